@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catreport.config.terms import Atom, Formula
-from catreport.results.model import RowFlow, Scaling
+from catreport.results.flow import RowFlow
+from catreport.results.model import Scaling
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer]

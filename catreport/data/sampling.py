@@ -17,7 +17,7 @@ from catreport.data.sample import Factor, Integers, Numeric, Sample
 from catreport.data.subset import Rules, apply_subset
 from catreport.data.variables import Dataset
 from catreport.errors import Findings, InputError, listing, refusal, suggestion
-from catreport.results.model import RowFlow
+from catreport.results.flow import RowFlow
 
 
 def draw_sample(dataset: Dataset, name: str, spec: ModelSpec) -> Sample:

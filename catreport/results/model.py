@@ -2,6 +2,8 @@
 
 from typing import Literal, NotRequired, TypedDict
 
+from catreport.results.flow import RowFlow
+
 Family = Literal["gaussian", "binomial", "poisson", "quasipoisson", "negative_binomial", "ordinal"]
 Adjustment = Literal["tukey", "dunnett", "holm", "bonferroni", "sidak", "scheffe", "fdr", "none"]
 Errors = Literal["classical", "HC0", "HC1", "HC2", "HC3", "cluster"]
@@ -241,18 +243,6 @@ class Sensitivity(TypedDict):
     possible: bool  # False where the data cannot bear the second analysis
     compared: int
     changes: list[Change]
-
-
-class RowFlow(TypedDict):
-    """read − excluded − dropped − unshared = n."""
-
-    read: int
-    excluded: int  # by `subset`
-    dropped: int  # for a missing value
-    unshared: int  # in a comparison: complete here but not in another model
-    missing: dict[str, int]  # column's label: missing values after `subset`, where there are any
-    subset: dict[str, list[str] | dict[str, float]]  # column's label: the levels kept, or `min` and `max`
-    dropped_levels: dict[str, list[str]]  # column's label: levels left without rows
 
 
 class Group(Observed):

@@ -1,0 +1,15 @@
+"""What became of a dataset's rows on the way to a model."""
+
+from typing import TypedDict
+
+
+class RowFlow(TypedDict):
+    """read − excluded − dropped − unshared = n."""
+
+    read: int
+    excluded: int  # by `subset`
+    dropped: int  # for a missing value
+    unshared: int  # in a comparison: complete here but not in another model
+    missing: dict[str, int]  # column's label: missing values after `subset`, where there are any
+    subset: dict[str, list[str] | dict[str, float]]  # column's label: the levels kept, or `min` and `max`
+    dropped_levels: dict[str, list[str]]  # column's label: levels left without rows
