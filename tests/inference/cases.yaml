@@ -6,6 +6,8 @@ datasets:
     path: ../../configs/data/cars.csv
     variables: {cyl: {type: categorical}, gear: {type: categorical}, carb: {type: categorical}}
   births: {path: ../../configs/data/birth_weight.csv, variables: {race: {type: categorical}}}
+  visits: {path: ../../configs/data/birth_weight.csv, variables: {ftv: {levels: [0, 1, 2, 3, 4, 6]}}}
+  simulated: {}  # made alike by test_against_r.py and reference.R
   absence: {path: ../../configs/data/absence.csv}
   esophagus:
     path: ../../configs/data/esophagus.csv
@@ -62,6 +64,33 @@ models:
   negative_binomial: {dataset: absence, formula: Days ~ Eth + Age, family: negative_binomial}
   ordinal: {dataset: housing, formula: Sat ~ Infl * Cont, family: ordinal}
   ordinal_hc1: {dataset: housing, formula: Sat ~ Infl + Cont, family: ordinal, se: HC1}
+  probes_scaled: {dataset: cars, formula: mpg ~ wt * am, scale: {wt: 2sd}}
+  probes_logged: {dataset: cars, formula: mpg ~ log(hp) * am}
+  log: {dataset: cars, formula: log(mpg) ~ cyl + wt, predict: &car [{cyl: 6, wt: 3}]}
+  log2: {dataset: cars, formula: log2(mpg) ~ cyl + wt, predict: *car}
+  log10: {dataset: cars, formula: log10(mpg) ~ cyl + wt, predict: *car}
+  sqrt: {dataset: cars, formula: sqrt(mpg) ~ cyl + wt, predict: *car}
+  square: {dataset: cars, formula: I(mpg^2) ~ cyl + wt, predict: *car}
+  cube: {dataset: cars, formula: I(mpg^3) ~ cyl + wt, predict: *car}
+  inverse: {dataset: cars, formula: I(mpg^-1) ~ cyl + wt, predict: *car}
+  scale_center: {dataset: cars, formula: mpg ~ am * wt, scale: {wt: center}, predict: &two [{am: 1, wt: 2}, {am: 0, wt: 6}]}
+  scale_sd: {dataset: cars, formula: mpg ~ am * wt, scale: {wt: sd}, predict: *two}
+  scale_2sd: {dataset: cars, formula: mpg ~ am * wt, scale: {wt: 2sd}, predict: *two}
+  scale_outcome: {dataset: cars, formula: mpg ~ am * wt, scale: {wt: sd, mpg: sd}, predict: *two}
+  scale_logistic: {dataset: births, formula: low ~ smoke + lwt, family: binomial, scale: {lwt: sd}, predict: [{smoke: 1, lwt: 110}]}
+  linear_HC0: {dataset: cars, formula: mpg ~ cyl + wt, se: HC0}
+  linear_HC1: {dataset: cars, formula: mpg ~ cyl + wt, se: HC1}
+  linear_HC2: {dataset: cars, formula: mpg ~ cyl + wt, se: HC2}
+  linear_HC3: {dataset: cars, formula: mpg ~ cyl + wt, se: HC3}
+  poisson_HC0: {dataset: looms, formula: breaks ~ wool + tension, family: poisson, se: HC0}
+  poisson_HC1: {dataset: looms, formula: breaks ~ wool + tension, family: poisson, se: HC1}
+  poisson_HC2: {dataset: looms, formula: breaks ~ wool + tension, family: poisson, se: HC2}
+  poisson_HC3: {dataset: looms, formula: breaks ~ wool + tension, family: poisson, se: HC3}
+  logistic_clustered: {dataset: births, formula: low ~ smoke + lwt, family: binomial, se: {cluster: age}}
+  ordinal_clustered: {dataset: visits, formula: ftv ~ smoke + lwt, family: ordinal, se: {cluster: age}}
+  ordinal_offset: {dataset: visits, formula: ftv ~ smoke + offset(log(age)), family: ordinal, predict: [{smoke: 1, age: 30}]}
+  linear_offset: {dataset: cars, formula: mpg ~ am + offset(wt), predict: [{am: 1, wt: 3}]}
+  many_rows: {dataset: simulated, formula: y ~ x}
   weight_only: {dataset: cars, formula: mpg ~ wt}
   weight_only_hc3: {dataset: cars, formula: mpg ~ wt, se: HC3}
 comparisons:

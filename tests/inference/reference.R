@@ -1,6 +1,6 @@
 # Writes reference.json: R's values for the models in cases.yaml. Run it in this folder: Rscript reference.R
 # A key is a path into the results, and its values stand in the order of the results' rows.
-suppressMessages({library(emmeans); library(car); library(sandwich); library(lmtest); library(ordinal)})
+suppressMessages({library(emmeans); library(car); library(sandwich); library(lmtest); library(ordinal); library(tseries)})
 emm_options(msg.interaction = FALSE, msg.nesting = FALSE)
 cars <- transform(mtcars, cyl = factor(cyl), am = factor(am), gear = factor(gear))
 births <- transform(MASS::birthwt, race = factor(race), smoke = factor(smoke))
@@ -33,6 +33,8 @@ share_limits <- function(share, df, error) sapply(c(0.975, 0.025), function(tail
 })
 flipped <- function(first, second) which((first < 0.05) != (second < 0.05))
 likelihood <- function(fit) under("fit", aic = AIC(fit), bic = BIC(fit), loglik = as.numeric(logLik(fit)))
+mcfadden <- function(fit, null = update(fit, . ~ 1)) under("fit", pseudo_r2 = as.numeric(1 - logLik(fit) / logLik(null)))
+limits <- function(name, table) under(name, estimate = table[, 1], ci_low = pmin(table[, 2], table[, 3]), ci_high = pmax(table[, 2], table[, 3]))
 out <- list()
 
 fit <- lm(count ~ spray, InsectSprays, contrasts = list(spray = contr.sum))
@@ -90,6 +92,7 @@ middle <- lm(mpg ~ cyl + wt, cars)
 out$linear_steps <- under("steps", statistic = c(anova(small, middle)$F[2], anova(middle, fit)$F[2]),
   delta_r2 = diff(sapply(list(small, middle, fit), function(each) summary(each)$r.squared)))
 out$linear_steps$shifts.change <- coef(fit)[["wt"]] - coef(small)[["wt"]]
+out$linear_steps$shifts.relative_change <- coef(fit)[["wt"]] / coef(small)[["wt"]] - 1
 out$robust_steps <- under("steps", p = waldtest(fit, small, vcov = vcovHC(fit, "HC3"))[2, 4])
 
 fit <- lm(mpg ~ wt * cyl, cars)
@@ -98,6 +101,7 @@ probed <- emmeans(fit, "cyl", by = "wt", at = list(wt = mean(cars$wt) + -1:1 * s
 out$slopes <- c(
   from_grid("slopes", trends), from_grid("slope_differences", later_minus_earlier(trends), adjust = "tukey"),
   from_grid("probes", later_minus_earlier(probed), adjust = "tukey"),
+  under("probes", sds = rep(-1:1, each = 3), value = summary(later_minus_earlier(probed))$wt),
   tests(Anova(sum_coded(lm(mpg ~ I(wt - mean(wt)) * cyl, cars)), type = 3), 2:4, "F value"),
   under("lines", intercept = coef(lm(mpg ~ 0 + cyl / wt, cars))[1:3], slopes.wt = coef(lm(mpg ~ 0 + cyl / wt, cars))[4:6]))
 
@@ -129,7 +133,7 @@ out$influential <- under("checks", influence.rows = which(cooks.distance(lm(mpg 
 fit <- glm(low ~ race * smoke + lwt, binomial, births, control = tight)
 small <- glm(low ~ race, binomial, births, control = tight)
 out$logistic <- c(
-  coefs(coef(summary(fit))), likelihood(fit), tests(Anova(sum_coded(fit), type = 3), 1:4, "LR Chisq"),
+  coefs(coef(summary(fit))), likelihood(fit), mcfadden(fit), tests(Anova(sum_coded(fit), type = 3), 1:4, "LR Chisq"),
   under("fit", statistic = fit$null.deviance - deviance(fit)), under("checks", influence.statistic = max(cooks.distance(fit))),
   under("coefficients.back", ci_low = c(plogis(confint.default(fit)[1, 1]), exp(confint.default(fit)[-1, 1]))))
 out$logistic_steps <- under("steps", p = anova(small, fit, test = "LRT")[2, 5])
@@ -137,7 +141,7 @@ fit <- glm(low ~ race + lwt, binomial, births, control = tight)
 out$logistic_hc3 <- coefs(coeftest(fit, vcovHC(fit, "HC3")))
 
 fit <- glm(cbind(ncases, ncontrols) ~ alcgp, binomial, cancer, control = tight)
-out$trials <- c(coefs(coef(summary(fit))), likelihood(fit), tests(Anova(fit), 1, "LR Chisq"),
+out$trials <- c(coefs(coef(summary(fit))), likelihood(fit), mcfadden(fit), tests(Anova(fit), 1, "LR Chisq"),
   under("checks", dispersion.statistic = sum(resid(fit, "pearson")^2)),
   under("means", back.estimate = summary(emmeans(fit, "alcgp", type = "response"))$prob,
     observed.mean = with(cancer, tapply(ncases, alcgp, sum) / tapply(total, alcgp, sum))))
@@ -146,6 +150,7 @@ fit <- glm(ncases ~ alcgp + offset(log(total)), poisson, cancer, control = tight
 link <- predict(fit, list(alcgp = "40-79", total = 100), se.fit = TRUE)
 reached <- sapply(0:60, function(count) integrate(function(z) ppois(count, exp(link$fit + z * link$se.fit)) * dnorm(z), -8, 8)$value)
 out$rates <- c(coefs(coef(summary(fit))), from_grid("means", emmeans(fit, "alcgp", offset = 0), p = FALSE),
+  mcfadden(fit, update(fit, . ~ offset(log(total)))),
   under("checks.excess_zeros", observed = sum(cancer$ncases == 0), expected = sum(exp(-fitted(fit)))),
   under("predictions", mean.estimate = link$fit, new_row.ci_low = sum(reached < 0.025), new_row.ci_high = sum(reached < 0.975)))
 
@@ -153,13 +158,14 @@ fit <- glm(breaks ~ wool + tension, poisson, warpbreaks, control = tight)
 quasi <- update(fit, family = quasipoisson)
 adjusted <- function(fit, df) c(sapply(c("wool", "tension"), function(f) summary(pairs_of(fit, f), df = df)$p.value), recursive = TRUE)
 f_tests <- Anova(quasi, test.statistic = "F")
-out$poisson <- c(coefs(coef(summary(fit))), likelihood(fit), under("sensitivity.changes",
+out$poisson <- c(coefs(coef(summary(fit))), likelihood(fit), mcfadden(fit), under("sensitivity.changes",
   p = c(f_tests[flipped(Anova(fit)[[3]], f_tests[1:2, 4]), 4], adjusted(quasi, 50)[flipped(adjusted(fit, Inf), adjusted(quasi, 50))])))
 out$quasipoisson <- c(coefs(coef(summary(quasi))), tests(f_tests, 1:2, grep("^F", names(f_tests))), under("fit", dispersion = summary(quasi)$dispersion))
 
 negative_binomial <- function(formula) MASS::glm.nb(formula, MASS::quine, control = tight)
 fit <- negative_binomial(Days ~ Eth + Age)
 out$negative_binomial <- c(coefs(coef(summary(fit))), likelihood(fit), under("fit", theta = fit$theta),
+  mcfadden(fit, negative_binomial(Days ~ 1)),
   under("terms", statistic = fit$twologlik - c(negative_binomial(Days ~ Age)$twologlik, negative_binomial(Days ~ Eth)$twologlik)))
 
 fit <- clm(Sat ~ Infl * Cont, data = homes, control = list(gradTol = 1e-10))
@@ -170,12 +176,86 @@ by_cell <- function(name) c(rep(NaN, 15), t(predicted[[name]]))  # the two main 
 observed <- table(interaction(homes$Cont, homes$Infl), homes$Sat)
 expected <- predicted$fit * rowSums(observed)
 out$ordinal <- c(
-  coefs(coef(summary(fit))[-(1:2), ]), likelihood(fit),
+  coefs(coef(summary(fit))[-(1:2), ]), likelihood(fit), mcfadden(fit),
   under("thresholds", estimate = fit$alpha, se = coef(summary(fit))[1:2, 2]),
   under("probabilities", estimate = by_cell("fit"), se = by_cell("se.fit"), ci_low = by_cell("lwr"), ci_high = by_cell("upr")),
   under("checks", proportional_odds.statistic = sum((observed - expected)^2 / expected)))
 fit <- MASS::polr(Sat ~ Infl + Cont, homes, Hess = TRUE, control = list(reltol = 1e-14))
 out$ordinal_hc1 <- under("coefficients", se = sqrt(diag(sandwich(fit)) * 1681 / (1681 - 5))[1:3])
+
+# A probe is named by the column's own value, whatever scaling or function the model applies.
+probes <- function(fit, column) {
+  x <- cars[[column]]
+  at <- mean(x) + -1:1 * sd(x)
+  reached <- sapply(at, function(value) all(tapply(x, cars$am, min) <= value & value <= tapply(x, cars$am, max)))
+  c(from_grid("probes", later_minus_earlier(emmeans(fit, "am", by = column, at = setNames(list(at), column)))),
+    under("probes", sds = -1:1, value = at, extrapolated = !reached))
+}
+out$probes_scaled <- probes(lm(mpg ~ wt * am, cars), "wt")
+out$probes_logged <- probes(lm(mpg ~ log(hp) * am, cars), "hp")
+
+# Each transformation of the outcome, with its inverse. Only a logarithm's differences come back, as ratios.
+inverses <- list(log = list(log, exp), log2 = list(log2, \(y) 2^y), log10 = list(log10, \(y) 10^y),
+  sqrt = list(sqrt, \(y) y^2), square = list(\(y) y^2, sqrt), cube = list(\(y) y^3, \(y) pmax(y, 0)^(1 / 3)),
+  inverse = list(\(y) 1 / y, \(y) 1 / y))
+for (name in names(inverses)) {
+  back <- inverses[[name]][[2]]
+  fit <- lm(y ~ cyl + wt, transform(cars, y = inverses[[name]][[1]](mpg)))
+  of_grid <- function(grid) back(as.matrix(confint(grid)[c(2, 5, 6)]))
+  at <- function(interval) back(predict(fit, list(cyl = "6", wt = 3), interval = interval))
+  out[[name]] <- c(limits("means.back", of_grid(emmeans(fit, "cyl"))),
+    limits("predictions.mean.back", at("confidence")), limits("predictions.new_row", at("prediction")),
+    if (startsWith(name, "log")) c(limits("pairwise.back", of_grid(pairs_of(fit, "cyl"))),
+      limits("coefficients.back", back(cbind(coef(fit), confint(fit))))))
+}
+
+# Scaling a predictor changes the coefficients, and leaves a prediction at its own values as it was.
+new <- data.frame(am = c("1", "0"), wt = c(2, 6))
+scaled <- function(data, divisor) {
+  at <- function(interval) predict(lm(mpg ~ am * wt, data), new, interval = interval)
+  c(coefs(coef(summary(lm(mpg ~ am * I((wt - mean(wt)) / divisor), data)))),
+    limits("predictions.mean", at("confidence")), limits("predictions.new_row", at("prediction")),
+    under("predictions", outside_data = "wt"[max(new$wt) > max(data$wt)]))
+}
+out$scale_center <- scaled(cars, 1)
+out$scale_sd <- scaled(cars, sd(cars$wt))
+out$scale_2sd <- scaled(cars, 2 * sd(cars$wt))
+out$scale_outcome <- scaled(transform(cars, mpg = c(scale(mpg))), sd(cars$wt))
+fit <- glm(low ~ smoke + lwt, binomial, births, control = tight)
+out$scale_logistic <- under("predictions.mean.back", estimate = predict(fit, list(smoke = "1", lwt = 110), type = "response"))
+out$logistic_clustered <- coefs(coeftest(fit, vcovCL(fit, ~age, type = "HC1")))
+
+linear <- lm(mpg ~ cyl + wt, cars)
+counted <- glm(breaks ~ wool + tension, poisson, warpbreaks, control = tight)
+for (type in paste0("HC", 0:3)) {
+  robust <- vcovHC(linear, type)
+  out[[paste0("linear_", type)]] <- c(coefs(coeftest(linear, robust)), tests(Anova(linear, vcov. = robust), 1:2, "F"),
+    from_grid("pairwise", pairs_of(linear, "cyl", vcov. = robust), adjust = "tukey"),
+    under("fit", statistic = waldtest(linear, vcov = robust)$F[2]))
+  robust <- vcovHC(counted, type)
+  out[[paste0("poisson_", type)]] <- c(coefs(coeftest(counted, robust)),
+    tests(Anova(counted, vcov. = robust, test.statistic = "Wald"), 1:2, "Chisq"))
+}
+
+visits <- transform(births, ftv = factor(ftv, ordered = TRUE))
+fit <- clm(ftv ~ smoke + lwt, data = visits, control = list(gradTol = 1e-10))
+robust <- sqrt(diag(vcovCL(fit, visits$age, type = "HC1")))
+out$ordinal_clustered <- c(under("thresholds", se = robust[1:5]), under("coefficients", se = robust[6:7]))
+fit <- clm(ftv ~ smoke + offset(log(age)), data = visits, control = list(gradTol = 1e-10))
+# The manual of clm gives the log odds of a category or a lower one as threshold - xb - offset.
+predicted <- diff(c(0, plogis(fit$alpha - fit$beta - log(30)), 1))
+out$ordinal_offset <- c(coefs(coef(summary(fit))[6, , drop = FALSE]), likelihood(fit), under("thresholds", estimate = fit$alpha),
+  setNames(as.list(predicted), paste0("predictions.probabilities.", levels(visits$ftv), ".estimate")))
+fit <- lm(mpg ~ am + offset(wt), cars)
+out$linear_offset <- c(coefs(coef(summary(fit))), limits("predictions.mean", predict(fit, list(am = "1", wt = 3), interval = "confidence")))
+
+# Too many rows for Shapiro–Wilk, and so nearly normal that p is not 0. No random numbers, so that Python can follow.
+z <- qnorm((1:6000 * 0.618034 + 1e-4) %% 1)
+fit <- lm(y ~ x, data.frame(x = sin(1:6000), y = z + z^2 / 100 + z^3 / 200))
+test <- jarque.bera.test(resid(fit))
+moment <- function(power) mean(resid(fit)^power) / mean(resid(fit)^2)^(power / 2)
+out$many_rows <- under("checks.jarque_bera", statistic = test$statistic, df = test$parameter, p = test$p.value,
+  size = moment(3), kurtosis = moment(4) - 3)
 
 # NA is what cannot be estimated. NaN is left unchecked.
 as_json <- function(values) lapply(c(values), function(value) if (is.nan(value)) "any" else value) |> unname()

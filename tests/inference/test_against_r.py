@@ -4,8 +4,11 @@ import json
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from analysing import SCHEMES
+from scipy.special import ndtri
 
 from catreport.coding.planning import plan_model
 from catreport.config.load import load_config
@@ -17,11 +20,17 @@ from catreport.inference.comparison import compare
 HERE = Path(__file__).parent
 REFERENCE = json.loads((HERE / "reference.json").read_text())
 CONFIG = load_config(HERE / "cases.yaml").config
+ROWS = np.arange(1, 6001)
+Z = ndtri((ROWS * 0.618034 + 1e-4) % 1)
+FRAMES = {"simulated": pd.DataFrame({"x": np.sin(ROWS), "y": Z + Z**2 / 100 + Z**3 / 200})}
+
+pytestmark = pytest.mark.quick
 
 
 def plan_of(name):
     spec = CONFIG.models[name]
-    return plan_model(name, draw_sample(load_dataset(CONFIG, spec.dataset, HERE), name, spec), spec, SCHEMES, 0.05)
+    dataset = load_dataset(CONFIG, spec.dataset, HERE, FRAMES.get(spec.dataset))
+    return plan_model(name, draw_sample(dataset, name, spec), spec, SCHEMES, 0.05)
 
 
 @cache
@@ -47,4 +56,5 @@ def test_value_agrees_with_r(case, path):
     # Dunnett's integral is good to four decimals. R's qtukey and its tails are no better than the rest allows.
     tolerance = {"rel": 2e-4, "abs": 1e-4} if case == "dunnett" else {"rel": 2e-5, "abs": 1e-9}
     for value, wanted in zip(found, expected, strict=True):
-        assert wanted == "any" or value == (None if wanted is None else pytest.approx(wanted, **tolerance))
+        exact = wanted is None or isinstance(wanted, bool | str)
+        assert wanted == "any" or value == (wanted if exact else pytest.approx(wanted, **tolerance))
