@@ -1,0 +1,446 @@
+"""Every word of direction that a report can print, in both signs.
+
+The data are made so that the truth is known: each row has a twin with the opposite error, so a fit returns exactly
+the numbers that went in.
+"""
+
+import re
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from reporting import report_of
+
+X = [0.5, 1.5, 2.5, 3.5, 4.5, 5.5]
+DOSES = {"dose": {"levels": ["low", "medium", "high"]}}
+GRADES = {"y": {"levels": ["poor", "fair", "good"]}}
+
+
+def both(names, *words):
+    """The words for a positive sign, then those for a negative one."""
+    cases = [(sign, *([each] if isinstance(each, str) else each)) for sign, each in zip((1, -1), words, strict=True)]
+    return pytest.mark.parametrize(f"sign, {names}", cases, ids=["plus", "minus"])
+
+
+HIGHER = both("word", "higher", "lower")
+
+
+def exact(mean, **columns):
+    """Every combination of the columns' values, with an outcome whose mean there is `mean` of them."""
+    errors = [-1, -0.5, 0.5, 1]
+    rows = [dict(zip(columns, values, strict=True)) for values in product(*columns.values())]
+    return pd.DataFrame([{**row, "y": mean(**row) + error} for row in rows for error in errors])
+
+
+def arms(*means):
+    by_arm = dict(zip("ABCDEFGHIJKLMNOPQRST", means, strict=False))
+    return exact(lambda arm: by_arm[arm], arm=by_arm)
+
+
+def tallied(**counts):
+    """Rows from each arm's count of each outcome."""
+    return pd.DataFrame([{"arm": arm, "y": y} for arm, of in counts.items() for y, n in of.items() for _ in range(n)])
+
+
+def figure(report, key):
+    [found] = [block for block in report.document.blocks if hasattr(block, "alt") and block.key == key]
+    return found
+
+
+def alt(report, key):
+    return " ".join(figure(report, key).alt.split())
+
+
+def says(text, *pieces):
+    """One sentence holds these pieces, in this order."""
+    assert re.search(r"(?:(?!\. [A-Z]).)*".join(map(re.escape, pieces)), text), f"{pieces} not in:\n{text}"
+
+
+# Differences between groups
+
+
+@HIGHER
+@pytest.mark.parametrize("reference", ["A", "B"])
+def test_two_means(sign, word, reference):
+    report = report_of(arms(20, 20 + 5 * sign), "y ~ arm", references={"arm": reference})
+    for text in (report.under(), report.under("Pairwise Comparisons")):
+        says(text, f"5.00 {word} for arm B than for arm A")
+
+
+@HIGHER
+@pytest.mark.parametrize(
+    ("family", "subject", "few", "many", "ratios"),
+    [
+        ("binomial", "odds of y", {0: 40, 1: 20}, {0: 20, 1: 40}, ("OR = 4.00", "OR = 0.25")),
+        ("poisson", "expected y", {1: 20, 3: 20}, {3: 20, 5: 20}, ("RR = 2.00", "RR = 0.50")),
+        ("quasipoisson", "expected y", {1: 20, 3: 20}, {3: 20, 5: 20}, ("RR = 2.00", "RR = 0.50")),
+        ("negative_binomial", "expected y", {1: 30, 9: 30}, {2: 30, 18: 30}, ("RR = 2.00", "RR = 0.50")),
+    ],
+)
+def test_two_odds_or_rates(sign, word, family, subject, few, many, ratios):
+    a, b = (few, many)[::sign]
+    report = report_of(tallied(A=a, B=b), {"formula": "y ~ arm", "family": family})
+    says(report.under("Pairwise Comparisons"), subject, f" {word} for arm B than for arm A, {ratios[sign < 0]}")
+
+
+@pytest.mark.parametrize(("event", "word"), [("ill", "higher"), ("well", "lower")])
+def test_the_odds_are_those_of_the_event(event, word):
+    data = tallied(A={"ill": 20, "well": 40}, B={"ill": 40, "well": 20})
+    report = report_of(data, {"formula": "y ~ arm", "family": "binomial", "event": event})
+    says(report.under("Pairwise Comparisons"), f"odds of y = {event} were {word} for arm B than for arm A")
+
+
+@both("word, ratio", ("higher", "2.00"), ("lower", "0.50"))
+@pytest.mark.parametrize("function", ["log", "log2", "log10"])
+def test_two_geometric_means(sign, word, ratio, function):
+    data = arms(30, 30 + 10 * sign)
+    report = report_of(data.assign(y=2 ** (data.y / 10)), f"{function}(y) ~ arm")
+    says(report.under("Pairwise Comparisons"), f"was {word} for arm B than for arm A, ratio = {ratio}")
+
+
+@both("word, ratio, ends", ("higher", "3.00", "AB"), ("lower", "0.33", "BA"))
+def test_an_ordinal_outcome(sign, word, ratio, ends):
+    # The cumulative odds are 1 and 3 in one arm, and 1/3 and 1 in the other.
+    a, b = ({"poor": 40, "fair": 20, "good": 20}, {"poor": 20, "fair": 20, "good": 40})[::sign]
+    report = report_of(tallied(A=a, B=b), {"formula": "y ~ arm", "family": "ordinal"}, GRADES)
+    says(report.text, f"odds of a higher level of y were {word} for arm B than for arm A, OR = {ratio}")
+    says(report.text, "were ordered poor < fair < good, and an odds ratio above 1 favors the higher ones")
+    low, high = (f"for arm {arm}" for arm in ends)
+    says(report.text, "probability of the highest level of y (good)", " .25", low, " .50", high)
+    says(alt(report, "main.means.arm"), "The highest level is good.")
+    says(alt(report, "main.means.arm"), "from .25", low, "to .50", high)
+    says(report.notes("main.table.thresholds"), "log odds that y is at or below the first of the two levels")
+    cuts = [row[:2] for row in report.rows("main.table.thresholds")]
+    assert cuts == [["poor | fair", "0.00" if sign > 0 else "−1.10"], ["fair | good", "1.10" if sign > 0 else "0.00"]]
+    says(report.text, f"logit P(y ≤ j) = thresholdj − ({'−' * (sign < 0)}1.09")
+
+
+@both("top, bottom, word", ("C", "A", "higher"), ("A", "C", "lower"))
+def test_several_means(sign, top, bottom, word):
+    report = report_of(arms(20 - 4 * sign, 20, 20 + 4 * sign), "y ~ arm")
+    says(report.under("Estimated Means"), "ranged from 16.00", f"for arm {bottom} to 24.00", f"for arm {top}")
+    says(alt(report, "main.means.arm"), "from 16.00", f"for arm {bottom} to 24.00", f"for arm {top}")
+    pairs = report.under("Pairwise Comparisons")
+    says(pairs, f"higher for arm {top} than for arm", f"higher for arm B than for arm {bottom}")
+    says(pairs, "The largest difference was between", "C and A", f"8.00 {word} for arm C")
+    assert [row[0] for row in report.rows("main.table.pairs")] == ["B − A", "C − A", "C − B"]
+    assert [row[1] for row in report.rows("main.table.pairs")] == [
+        "−" * (sign < 0) + f"{size}.00" for size in (4, 8, 4)
+    ]
+
+
+@both("low, high", ("C − B, at 2.00", "C − A, at 7.00"), ("C − A, at −7.00", "C − B, at −2.00"))
+def test_the_ends_of_a_forest_plot(sign, low, high):
+    report = report_of(arms(20, 20 + 5 * sign, 20 + 7 * sign), "y ~ arm", report={"figures": ["pairs", "coefficients"]})
+    says(alt(report, "main.pairs.arm"), f"The lowest is {low}")
+    says(alt(report, "main.pairs.arm"), f"The highest is {high}")
+    first, last = "BC"[::sign]
+    says(alt(report, "main.coefficients"), f"The lowest is arm: {first} − A", f"the highest is arm: {last} − A")
+
+
+@both("first, last", (["0", "16"], ["16", "0"]), (["16", "0"], ["0", "16"]))
+def test_the_tally_of_very_many_pairs(sign, first, last):
+    report = report_of(arms(*(100 + 5 * sign * step for step in range(17))), "y ~ arm")
+    heads = ["".join(run.text for run in column.head) for column in report.table("main.table.pairs").columns]
+    assert heads[1:3] == ["Significantly higher", "Significantly lower"]
+    rows = report.rows("main.table.pairs")
+    assert (rows[0][:3], rows[-1][:3]) == (["A", *first], ["Q", *last])
+
+
+@HIGHER
+def test_planned_comparisons(sign, word):
+    data, weights = arms(20, 20 + 2 * sign, 20 + 6 * sign), {"A": "-1/2", "B": "-1/2", "C": "1"}
+    claim = f"5.00 {word} for arm C than on average for"
+    says(report_of(data, {"formula": "y ~ arm", "contrasts": {"new": {"arm": weights}}}).text, "“new,”", claim)
+    coding = {"arm": {"scheme": "custom", "hypotheses": {"new": weights}}}
+    says(report_of(data, "y ~ arm", coding=coding).text, "“new,”", claim)
+
+
+@HIGHER
+def test_a_coefficient_as_an_example(sign, word):
+    levels = {"arm": {"levels": list("ABC")}}
+    report = report_of(arms(20, 20 + 2 * sign, 20 + 7 * sign), "y ~ arm", levels, coding={"arm": "helmert"})
+    says(report.under("Coefficients"), f"6.00 {word} for arm C than on average for")
+
+
+@pytest.mark.parametrize(
+    ("scheme", "words", "estimates"),
+    [
+        ("helmert", "the mean of the earlier levels", [2, 6, 12]),
+        ("helmert_forward", "the mean of the later levels", [-8, -9, -8]),
+        ("successive", "the one before it", [2, 5, 8]),
+    ],
+)
+def test_earlier_and_later_levels(scheme, words, estimates):
+    levels = {"arm": {"levels": list("ABCD")}}
+    report = report_of(arms(10, 12, 17, 25), "y ~ arm", levels, coding={"arm": scheme})
+    says(report.text, f"compared each level of arm with {words}")
+    assert [row["estimate"] for row in report.results["models"]["main"]["coefficients"][1:]] == pytest.approx(estimates)
+
+
+@both("a, b", ("higher", "lower"), ("lower", "higher"))
+def test_simple_effects_that_cross(sign, a, b):
+    data = exact(lambda arm, site: 20 + sign * (arm == "B") * {"N": 3, "S": -5}[site], arm="AB", site="NS")
+    report = report_of(data, "y ~ arm * site")
+    says(report.text, "For site N", f"3.00 {a} for arm B than for arm A")
+    says(report.text, "For site S", f"5.00 {b} for arm B than for arm A")
+    [row] = [row for row in report.results["models"]["main"]["coefficients"] if row["term"] == "arm:site"]
+    assert row["estimate"] == pytest.approx(-8 * sign)
+    says(row["meaning"], "change from site N to site S", "(arm B minus arm A)")
+
+
+# Trends and curves
+
+
+def doses(*means):
+    by_dose = dict(zip(DOSES["dose"]["levels"], means, strict=True))
+    data = exact(lambda dose: by_dose[dose], dose=by_dose)
+    return report_of(data, "y ~ dose", DOSES, coding={"dose": "polynomial"}).under("Coefficients")
+
+
+@both("word", "rising", "falling")
+def test_a_linear_trend(sign, word):
+    text = doses(20 - 5 * sign, 20, 20 + 5 * sign)
+    says(text, "linear trend", f"was {word} and statistically significant")
+    assert "curving" not in text
+
+
+@both("word", "upward", "downward")
+def test_a_quadratic_trend(sign, word):
+    text = doses(20, 20 - 5 * sign, 20)
+    says(text, f"quadratic trend was statistically significant, curving {word}")
+    assert not re.search("rising|falling", text)
+
+
+@both("word", "upward", "downward")
+@pytest.mark.parametrize("slope", [-9, 9])
+def test_a_curve(sign, word, slope):
+    report = report_of(exact(lambda x: 99 + slope * x + sign * x**2, x=X), "y ~ x + I(x^2)")
+    says(report.under("Coefficients"), f"to x curved {word}")
+
+
+# Slopes
+
+
+@both("word, end, joint", ("higher", "higher than", "+"), ("lower", "lower than", "−"))
+def test_one_slope(sign, word, end, joint):
+    report = report_of(exact(lambda x: 20 + 2 * sign * x, x=X), "y ~ x")
+    for text in (report.under(), report.under("Coefficients")):
+        says(text, f"2.00 {word} per unit increase in x")
+    says(alt(report, "main.slopes.x"), f"ends {end} it starts")
+    says(report.text, "predicted y = 20.00", f" {joint} 2.00", " × x")
+
+
+@both("start", "20.00", "−20.00")
+def test_the_first_sign_of_an_equation(sign, start):
+    says(report_of(exact(lambda x: 20 * sign + 2 * x, x=X), "y ~ x").text, f"predicted y = {start}")
+
+
+@HIGHER
+@pytest.mark.parametrize(
+    ("function", "base", "step"),
+    [("log2", 2, "doubling of"), ("log10", 10, "tenfold increase in"), ("log", np.e, "2.72-fold increase in")],
+)
+def test_a_slope_along_a_logarithm(sign, word, function, base, step):
+    data = exact(lambda x: 20 + 3 * sign * np.log(x) / np.log(base), x=[0.5, 1.5, 7.5, 30.5])
+    says(report_of(data, f"y ~ {function}(x)").under("Coefficients"), f"3.00 {word} per {step} x")
+
+
+@both("word, ratio", ("higher", "2.00"), ("lower", "0.50"))
+@pytest.mark.parametrize("function", ["log", "log2", "log10"])
+@pytest.mark.parametrize(
+    ("term", "xs", "step"),
+    [
+        ("x", [0.5, 1.5, 2.5, 3.5], "unit increase in x"),
+        ("x", [50.5, 150.5, 250.5, 350.5], "increase of 100 in x"),
+        ("log(x)", [0.75, 1.5, 3, 6], "doubling of x"),
+    ],
+)
+def test_a_ratio_along_a_number(sign, word, ratio, function, term, xs, step):
+    data = exact(lambda x: 9 * sign * xs.index(x), x=xs)
+    report = report_of(data.assign(y=2 ** (data.y / 9)), f"{function}(y) ~ {term}")
+    says(report.under("Coefficients"), f"was {word} with each {step}, ratio = {ratio}")
+
+
+@HIGHER
+def test_an_offset_is_taken_from_the_outcome(sign, word):
+    data = exact(lambda arm, x: 20 + 2 * sign * (arm == "B"), arm="AB", x=X)
+    data["x"] -= 9 * sign * (data.arm == "B")
+    report = report_of(data.assign(y=data.y + data.x), "y ~ arm + offset(x)")
+    says(report.under("Pairwise Comparisons"), "y minus x", f"2.00 {word} for arm B than for arm A")
+
+
+@both("up, down", ("a, b, c, and d", "e, f, and g"), ("e, f, and g", "a, b, c, and d"))
+def test_many_slopes(sign, up, down):
+    def mean(a, b, c, d, e, f, g):
+        return 50 + sign * (a + b + c + d - e - f - g)
+
+    data = exact(mean, **dict.fromkeys("abcdefg", (0.5, 2.5)))
+    report = report_of(data, "y ~ a + b + c + d + e + f + g", {name: {"type": "numeric"} for name in "abcdefg"})
+    says(report.text, f"positively associated with {up}, and negatively associated with {down}.")
+
+
+@HIGHER
+def test_one_number_moderates_another(sign, word):
+    report = report_of(exact(lambda x, z: 99 + 2 * sign * x * z, x=X, z=X), "y ~ x * z")
+    says(report.text, f"per unit increase in x was 2.00 {word} per unit increase in z")
+
+
+def lines(*slopes, **settings):
+    """They meet at the mean of x, 3."""
+    by_arm = dict(zip("ABCDEFG", slopes, strict=False))
+    return report_of(exact(lambda arm, x: 50 + by_arm[arm] * (x - 3), arm=by_arm, x=X), "y ~ arm * x", **settings)
+
+
+@both("a, b", ("lower", "higher"), ("higher", "lower"))
+def test_slopes_by_group(sign, a, b):
+    text = lines(-sign, 3 * sign).under("Slopes")
+    says(text, "For arm A", f"1.00 {a} per unit increase in x")
+    says(text, "For arm B", f"3.00 {b} per unit increase in x")
+    says(text, f"4.00 {b} for arm B than for arm A")
+
+
+@both("low, high", ("A", "E"), ("E", "A"))
+def test_the_range_of_many_slopes(sign, low, high):
+    text = lines(*(sign * slope for slope in (-4, -2, 1, 2, 4))).under("Slopes")
+    says(text, "ranged from −4.00", f"for arm {low} to 4.00", f"for arm {high}")
+
+
+@pytest.mark.parametrize(
+    ("slopes", "words"),
+    [
+        ((1, 2, 3), "the lines rise"),
+        ((-1, -2, -3), "the lines fall"),
+        ((1, 2, -3), "the line rises for two and falls for one"),
+        ((-1, -2, 3), "the line rises for one and falls for two"),
+    ],
+)
+def test_lines_in_a_figure(slopes, words):
+    says(alt(lines(*slopes), "main.slopes.arm:x"), words)
+
+
+@both("below, above", ("lower", "higher"), ("higher", "lower"))
+def test_one_sd_either_side_of_the_mean(sign, below, above):
+    report, sd = lines(0, 2 * sign), np.std(X * 8, ddof=1)
+    gap = f"{2 * sd:.2f}"
+    says(report.text, f"x at {3 - sd:.2f} (M − 1 SD)", f"{gap} {below} for arm B than for arm A")
+    says(report.text, f"x at {3 + sd:.2f} (M + 1 SD)", f"{gap} {above} for arm B than for arm A")
+    rows = [row for row in report.rows("main.table.probes.arm:x") if "SD" in row[0]]
+    assert [(re.search("M . 1 SD", row[0])[0], row[1]) for row in rows] == [
+        ("M − 1 SD", "−" * (sign > 0) + gap),
+        ("M + 1 SD", "−" * (sign < 0) + gap),
+    ]
+
+
+# Models side by side
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize(
+    ("direct", "words"), [(2, "50% nearer to zero"), (6, "50% further from zero"), (-2, "a change of sign")]
+)
+def test_a_coefficient_after_adjustment(sign, direct, words):
+    # x is 1 higher in arm B, and makes up the rest of a crude difference of 4.
+    data = exact(lambda arm, x: 50 + sign * (4 * (arm == "B") + (4 - direct) * x), arm="AB", x=[-0.5, 0.25, 0.5] * 9)
+    data["x"] += data.arm == "B"
+    models = {"crude": {"formula": "y ~ arm"}, "adjusted": {"formula": "y ~ arm + x"}}
+    text = report_of(data, models, comparisons={"both": {"models": list(models)}}).text
+    says(text, f"moved from {4 * sign:.2f} to {direct * sign:.2f}".replace("-", "−"), words)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("slope", "verdict", "best"), [(2, "improved the fit", "adjusted"), (0, "did not significantly improve", "crude")]
+)
+def test_the_better_model(order, slope, verdict, best):
+    data = exact(lambda arm, x: 20 + 3 * (arm == "B") + slope * x, arm="AB", x=X)
+    models = dict([("crude", {"formula": "y ~ arm"}), ("adjusted", {"formula": "y ~ arm + x"})][::order])
+    called = {name: f"Model {number}" for number, name in enumerate(models, 1)}
+    text = report_of(data, models, comparisons={"both": {"models": list(models)}}).text
+    says(text, f"Compared with {called['crude']}, adding x in {called['adjusted']} {verdict}")
+    says(text, f"Both AIC and BIC were lowest for {called[best]}.")
+
+
+def test_aic_and_bic_can_disagree():
+    # x lowers −2 log-likelihood by 48 ln(1 + 0.12² × 2.917 / 0.625) = 3.1: more than AIC's 2, less than BIC's ln 48.
+    data = exact(lambda arm, x: 20 + 3 * (arm == "B") + 0.12 * x, arm="AB", x=X)
+    models = {"crude": {"formula": "y ~ arm"}, "adjusted": {"formula": "y ~ arm + x"}}
+    text = report_of(data, models, comparisons={"both": {"models": list(models)}}).text
+    says(text, "AIC was lowest for Model 2, and BIC for Model 1.")
+
+
+@pytest.mark.parametrize(("events", "words"), [(40, "fitted"), (20, "did not fit")])
+def test_better_than_no_predictors(events, words):
+    data = tallied(A={0: 40, 1: 20}, B={0: 60 - events, 1: events})
+    data = pd.concat([data.assign(site=site) for site in "NS"], ignore_index=True)
+    text = report_of(data, {"formula": "y ~ arm + site", "family": "binomial"}).text
+    says(text, f"as a whole {words} significantly better than one without predictors")
+
+
+# The sample and the checks
+
+
+@pytest.mark.parametrize(("end", "words", "kept"), [("min", "at least", 16), ("max", "at most", 12)])
+def test_the_ends_of_a_subset(end, words, kept):
+    report = report_of(exact(lambda x: x, x=X), {"formula": "y ~ x", "subset": {"x": {end: 2.5}}})
+    says(report.text, f"x of {words} 2.5")
+    assert report.results["models"]["main"]["n"] == kept
+
+
+@both("words", "skewness of 2.67", "skewness of −2.67")
+def test_skewness(sign, words):
+    # One in ten apart from the rest: (1 − 2p) / √(p(1 − p)) = 0.8 / 0.3.
+    of = {20.5: 45, 20.5 + 9 * sign: 5}
+    says(report_of(tallied(A=of, B=of), {"formula": "y ~ arm", "family": "gaussian"}).text, words)
+
+
+@pytest.mark.parametrize("wide", "AB")
+def test_the_largest_sd_over_the_smallest(wide):
+    data = pd.concat([arms(0, 0)] * 10, ignore_index=True)
+    report = report_of(data.assign(y=data.y * np.where(data.arm == wide, 4, 1)), "y ~ arm")
+    says(report.text, "largest residual SD was 4.0 times the smallest")
+
+
+@pytest.mark.parametrize(
+    ("counts", "spread", "zeros"),
+    [
+        ({0: 30, 10: 30}, "The counts were overdispersed", "There were more zeros than the model predicts (60 obs"),
+        ({1: 58, 2: 2}, "There was no marked overdispersion", "There was no marked excess of zeros (0 observed"),
+    ],
+)
+def test_counts_that_vary_more_or_less_than_poisson(counts, spread, zeros):
+    data = tallied(A=counts, B=counts)
+    text = report_of(data, {"formula": "y ~ arm", "family": "poisson"}, {"y": {"type": "numeric"}}).text
+    says(text, spread)
+    says(text, zeros)
+
+
+@pytest.mark.parametrize(("always", "words"), [(0, "always zero"), (10, "at its maximum")])
+def test_the_end_at_which_a_group_is_stuck(always, words):
+    data = tallied(A={3: 5, 5: 5, 6: 5}, B={always: 15}, C={2: 5, 7: 5}).assign(n=10)
+    model = {"formula": "y ~ arm", "family": "binomial", "trials": "n"}
+    says(report_of(data, model, {"y": {"type": "numeric"}}).text, f"was {words} for arm B")
+
+
+@both("r", ".60", "−.60")
+def test_one_correlation(sign, r):
+    data = exact(lambda x, z: x + z, x=X, z=X)
+    data["z"] = 3 * sign * data.x + 4 * data.z
+    report = report_of(data, "y ~ x + z", report={"figures": ["correlations"]})
+    notes = "".join(run.text for note in figure(report, "main.correlations").notes for run in note)
+    says(" ".join(notes.split()), f"r = {r}")
+
+
+@both("word", "Positive", "Negative")
+def test_the_key_to_many_correlations(sign, word):
+    random = np.random.default_rng(0)
+    data = pd.DataFrame(random.normal(size=(200, 25)), columns=[*(f"x{i}" for i in range(24)), "y"])
+    data["x1"] += 9 * sign * data.x0
+    report = report_of(data, "y ~ " + " + ".join(data.columns[:-1]), report={"figures": ["correlations"]})
+    marks = figure(report, "main.correlations").drawing.marks
+    markers = [mark for mark in marks if hasattr(mark, "centres")]
+    [label] = [mark for mark in marks if hasattr(mark, "text") and mark.text[0].text == word]
+    beside = [mark for mark in markers if abs(mark.centres[1] - label.y) < 8 and mark.centres[0] < label.x]
+    key, largest = max(beside, key=lambda mark: mark.centres[0]), max(markers, key=lambda mark: mark.size)
+    assert (largest.shape, largest.colour) == (key.shape, key.colour) and largest is not key
