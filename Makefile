@@ -4,17 +4,33 @@ RECENT = -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 PYTHON ?= $(shell for each in python3 python python3.14 python3.13 python3.12 python3.11; do \
 	if $$each $(RECENT) 2>/dev/null; then echo $$each; break; fi; done)
 # Homebrew on Apple silicon keeps Pango where Python does not look by itself.
-RUN = DYLD_FALLBACK_LIBRARY_PATH=/opt/homebrew/lib:/usr/local/lib .venv/bin/
+LIBRARIES = DYLD_FALLBACK_LIBRARY_PATH=/opt/homebrew/lib:/usr/local/lib
+RUN = $(LIBRARIES) .venv/bin/
+PYTEST = pytest -n auto --dist worksteal
 HAS_PANGO = $(RUN)python -c 'import weasyprint' >/dev/null 2>&1
 
-.PHONY: demo test lint pango
+.PHONY: demo test lowest coverage lint pango
 
 demo: pango
 	@if $(HAS_PANGO); then formats=html,pdf; else formats=html; echo "Without Pango there is no PDF, only HTML."; fi; \
 	set -x; $(RUN)catreport run configs/insect_sprays.yaml --format $$formats
 
 test: .venv/dev-installed pango
-	$(RUN)pytest -n auto --dist worksteal
+	$(RUN)$(PYTEST) $(ARGS)
+
+# The quick tests, on the oldest version of each dependency that pyproject.toml allows. The test tools come second,
+# so that they are recent.
+lowest: .venv/dev-installed pango
+	.venv/bin/uv venv --quiet --clear --python .venv/bin/python .venv-lowest
+	.venv/bin/uv pip install --quiet --python .venv-lowest --resolution lowest-direct --editable '.[sql,dask]'
+	.venv/bin/uv pip install --quiet --python .venv-lowest --editable '.[test]'
+	.venv-lowest/bin/python scripts/check-lowest.py
+	$(LIBRARIES) .venv-lowest/bin/$(PYTEST) -m quick $(ARGS)
+
+# In one process. What runs only in a worker or a subprocess counts as missed.
+coverage: .venv/dev-installed pango
+	$(RUN)coverage run -m pytest $(ARGS)
+	.venv/bin/coverage report
 
 lint: .venv/dev-installed
 	.venv/bin/ruff check .

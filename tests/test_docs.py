@@ -5,6 +5,7 @@ configs/insect_sprays.yaml. The console and python blocks of a page run in order
 """
 
 import json
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -13,9 +14,11 @@ import pytest
 import yaml
 from building import ROOT, command
 from markdown_it import MarkdownIt
+from needs import has
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 CONFIGS = sorted(path.relative_to(ROOT) for path in ROOT.glob("configs/**/*.yaml"))
+FORMATS = {"pdf": r"\b(pdf|tex)\b", "font": r"\b(docx|png)\b"}
 
 
 def blocks(page, *languages):
@@ -25,6 +28,12 @@ def blocks(page, *languages):
 
 def place(page, block):
     return f"{page.name}:{block.map[0] + 1}"
+
+
+def case(value, code, id):
+    """Marked with what the formats that its code names need."""
+    needs = [need for need, formats in FORMATS.items() if re.search(formats, code)]
+    return pytest.param(value, id=id, marks=[pytest.mark.needs(*needs)] if needs else [])
 
 
 @pytest.fixture
@@ -46,13 +55,14 @@ def build(config, *options):
     assert written and all(Path(path).exists() for path in written)
 
 
+@pytest.mark.needs()
 @pytest.mark.parametrize("config", CONFIGS, ids=str)
 def test_example(config, scratch):
-    build(config)
+    build(config, *([] if has("pdf") else ["--format", "html"]))
 
 
 @pytest.mark.parametrize(
-    "text", [pytest.param(block.content, id=place(page, block)) for page in PAGES for block in blocks(page, "yaml")]
+    "text", [case(block.content, block.content, place(page, block)) for page in PAGES for block in blocks(page, "yaml")]
 )
 def test_yaml_block(text, scratch):
     keys = yaml.load(text, yaml.BaseLoader)
@@ -65,7 +75,14 @@ def test_yaml_block(text, scratch):
     build("configs/block.yaml", *([] if "output" in keys else ["--format", "html"]))
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console", "python")], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page",
+    [
+        case(page, code, page.name)
+        for page in PAGES
+        if (code := "".join(block.content for block in blocks(page, "console", "python")))
+    ],
+)
 def test_commands_and_code(page, scratch):
     names = {"__name__": "__main__"}
     for block in blocks(page, "console", "python"):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from building import ONE_MODEL, PLUGIN, ROOT
+from needs import has, needing
 
 PLUGIN_PROJECT = """
 [project]
@@ -53,7 +54,8 @@ def as_git_url(source):
     return f"git+{source.as_uri()}"
 
 
-@pytest.mark.parametrize("package", [as_wheel, as_git_url])
+@pytest.mark.parametrize("package", [as_wheel, needing(as_git_url, "git")])
+@pytest.mark.needs()
 def test_an_install_writes_both_reports_with_a_plugin_installed_apart(package, source, study, tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     home = tmp_path / "home"
@@ -76,9 +78,12 @@ def test_an_install_writes_both_reports_with_a_plugin_installed_apart(package, s
         assert (site / (path if path.parts[0] == "catreport" else f"catreport_{path}")).is_file()
     assert not (site / "plugins").exists() and not (site / "templates").exists()
     assert call(python, "-c", "import catreport; print(catreport.__file__)", cwd=study.folder).startswith(str(site))
-    study.configure(models=ONE_MODEL, coding={"arm": "against_last"}, output={})
+    study.configure(
+        models=ONE_MODEL, coding={"arm": "against_last"}, output={} if has("pdf") else {"formats": ["html"]}
+    )
     call(python.with_name("catreport"), "run", "study.yaml", cwd=study.folder)
-    assert study.files()["report.pdf"].startswith(b"%PDF") and "<table" in study.text()
+    assert "<table" in study.text()
+    assert not has("pdf") or study.files()["report.pdf"].startswith(b"%PDF")
     first = json.loads(study.files()["results.json"])["models"]["plain"]["coefficients"][1]
     assert first["estimate"] == pytest.approx(-10) and first["weights"] == {"arm": pytest.approx({"b": 1, "d": -1})}
     assert first["label"] == "arm: b − d" and first["meaning"] in study.text()

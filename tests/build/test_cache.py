@@ -107,6 +107,7 @@ def test_a_new_version_of_any_package_is_noticed(study, tmp_path, monkeypatch):
     assert fitted(study.run()) == ["plain", "adjusted"]
 
 
+@pytest.mark.needs("font")
 def test_options_and_the_date_are_noticed(study, monkeypatch):
     study.run()
     assert not fitted(study.run("--format", "html,docx")) and "report.docx" in study.files()

@@ -69,6 +69,7 @@ def test_closing_abandons_work_under_way(local, tmp_path):
     assert busy.exception() is not None
 
 
+@pytest.mark.quick
 def test_models_are_fitted_on_one_thread():
     script = """
 import numpy, scipy.linalg, threadpoolctl

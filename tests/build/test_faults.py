@@ -133,6 +133,7 @@ def test_a_failing_write_leaves_the_last_good_outputs(study):
     assert reports_of(study) == expected[1]
 
 
+@pytest.mark.needs("font")
 def test_two_runs_at_once_do_not_mix(study):
     expected = []
     for formats in ("html", "docx"):
@@ -148,6 +149,7 @@ def test_two_runs_at_once_do_not_mix(study):
     assert_tidy(study.out)
 
 
+@pytest.mark.needs("font")
 def test_two_first_runs_share_a_new_folder(study):
     rivals = [study.start("--format", formats, "--jobs", "1") for formats in ("html", "docx")]
     said = [rival.communicate(timeout=180)[1] for rival in rivals]
@@ -156,6 +158,7 @@ def test_two_first_runs_share_a_new_folder(study):
     assert_tidy(study.out)
 
 
+@pytest.mark.quick
 def test_a_run_does_not_wait_for_ever(study, monkeypatch):
     study.run()
     monkeypatch.setattr(publication, "LOCK_WAIT_SECONDS", 0.1)

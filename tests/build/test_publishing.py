@@ -14,6 +14,7 @@ def test_outputs_are_ordinary_files_beside_the_config(study):
     assert_tidy(study.out)
 
 
+@pytest.mark.needs("font")
 def test_a_smaller_build_leaves_nothing_of_a_larger_one(study, tmp_path):
     study.configure(output={"formats": ["html", "docx"], "tables": True})
     study.run()
@@ -24,6 +25,7 @@ def test_a_smaller_build_leaves_nothing_of_a_larger_one(study, tmp_path):
     assert_tidy(study.out)
 
 
+@pytest.mark.needs("pdf")
 def test_the_folder_may_be_the_working_directory_and_hold_the_config(study, monkeypatch):
     (study.folder / "figures").mkdir()
     (study.folder / "figures" / "photo.svg").write_text("mine")

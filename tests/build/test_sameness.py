@@ -52,6 +52,8 @@ def tasks_on(remote):
     return remote.client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks))
 
 
+@pytest.mark.needs("pdf")
+@pytest.mark.quick
 def test_every_format_has_the_same_bytes_whatever_the_jobs(study, tmp_path, monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
     output = {"formats": ["html", "pdf", "docx", "tex"], "tables": True}
@@ -64,6 +66,7 @@ def test_every_format_has_the_same_bytes_whatever_the_jobs(study, tmp_path, monk
     assert [name for name in ours if ours[name] != theirs[name]] == []
 
 
+@pytest.mark.quick
 def test_dask_equals_local_though_a_worker_is_killed_on_the_way(study, tmp_path):
     (study.folder / "plugin.py").write_text(PLUGIN, encoding="utf-8")
     plugin = ("--plugin", study.folder / "plugin.py")

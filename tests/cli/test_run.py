@@ -30,6 +30,7 @@ def test_version():
     assert re.fullmatch(r"catreport \d\S+\n", subprocess.check_output([*PROGRAM, "--version"], text=True))
 
 
+@pytest.mark.quick
 def test_a_log_gets_plain_lines_and_the_paths_come_last(study):
     ran = study.run()
     assert "[2/3] Fitted adjusted\n" in ran.err and "\x1b" not in ran.err and "\r" not in ran.err
@@ -43,6 +44,7 @@ def test_quiet_says_nothing(study):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+@pytest.mark.quick
 def test_a_terminal_gets_a_live_display_that_clears_itself(study):
     ours, theirs = os.openpty()
     process = study.start(stderr=theirs, env=os.environ | {"TERM": "xterm"})
@@ -55,6 +57,7 @@ def test_a_terminal_gets_a_live_display_that_clears_itself(study):
     assert b"100%" in shown and b"\x1b[?25h" in shown and b"[1/3]" not in shown
 
 
+@pytest.mark.needs("font")
 def test_the_folder_and_formats_come_from_the_config_unless_given(study, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     study.configure(output={"dir": "built", "formats": ["docx"]})

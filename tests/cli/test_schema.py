@@ -27,6 +27,7 @@ def test_an_editor_finds_no_fault_in_the_examples(validator, path):
     ("keys", "valid"),
     [({"references": {"g": 1}, "subset": {"g": "a"}}, True), ({"refrences": {}}, False), ({"family": "normal"}, False)],
 )
+@pytest.mark.quick
 def test_it_tells_right_from_wrong(validator, keys, valid):
     config = {"datasets": {"d": {"path": "d.csv", "missing": -99}}, "models": {"m": {"formula": "y ~ g", **keys}}}
     assert validator.is_valid(config) == valid

@@ -26,6 +26,7 @@ FAULTS = {
 
 
 @pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.quick
 def test_a_planted_fault_is_found(name):
     family, spoil = FAULTS[name]
     frame = simulated(0, 400, family)

@@ -7,6 +7,8 @@ from analysing import DATA, check_of, column, results_of, simulated
 
 from catreport.errors import InputError
 
+pytestmark = pytest.mark.quick
+
 WARDS = {"ward": np.repeat(["east", "north", "west"], 6), "y": [1, 1, 1, 0, 0, 0, 1, 1, 1, 1, 0, 0, *[1] * 6]}
 
 

@@ -7,6 +7,8 @@ from catreport.inference.estimates import Estimates
 from catreport.inference.multiplicity import adjust
 from catreport.inference.tukey import studentized_range_tail
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.mark.parametrize("means", [3, 12, 500])
 @pytest.mark.parametrize("df", [1, 2, 7, 66, 5000, np.inf])

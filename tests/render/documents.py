@@ -3,6 +3,8 @@
 import random
 from dataclasses import replace
 
+from needs import has
+
 from catreport.document.blocks import (
     Author,
     Column,
@@ -32,7 +34,9 @@ HOSTILE = [
     "^^5cinput ]]> &amp;",
     "Größe µg/m³ ≥ 5 °C ± ½ Łódź",
 ]
-SCRIPTS = ["Ελληνικά ά", "Контроль", "対照群ひらがな"]
+GREEK, RUSSIAN, JAPANESE = "Ελληνικά ά", "Контроль", "対照群ひらがな"
+# Without a Japanese font, all else in the hard document is still worth testing.
+SCRIPTS = [GREEK, RUSSIAN, *([JAPANESE] if has("cjk") else [])]
 LONG_WORD = "Pneumonoultramicroscopicsilicovolcanoconiosis" * 3
 LEVELS = [f"Community health centre of the {side} {place} district" for side in ("northern", "southern", "upper")
           for place in ("river", "coastal", "mountain", "lakeside")]  # fmt: skip
@@ -148,7 +152,7 @@ def hard():
         Heading(text("A Tall Figure"), 2),
         figure("tall", "Figure 2", height=540),
     )
-    return Document(f"{HOSTILE[0]} {HOSTILE[1]} {HOSTILE[2]} {SCRIPTS[1]}", blocks)
+    return Document(f"{HOSTILE[0]} {HOSTILE[1]} {HOSTILE[2]} {RUSSIAN}", blocks)
 
 
 def as_manuscript(document, paper="letter"):

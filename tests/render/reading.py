@@ -1,9 +1,7 @@
 """Reads each format back through other programs, as a reader would see it."""
 
 import io
-import os
 import re
-import shutil
 import subprocess
 import tempfile
 import unicodedata
@@ -15,23 +13,13 @@ from pathlib import Path
 
 import docx
 import pypdfium2
-import pytest
+from needs import needing
 
 from catreport.render.outputs import render
 
-
-def program(name):
-    """Where a program is. A machine without it skips the test, but CI must have it."""
-    path = shutil.which(name)
-    if not path:
-        lacking(name)
-    return path
-
-
-def lacking(name):
-    if os.environ.get("CI") == "true":
-        pytest.fail(f"CI must install {name}")
-    pytest.skip(f"{name} is not installed")
+# What it takes to write each format and to read it back.
+HTML, PDF, WORD, TEX = "html", needing("pdf", "pdf"), needing("docx", "font"), needing("tex", "pdf", "pdflatex")
+WORD_PAGES = needing("docx", "font", "libreoffice")
 
 
 def write(files, folder):
@@ -41,11 +29,8 @@ def write(files, folder):
 
 
 def compile_tex(folder, engine="pdflatex"):
-    program("kpsewhich")
-    if subprocess.run(["kpsewhich", "apa7.cls"], capture_output=True).returncode:
-        lacking("the apa7 class")
     for _ in range(2):
-        command = [program(engine), "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "report.tex"]
+        command = [engine, "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "report.tex"]
         run = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
         assert run.returncode == 0, run.stdout[-2000:]
     assert not re.findall(r"Overfull .*|Missing character.*", (folder / "report.log").read_text(errors="replace"))
@@ -54,7 +39,7 @@ def compile_tex(folder, engine="pdflatex"):
 
 def convert_word(folder):
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    command = [program("soffice"), profile, "--headless", "--convert-to", "pdf", "report.docx"]
+    command = ["soffice", profile, "--headless", "--convert-to", "pdf", "report.docx"]
     subprocess.run(command, cwd=folder, capture_output=True, check=True)
     return (folder / "report.pdf").read_bytes()
 

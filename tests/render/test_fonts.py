@@ -2,21 +2,16 @@ import io
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
+from needs import font_files, needing
 from PIL import Image
-from render.documents import SCRIPTS, figure
-from render.reading import lacking, pages_of, program, squeezed
+from render.documents import GREEK, JAPANESE, RUSSIAN, figure
+from render.reading import pages_of, squeezed
 
 from catreport.document.blocks import Document
 from catreport.render.fonts import font_for
 from catreport.render.outputs import side_files
-
-
-def font_file(pattern):
-    found = subprocess.run([program("fc-list"), "-f", "%{file}\n", pattern], capture_output=True, text=True).stdout
-    return Path(found.splitlines()[0]) if found else lacking(f"a font for {pattern}")
 
 
 def drawn(words, format):
@@ -25,25 +20,28 @@ def drawn(words, format):
     ]
 
 
-@pytest.mark.parametrize("words", SCRIPTS)
+@pytest.mark.parametrize("words", [GREEK, RUSSIAN, needing(JAPANESE, "cjk")])
+@pytest.mark.needs("pdf")
+@pytest.mark.quick
 def test_other_scripts_draw_in_figures(words):
-    font_file(":lang=ja")
     assert squeezed(pages_of(drawn(words, "pdf"))[0].text) == squeezed(words)
     # Boxes would look the same whichever letters they stood for.
     one, other = (Image.open(io.BytesIO(drawn(letter, "png"))).tobytes() for letter in words[:2])
     assert one != other
 
 
+@pytest.mark.needs("pdf", "dejavu")
+@pytest.mark.quick
 def test_a_missing_font_is_named_in_every_format_that_needs_it(tmp_path):
     (tmp_path / "fonts").mkdir()
-    (tmp_path / "fonts" / "only.ttf").write_bytes(font_file("DejaVu Sans:style=Book").read_bytes())
+    (tmp_path / "fonts" / "only.ttf").write_bytes(font_files("DejaVu Sans:style=Book")[0].read_bytes())
     settings = f"<fontconfig><dir>{tmp_path}/fonts</dir><cachedir>{tmp_path}/cache</cachedir></fontconfig>"
     (tmp_path / "fonts.conf").write_text(settings)
     script = """
 from render.documents import *
 from catreport.errors import InputError
 from catreport.render.outputs import render
-for words in SCRIPTS[1:]:
+for words in (RUSSIAN, JAPANESE):
     for format, block in [(f, figure("f", words=words)) for f in ("pdf", "docx", "tex", "html")] + [
         (f, Paragraph(text(words))) for f in ("pdf", "tex")
     ]:
@@ -71,6 +69,7 @@ def test_the_font_suits_the_script(character, font):
     assert font_for(character)[0] == font
 
 
+@pytest.mark.needs("pdf", "hebrew")
 def test_hebrew_reads_leftwards_in_a_figure_and_stays_centred():
     (page,) = pages_of(drawn("אבג", "pdf"))
     first, second, third = (page.boxes[page.text.index(letter)] for letter in "אבג")

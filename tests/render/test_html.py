@@ -1,11 +1,10 @@
 import re
-import subprocess
-from pathlib import Path
+import shutil
 
 import pytest
+from needs import axe_script
 from playwright.sync_api import sync_playwright
 from render.documents import as_manuscript, hard, ordinary, text
-from render.reading import lacking, program
 
 from catreport.document.blocks import Document, Heading, Paragraph
 from catreport.render.outputs import render
@@ -21,18 +20,13 @@ def html(*blocks):
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = program("chromium")
     with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=QUIET)
+        yield driver.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
 
 
 @pytest.fixture(scope="module")
 def axe():
-    root = subprocess.run([program("npm"), "root", "-g"], capture_output=True, text=True, check=True).stdout.strip()
-    script = Path(root, "axe-core", "axe.min.js")
-    if not script.exists():
-        lacking("axe-core (npm install -g axe-core)")
-    return script.read_text()
+    return axe_script().read_text()
 
 
 @pytest.fixture
@@ -56,6 +50,7 @@ def show(browser, tmp_path):
 
 @pytest.mark.parametrize("width", [360, 1400])
 @pytest.mark.parametrize("name", DOCUMENTS)
+@pytest.mark.needs("chromium", "axe")
 def test_axe_finds_no_fault(show, axe, name, width):
     page = show(DOCUMENTS[name], width)
     page.evaluate(axe)
@@ -65,6 +60,7 @@ def test_axe_finds_no_fault(show, axe, name, width):
 
 
 @pytest.mark.parametrize("name", DOCUMENTS)
+@pytest.mark.needs("chromium")
 def test_only_tables_scroll_sideways_on_a_phone(show, name):
     page = show(DOCUMENTS[name], 320)
     assert page.evaluate("document.documentElement.scrollWidth") == 320
@@ -72,6 +68,7 @@ def test_only_tables_scroll_sideways_on_a_phone(show, name):
     assert page.evaluate("document.scripts.length") == 0
 
 
+@pytest.mark.needs("chromium")
 def test_numbers_line_up_on_the_point(show):
     lefts = show(ordinary(), 1400).evaluate("""[...document.querySelectorAll('td.number:nth-child(2)')].map(cell => {
         const range = document.createRange(), point = cell.textContent.indexOf('.');

@@ -3,7 +3,8 @@ import string
 from dataclasses import replace
 
 import pytest
-from render.documents import FRONT, HOSTILE, SCRIPTS, figure, table, text
+from needs import needing
+from render.documents import FRONT, GREEK, HOSTILE, RUSSIAN, figure, table, text
 from render.reading import compile_tex, pages_of, squeezed, write
 
 from catreport.document.blocks import Author, Document, FrontMatter, Heading, Listing, Paragraph
@@ -26,11 +27,12 @@ def everywhere(words):
     )
 
 
-@pytest.mark.parametrize("engine", ["pdflatex", "xelatex", "lualatex"])
+@pytest.mark.parametrize("engine", [needing(name, name) for name in ("pdflatex", "xelatex", "lualatex")])
+@pytest.mark.needs("pdf", "hebrew")
 def test_it_compiles_whatever_the_labels_hold(engine, tmp_path):
     chance = random.Random(1)
     alphabet = string.punctuation * 3 + " \n\x00\u0301\u200baé" + "".join(SPELLINGS) + "Жשל"
-    labels = [*HOSTILE, *SCRIPTS[:2], "(a) first", *("".join(chance.choices(alphabet, k=12)) for _ in range(12))]
+    labels = [*HOSTILE, GREEK, RUSSIAN, "(a) first", *("".join(chance.choices(alphabet, k=12)) for _ in range(12))]
     worst = HOSTILE[2] + " \\par{ ß ά Ж"
     authors = (Author(worst, (1,)), Author("Name, Jr.", (2,)))
     front = FrontMatter(worst, authors, (worst, "[b]"), (text(worst),) * 2, (text(worst),) * 2, (worst,))
@@ -43,6 +45,7 @@ def test_it_compiles_whatever_the_labels_hold(engine, tmp_path):
 @pytest.mark.parametrize(
     "front", [None, FrontMatter("Head"), replace(FRONT, abstract=())], ids=["none", "bare", "keys"]
 )
+@pytest.mark.needs("pdflatex")
 def test_it_compiles_with_parts_left_out(front, tmp_path):
     write(render(Document("Title", (Paragraph(text("Words")),), front), "tex", None), tmp_path)
     assert "Words" in pages_of(compile_tex(tmp_path))[-1].text
@@ -56,6 +59,7 @@ def test_only_what_tex_lacks_is_lettered():
     assert setter.text("שלום עולם") == r"\lettering{3}{שלום עולם}"
 
 
+@pytest.mark.needs("pdf")
 def test_the_files_beside_it_are_those_it_includes():
     document = Document("Title", (figure("Mean.Länge/2"),))
     assert list(render(document, "tex", None)) == ["report.tex", "figures/mean-lange-2.pdf"]

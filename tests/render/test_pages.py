@@ -6,12 +6,12 @@ from itertools import combinations
 
 import pytest
 from render.documents import as_manuscript, figure, hard, ordinary, table, text
-from render.reading import decimals, printed, squeezed
+from render.reading import PDF, TEX, WORD_PAGES, decimals, printed, squeezed
 
 from catreport.document.blocks import Document, Heading, Paragraph
 from catreport.wording.sentences import styled
 
-pytestmark = pytest.mark.parametrize("format", ["pdf", "docx", "tex"])
+pytestmark = pytest.mark.parametrize("format", [PDF, WORD_PAGES, TEX])
 
 HARD = [hard(), as_manuscript(hard(), "a4")]
 PAPER = as_manuscript(ordinary())

@@ -40,6 +40,8 @@ def server():
         '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><image href="URL" width="9" height="9"/></svg>',
     ],
 )
+@pytest.mark.needs("pdf")
+@pytest.mark.quick
 def test_a_template_can_fetch_no_file_or_url(markup, server, tmp_path):
     (tmp_path / "private.txt").write_text("private")
     for url in ((tmp_path / "private.txt").as_uri(), f"http://127.0.0.1:{server.server_port}/a"):
@@ -49,12 +51,15 @@ def test_a_template_can_fetch_no_file_or_url(markup, server, tmp_path):
     assert server.asked == []
 
 
+@pytest.mark.needs("pdf")
+@pytest.mark.quick
 def test_a_picture_is_never_silently_left_out(tmp_path):
     write({"pages/report.html.j2": b'<img src="logo.png">'}, tmp_path)
     with pytest.raises(InputError, match=r"logo\.png"):
         render(ordinary(), "pdf", tmp_path)
 
 
+@pytest.mark.needs("pdf")
 def test_tables_are_fitted_to_a_wider_font_and_wider_margins(tmp_path):
     write({"styles/custom.css": b"html { font-family: monospace } @page { margin: 1.3in }"}, tmp_path)
     pages = pages_of(render(hard(), "pdf", tmp_path)["report.pdf"])
@@ -64,6 +69,8 @@ def test_tables_are_fitted_to_a_wider_font_and_wider_margins(tmp_path):
         assert all(box[2] < page.width - 92 for c, box in zip(page.text, page.boxes, strict=True) if c.strip())
 
 
+@pytest.mark.needs("pdf")
+@pytest.mark.quick
 def test_metadata_and_outline():
     file = pypdf.PdfReader(io.BytesIO(render(as_manuscript(ordinary()), "pdf", None)["report.pdf"]))
     assert (file.metadata.title, file.metadata.subject) == ("Diet and Lifetime", "data sha256 abc_123")
@@ -92,6 +99,7 @@ def test_without_pango_the_message_says_what_to_type(no_pango, monkeypatch, caps
     assert capsys.readouterr().out == ""
 
 
+@pytest.mark.needs("font")
 def test_html_word_and_png_need_no_pango(no_pango):
     script = """
 from render.documents import ordinary

@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 SCRIPT = """
 import hashlib, sys, time
 now = float(sys.argv[1])
@@ -14,7 +16,7 @@ def show(files):
     for name, content in files.items():
         print(name, hashlib.sha256(content).hexdigest())
 
-documents = [as_manuscript(ordinary()), replace(ordinary(), date=None, title=SCRIPTS[1])]
+documents = [as_manuscript(ordinary()), replace(ordinary(), date=None, title=RUSSIAN)]
 for document in sorted(documents, key=documents.index, reverse=now > 1.6e9):
     for format in ("html", "pdf", "docx", "tex"):
         show(render(document, format, None))
@@ -24,6 +26,8 @@ show(render(documents[0], "pdf", None))
 """
 
 
+@pytest.mark.needs("pdf")
+@pytest.mark.quick
 def test_the_same_document_gives_the_same_bytes_at_any_time_and_in_any_order():
     def hashes(now, zone, seed):
         settings = {"PYTHONPATH": os.pathsep.join(sys.path), "TZ": zone, "PYTHONHASHSEED": seed}

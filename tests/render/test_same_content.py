@@ -1,6 +1,6 @@
 import pytest
 from render.documents import HOSTILE, LONG_WORD, SCRIPTS, as_manuscript, hard, ordinary
-from render.reading import decimals, html_text, printed, squeezed, word_text
+from render.reading import HTML, PDF, TEX, WORD, decimals, html_text, printed, squeezed, word_text
 
 from catreport.document.blocks import Figure, Listing, Table
 from catreport.render.outputs import render
@@ -28,7 +28,7 @@ def shown(document, format):
     return (html_text if format == "html" else word_text)(render(document, format, None)[f"report.{format}"])
 
 
-@pytest.mark.parametrize("format", ["html", "pdf", "docx", "tex"])
+@pytest.mark.parametrize("format", [HTML, PDF, WORD, TEX])
 @pytest.mark.parametrize("name", DOCUMENTS)
 def test_every_number_is_there_as_often_as_in_the_document(name, format):
     expected = decimals("\n".join(map(plain, texts_of(DOCUMENTS[name]))))
@@ -36,8 +36,9 @@ def test_every_number_is_there_as_often_as_in_the_document(name, format):
     assert decimals(shown(DOCUMENTS[name], format)) == expected
 
 
-@pytest.mark.parametrize("format", ["html", "pdf", "docx", "tex"])
+@pytest.mark.parametrize("format", [HTML, PDF, WORD, TEX])
 @pytest.mark.parametrize("name", ["report", "paper"])
+@pytest.mark.quick
 def test_every_word_is_there_in_order(name, format):
     rest = squeezed(shown(DOCUMENTS[name], format))
     for block in DOCUMENTS[name].blocks:
@@ -47,7 +48,7 @@ def test_every_word_is_there_in_order(name, format):
             rest = rest.partition(words)[2]
 
 
-@pytest.mark.parametrize("format", ["html", "pdf", "docx", "tex"])
+@pytest.mark.parametrize("format", [HTML, PDF, WORD, TEX])
 def test_labels_stay_text(format):
     text = squeezed(shown(DOCUMENTS["hard"], format))
     for label in [*HOSTILE, *SCRIPTS]:

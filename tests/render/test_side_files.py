@@ -17,6 +17,8 @@ def cells_of(table):
     return list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
 
 
+@pytest.mark.needs("pdf")
+@pytest.mark.quick
 def test_each_figure_comes_in_each_format_at_its_own_size():
     files = side_files(ordinary(), ["svg", "pdf", "png"], False, None)
     assert list(files) == ["figures/means.svg", "figures/means.pdf", "figures/means.png"]

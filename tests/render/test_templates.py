@@ -4,7 +4,7 @@ import re
 import docx
 import pytest
 from render.documents import ordinary
-from render.reading import pages_of, write
+from render.reading import HTML, PDF, WORD, pages_of, write
 
 from catreport.cli import main
 from catreport.errors import InputError
@@ -13,6 +13,7 @@ from catreport.render.outputs import render
 PAGES = {"html": "pages/report.html.j2", "pdf": "styles/paper.css", "docx": "word/styles.xml.j2"}
 
 
+@pytest.mark.needs("pdf")
 def test_the_copies_give_the_same_report_and_a_change_to_them_shows(tmp_path):
     assert main(["templates", str(tmp_path)]) == 0
     assert not list(tmp_path.rglob("*.py*")) and list(tmp_path.glob("sentences/*.j2"))
@@ -47,7 +48,7 @@ def test_copying_onto_a_file_is_refused(tmp_path, capsys):
     assert "Cannot write" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("format", PAGES)
+@pytest.mark.parametrize("format", [HTML, PDF, WORD])
 @pytest.mark.parametrize(
     "fault",
     [
@@ -59,6 +60,7 @@ def test_copying_onto_a_file_is_refused(tmp_path, capsys):
         b"{% include '../private.txt' %}",
     ],
 )
+@pytest.mark.quick
 def test_a_broken_template_is_named_with_its_line(format, fault, tmp_path):
     (tmp_path / "private.txt").write_text("private")
     write({PAGES[format]: b"\n\n" + fault + b"\n"}, tmp_path / "mine")
@@ -66,6 +68,7 @@ def test_a_broken_template_is_named_with_its_line(format, fault, tmp_path):
         render(ordinary(), format, tmp_path / "mine")
 
 
+@pytest.mark.needs("font")
 def test_broken_latex_and_broken_xml_are_named(tmp_path):
     write({"pages/report.tex.j2": b"\n((( nothing )))", "word/header.xml.j2": b"<a><b></a>"}, tmp_path)
     with pytest.raises(InputError, match=r"report\.tex\.j2, line 2"):
@@ -75,6 +78,7 @@ def test_broken_latex_and_broken_xml_are_named(tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.needs("pdf")
 def test_a_template_saved_by_notepad_gives_the_same_report(encoding, tmp_path):
     main(["templates", str(tmp_path)])
     for file in [*tmp_path.glob("pages/*"), *tmp_path.glob("styles/*"), *tmp_path.glob("word/*")]:
@@ -83,6 +87,7 @@ def test_a_template_saved_by_notepad_gives_the_same_report(encoding, tmp_path):
         assert render(ordinary(), format, tmp_path) == render(ordinary(), format, None)
 
 
+@pytest.mark.needs("font")
 def test_a_template_cannot_reach_the_word_package(tmp_path):
     write({"word/body.xml.j2": b"{{ text.__self__.part.save('copy.docx') }}"}, tmp_path)
     with pytest.raises(InputError, match="sandbox"):

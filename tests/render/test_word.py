@@ -8,6 +8,8 @@ from render.documents import as_manuscript, hard, ordinary
 
 from catreport.render.outputs import render
 
+pytestmark = [pytest.mark.quick, pytest.mark.needs("font")]
+
 
 def opened(document):
     return docx.Document(io.BytesIO(render(document, "docx", None)["report.docx"]))

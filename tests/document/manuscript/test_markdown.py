@@ -9,6 +9,8 @@ from catreport.document.manuscript.numbering import texts
 from catreport.errors import InputError
 from catreport.wording.text import Run, plain
 
+pytestmark = pytest.mark.quick
+
 
 def blocks(text):
     markdown = Markdown(text)
