@@ -320,6 +320,41 @@ def test_lines_in_a_figure(slopes, words):
     says(alt(lines(*slopes), "main.slopes.arm:x"), words)
 
 
+@both("end", "higher than", "lower than")
+def test_the_line_of_an_ordinal_outcome(sign, end):
+    counts = [{"poor": 20 - 3 * sign * step, "fair": 10, "good": 20 + 3 * sign * step} for step in range(4)]
+    data = pd.concat([tallied(A=of).assign(x=x) for x, of in zip(X, counts, strict=False)], ignore_index=True)
+    says(alt(report_of(data, {"formula": "y ~ x", "family": "ordinal"}, GRADES), "main.slopes.x"), f"ends {end} it")
+
+
+@both("word, ratio", ("higher", "2.00"), ("lower", "0.50"))
+def test_rates_that_run_against_the_counts(sign, word, ratio):
+    # Each step of x doubles or halves the rate, while the exposure changes fourfold the other way.
+    rows = [(x, base * 4 ** (2 - sign * (x - 2))) for x in range(5) for base in (1, 3, 5)]
+    data = pd.DataFrame([{"x": x, "t": t, "y": t * 2 ** (2 + sign * (x - 2))} for x, t in rows])
+    variables = {name: {"type": "numeric"} for name in data}
+    report = report_of(data, {"formula": "y ~ x + offset(log(t))", "family": "poisson"}, variables)
+    says(report.under("Coefficients"), f"rate of y was {word} with each unit increase in x, RR = {ratio}")
+    [points] = [mark.centres for mark in figure(report, "main.slopes.x").drawing.marks if hasattr(mark, "centres")]
+    heights = [-down for _, down in sorted(set(zip(*np.round([points[::2], points[1::2]], 1), strict=True)))]
+    assert list(np.sign(np.diff(heights))) == [sign] * 4
+
+
+@both("outside, inside", ("+", "−"), ("−", "+"))
+def test_the_probe_that_leaves_the_data(sign, outside, inside):
+    # The values crowd at one end, which is then less than 1 SD from their mean.
+    data = exact(lambda arm, x: 50 + 2 * x * (arm == "B"), arm="AB", x=[sign * x for x in (0.5, 8.5, 9, 9.5, 10)])
+    text = report_of(data, "y ~ arm * x").text
+    says(text, f"(M {outside} 1 SD, outside the data)")
+    says(text, f"(M {inside} 1 SD)")
+
+
+@pytest.mark.parametrize(("term", "origin"), [("x", 0), ("log(x)", 1)])
+def test_the_point_that_an_intercept_refers_to(term, origin):
+    data = exact(lambda x: 20 + 2 * (np.log(x) if origin else x), x=X if origin else [-1.5, 0.5, 2.5])
+    says(report_of(data, f"y ~ {term}").under("Coefficients"), f"with x at {origin}: 20.00")
+
+
 @both("below, above", ("lower", "higher"), ("higher", "lower"))
 def test_one_sd_either_side_of_the_mean(sign, below, above):
     report, sd = lines(0, 2 * sign), np.std(X * 8, ddof=1)
@@ -386,6 +421,14 @@ def test_the_ends_of_a_subset(end, words, kept):
     report = report_of(exact(lambda x: x, x=X), {"formula": "y ~ x", "subset": {"x": {end: 2.5}}})
     says(report.text, f"x of {words} 2.5")
     assert report.results["models"]["main"]["n"] == kept
+
+
+@pytest.mark.parametrize(("lost", "words"), [(6, ["25"]), (18, ["75"]), (2, [])])
+def test_the_share_of_rows_that_is_missing(lost, words):
+    data = exact(lambda x: x, x=X).sample(frac=1, random_state=0, ignore_index=True)
+    data.loc[: lost - 1, "y"] = np.nan
+    text = report_of(data, "y ~ x", {"y": {"type": "numeric"}}).under()
+    assert re.findall(r"Missing values removed (\d+)% of the rows", text) == words
 
 
 @both("words", "skewness of 2.67", "skewness of −2.67")

@@ -90,6 +90,9 @@ models:
   ordinal_clustered: {dataset: visits, formula: ftv ~ smoke + lwt, family: ordinal, se: {cluster: age}}
   ordinal_offset: {dataset: visits, formula: ftv ~ smoke + offset(log(age)), family: ordinal, predict: [{smoke: 1, age: 30}]}
   linear_offset: {dataset: cars, formula: mpg ~ am + offset(wt), predict: [{am: 1, wt: 3}]}
+  two_offsets: {dataset: cars, formula: mpg ~ am + offset(wt) + offset(log(hp)), predict: [{am: 1, wt: 3, hp: 90}]}
+  ordinal_lines: {dataset: visits, formula: ftv ~ smoke * lwt, family: ordinal}
+  correlated: {dataset: cars, formula: mpg ~ wt + qsec}
   many_rows: {dataset: simulated, formula: y ~ x}
   weight_only: {dataset: cars, formula: mpg ~ wt}
   weight_only_hc3: {dataset: cars, formula: mpg ~ wt, se: HC3}

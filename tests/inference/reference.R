@@ -53,6 +53,7 @@ out$one_way <- c(
   under("left_out", estimate = summary(contrast(grid, "eff"))$estimate[6], se = summary(contrast(grid, "eff"))$SE[6]),
   under("pairwise.d", estimate = d$effect.size, ci_low = d$lower.CL, ci_high = d$upper.CL),
   under("fit", r2 = summary(fit)$r.squared, adj_r2 = summary(fit)$adj.r.squared, r2_ci = share_limits(summary(fit)$r.squared, 5, 66)),
+  under("fit", sigma = sigma(fit), ss_resid = deviance(fit), df = fit$rank - 1, df_resid = df.residual(fit), p = anova(fit)[1, 5]),
   under("terms", omega2_partial = 5 * (f - 1) / (5 * (f - 1) + 72)),
   under("means.observed", sd = tapply(InsectSprays$count, InsectSprays$spray, sd)),
   under("checks", breusch_pagan.p = bptest(fit)$p.value, shapiro_wilk.p = shapiro.test(resid(fit))$p.value),
@@ -142,16 +143,20 @@ out$logistic_hc3 <- coefs(coeftest(fit, vcovHC(fit, "HC3")))
 
 fit <- glm(cbind(ncases, ncontrols) ~ alcgp, binomial, cancer, control = tight)
 out$trials <- c(coefs(coef(summary(fit))), likelihood(fit), mcfadden(fit), tests(Anova(fit), 1, "LR Chisq"),
-  under("checks", dispersion.statistic = sum(resid(fit, "pearson")^2)),
+  under("checks", dispersion.statistic = sum(resid(fit, "pearson")^2)), under("fit", deviance = deviance(fit)),
+  under("checks.dispersion", size = summary(update(fit, family = quasibinomial))$dispersion,
+    p = pchisq(sum(resid(fit, "pearson")^2), df.residual(fit), lower.tail = FALSE)),
   under("means", back.estimate = summary(emmeans(fit, "alcgp", type = "response"))$prob,
     observed.mean = with(cancer, tapply(ncases, alcgp, sum) / tapply(total, alcgp, sum))))
 
 fit <- glm(ncases ~ alcgp + offset(log(total)), poisson, cancer, control = tight)
 link <- predict(fit, list(alcgp = "40-79", total = 100), se.fit = TRUE)
 reached <- sapply(0:60, function(count) integrate(function(z) ppois(count, exp(link$fit + z * link$se.fit)) * dnorm(z), -8, 8)$value)
+zero <- dpois(0, fitted(fit))
 out$rates <- c(coefs(coef(summary(fit))), from_grid("means", emmeans(fit, "alcgp", offset = 0), p = FALSE),
   mcfadden(fit, update(fit, . ~ offset(log(total)))),
-  under("checks.excess_zeros", observed = sum(cancer$ncases == 0), expected = sum(exp(-fitted(fit)))),
+  under("checks.excess_zeros", observed = sum(cancer$ncases == 0), expected = sum(zero),
+    statistic = (sum(cancer$ncases == 0) - sum(zero)) / sqrt(sum(zero * (1 - zero)))),
   under("predictions", mean.estimate = link$fit, new_row.ci_low = sum(reached < 0.025), new_row.ci_high = sum(reached < 0.975)))
 
 fit <- glm(breaks ~ wool + tension, poisson, warpbreaks, control = tight)
@@ -248,6 +253,12 @@ out$ordinal_offset <- c(coefs(coef(summary(fit))[6, , drop = FALSE]), likelihood
   setNames(as.list(predicted), paste0("predictions.probabilities.", levels(visits$ftv), ".estimate")))
 fit <- lm(mpg ~ am + offset(wt), cars)
 out$linear_offset <- c(coefs(coef(summary(fit))), limits("predictions.mean", predict(fit, list(am = "1", wt = 3), interval = "confidence")))
+fit <- lm(mpg ~ am + offset(wt) + offset(log(hp)), cars)
+out$two_offsets <- c(coefs(coef(summary(fit))), under("predictions.mean", estimate = predict(fit, list(am = "1", wt = 3, hp = 90))))
+b <- clm(ftv ~ smoke * lwt, data = visits, control = list(gradTol = 1e-10))$beta
+out$ordinal_lines <- under("lines", intercept = c(0, b[[1]]), slopes.lwt = b[[2]] + c(0, b[[3]]))
+out$correlated <- c(under("correlations", wt.qsec = cor(cars$wt, cars$qsec)),
+  under("numerics.wt", mean = mean(cars$wt), sd = sd(cars$wt), min = min(cars$wt), max = max(cars$wt)))
 
 # Too many rows for Shapiro–Wilk, and so nearly normal that p is not 0. No random numbers, so that Python can follow.
 z <- qnorm((1:6000 * 0.618034 + 1e-4) %% 1)
