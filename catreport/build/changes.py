@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, Literal, TypedDict
 
 from catreport.build.findings import Finding, Scale, findings_of, steps_of
+from catreport.config.families import OUTCOME_KINDS
 from catreport.results.model import FactorInfo, ModelResults
 from catreport.results.report import Provenance, Results
 
@@ -155,9 +156,8 @@ def _level_changes(name: str, old: ModelResults, new: ModelResults) -> Iterator[
 
 def _quantity(model: ModelResults) -> tuple[object, ...]:
     """Estimates of different quantities cannot be compared."""
-    outcome, family = model["outcome"], model["method"]["family"]
-    link = "poisson" if family in ("quasipoisson", "negative_binomial") else family
-    return link, outcome["column"], outcome["function"], outcome["power"], outcome["event"]
+    outcome, kind = model["outcome"], OUTCOME_KINDS.get(model["method"]["family"])
+    return kind, outcome["column"], outcome["function"], outcome["power"], outcome["event"]
 
 
 def _compare_findings(

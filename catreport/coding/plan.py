@@ -7,7 +7,8 @@ from catreport.coding.contrasts import Coding
 from catreport.coding.layout import TermLayout
 from catreport.coding.requests import PlannedContrast, Point
 from catreport.data.sample import Sample
-from catreport.results.model import Adjustment, Errors, Family
+from catreport.errors import InputError, refusal
+from catreport.results.model import Adjustment, OutcomeKind
 
 
 @dataclass(frozen=True)
@@ -15,8 +16,9 @@ class Options:
     title: str | None
     dataset: str
     formula: str
-    family: Family
-    errors: Errors
+    family: str
+    outcome: OutcomeKind
+    errors: str  # the covariance's name
     means: Literal["sample", "equal"]
     anova: int
     adjust: Adjustment
@@ -32,3 +34,6 @@ class Plan:
     terms: tuple[TermLayout, ...]
     contrasts: tuple[PlannedContrast, ...]
     points: tuple[Point, ...]
+
+    def refusal(self, message: str, key: str = "formula") -> InputError:
+        return refusal(message, "models", self.name, key)

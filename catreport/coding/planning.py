@@ -5,8 +5,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from math import prod
 
-import numpy as np
-
 from catreport import limits
 from catreport.coding.contrasts import Coding, code_factor
 from catreport.coding.layout import TermLayout, lay_out
@@ -14,12 +12,12 @@ from catreport.coding.plan import Options, Plan
 from catreport.coding.registry import Schemes
 from catreport.coding.requests import planned_contrast, point_of
 from catreport.coding.scheme import Levels
-from catreport.config.models import CodingSpec, ModelSpec
+from catreport.config.models import Clustering, CodingSpec, ModelSpec
 from catreport.config.spelling import list_in_yaml
 from catreport.config.terms import term_name
 from catreport.data.sample import Factor, Sample
+from catreport.data.weighting import case_weights, cases_by_level
 from catreport.errors import InputError, Problem, refusal
-from catreport.results.model import Errors
 
 DEFAULT_SCHEME = "treatment"
 
@@ -37,7 +35,7 @@ def plan_model(name: str, sample: Sample, spec: ModelSpec, schemes: Schemes, alp
     variables = [sample.variables[column] for column in sample.formula.predictors]
     factors = {variable.name: variable for variable in variables if isinstance(variable, Factor)}
     terms = terms_within_limits(name, sample, spec, {column: len(factor.levels) for column, factor in factors.items()})
-    levels = {column: levels_of(factor, sample.references.get(column)) for column, factor in factors.items()}
+    levels = {column: levels_of(factor, sample) for column, factor in factors.items()}
     codings, contrasts, points = {}, [], []
     for column, factor in factors.items():
         with under("coding", column):
@@ -50,16 +48,26 @@ def plan_model(name: str, sample: Sample, spec: ModelSpec, schemes: Schemes, alp
             points.append(point_of(typed, sample, levels))
     if problems:
         raise InputError(*problems)
-    errors: Errors = "cluster" if sample.cluster else spec.se if isinstance(spec.se, str) else "classical"
     options = Options(
-        spec.title, spec.dataset or "", spec.formula, spec.family, errors, spec.means, spec.anova, spec.adjust
+        title=spec.title,
+        dataset=spec.dataset or "",
+        formula=spec.formula,
+        family=spec.family,
+        outcome=spec.outcome_kind,
+        errors=spec.se.type
+        if isinstance(spec.se, Clustering)
+        else spec.se or ("CR2" if sample.cluster else "classical"),
+        means=spec.means,
+        anova=spec.anova,
+        adjust=spec.adjust,
     )
     return Plan(name, sample, options, alpha, codings, terms, tuple(contrasts), tuple(points))
 
 
-def levels_of(factor: Factor, reference: str | None) -> Levels:
+def levels_of(factor: Factor, sample: Sample) -> Levels:
+    reference, counts = sample.references.get(factor.name), cases_by_level(factor.codes, case_weights(sample))
     position = None if reference is None else factor.levels.index(reference)
-    return Levels(factor.levels, tuple(np.bincount(factor.codes).tolist()), position, file_values=factor.file_values)
+    return Levels(factor.levels, tuple(counts), position, file_values=factor.file_values)
 
 
 def coding_of(factor: Factor, levels: Levels, typed: str | CodingSpec, schemes: Schemes) -> Coding:

@@ -5,7 +5,8 @@ from typing import Any, Literal
 from pydantic import ConfigDict, Field
 
 from catreport.config.base import Section
-from catreport.results.model import Adjustment, Family, Scaling
+from catreport.config.families import OUTCOME_KINDS, FamilyName
+from catreport.results.model import Adjustment, OutcomeKind, Scaling
 
 
 class CodingSpec(Section):
@@ -31,6 +32,7 @@ class Clustering(Section):
     """Standard errors clustered on a column."""
 
     cluster: str
+    type: Literal["CR2", "CR1"] = Field("CR2", description="CR2 holds its level with few clusters. CR1 is Stata's.")
 
 
 class ModelSpec(Section):
@@ -44,10 +46,10 @@ class ModelSpec(Section):
     references: dict[str, str] = Field({}, description="Each factor's reference level.")
     coding: dict[str, str | CodingSpec] = Field({}, description="Each factor's coding scheme.")
     scale: dict[str, Scaling] = Field({}, description="Centre a number, or also divide it by one or two SD.")
-    family: Family = "gaussian"
+    family: FamilyName = "gaussian"
     event: str | None = Field(None, description="Binomial: the outcome's level that is modelled.")
     trials: str | None = Field(None, description="Binomial: the column of trials, where the outcome counts successes.")
-    se: Literal["classical", "HC0", "HC1", "HC2", "HC3"] | Clustering | None = Field(
+    se: Literal["classical", "welch", "HC0", "HC1", "HC2", "HC3"] | Clustering | None = Field(
         None, description="By default classical, or clustered on the dataset's id where that repeats."
     )
     means: Literal["sample", "equal"] = Field("sample", description="How means weight the other factors.")
@@ -57,6 +59,10 @@ class ModelSpec(Section):
     contrasts: dict[str, dict[str, dict[str, str]]] = Field(
         {}, description="Planned comparisons: a name, then a term (`a` or `a:b`), then weights by level (`x` or `x:y`)."
     )
+
+    @property
+    def outcome_kind(self) -> OutcomeKind:
+        return OUTCOME_KINDS[self.family]
 
 
 class ComparisonSpec(Section):

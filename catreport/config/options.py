@@ -16,7 +16,7 @@ def check_options(name: str, spec: ModelSpec, formula: Formula) -> None:
         findings.add(message, "models", name, *keys)
 
     for key in ("event", "trials"):
-        if getattr(spec, key) is not None and spec.family != "binomial":
+        if getattr(spec, key) is not None and spec.outcome_kind != "binary":
             add(f"`{key}` is for a binomial model. Add `family: binomial`, or remove `{key}`.", key)
     if spec.event is not None and spec.trials is not None:
         add("With `trials`, the outcome counts the events, so it has no `event` level. Remove one of the two.", "event")
@@ -24,11 +24,13 @@ def check_options(name: str, spec: ModelSpec, formula: Formula) -> None:
         add(f"'{outcome.column}' counts the successes, so `trials` must name another column.", "trials")
     if spec.anova == 1 and spec.se not in (None, "classical"):
         add(f"{TYPE_ONE} Use `anova: 2` or `anova: 3`, or remove `se`.", "anova")
-    if spec.family != "gaussian" and outcome.function:
+    if spec.outcome_kind != "continuous" and spec.se == "welch":
+        add(f"Welch's tests are for a continuous outcome. For a {spec.family} model, use `se: HC1`.", "se")
+    if spec.outcome_kind != "continuous" and outcome.function:
         add(f"A {spec.family} model takes its outcome as it is. Write {outcome.column} for {outcome.name}.", "formula")
-    if spec.family != "gaussian" and outcome.column in spec.scale:
+    if spec.outcome_kind != "continuous" and outcome.column in spec.scale:
         add(f"The outcome of a {spec.family} model cannot be scaled. Remove '{outcome.column}'.", "scale")
-    if spec.family == "ordinal" and not formula.intercept:
+    if spec.outcome_kind == "ordered" and not formula.intercept:
         add("An ordinal model has thresholds in place of an intercept. Remove `0 +` or `- 1`.", "formula")
 
     for atom in dict.fromkeys([outcome, *(atom for term in formula.terms for atom in term)]):

@@ -16,6 +16,7 @@ from catreport.data.roles import Roles, assign_roles
 from catreport.data.sample import Factor, Integers, Numeric, Sample
 from catreport.data.subset import Rules, apply_subset
 from catreport.data.variables import Dataset
+from catreport.data.weighting import mean_of, sd_of
 from catreport.errors import Findings, InputError, listing, refusal, suggestion
 from catreport.results.flow import RowFlow
 
@@ -107,7 +108,7 @@ class _Drawing:
         outcome, event = variables[self.formula.outcome.column], None
         if isinstance(outcome, Numeric):
             validity.check_numeric_outcome(outcome, variables, self.rows, self.name, self.spec)
-        elif self.spec.family == "binomial":
+        elif self.spec.outcome_kind == "binary":
             event = validity.event_of(outcome, self.dataset[outcome.name].categories, self.name, self.spec)
         else:
             validity.check_ordinal(outcome, self.dataset[outcome.name], self.name)
@@ -138,8 +139,9 @@ class _Drawing:
         if values.min() == values.max():
             message = f"'{variable}' is {values[0]:g} in every row of model '{self.name}', so it cannot be scaled."
             raise refusal(message, "models", self.name, "scale", variable)
-        center = float(values.mean())
-        divisor = 1.0 if scale == "center" else float(values.std(ddof=1)) * (2 if scale == "2sd" else 1)
+        cases = self.dataset[self.spec.trials].numbers[self.chosen].clip(1) if self.spec.trials else None
+        center = mean_of(values, cases)
+        divisor = 1.0 if scale == "center" else sd_of(values, cases) * (2 if scale == "2sd" else 1)
         return replace(numeric, values=(values - center) / divisor, scale=scale, center=center, divisor=divisor)
 
     def levels_left(self, variable: str) -> Factor:

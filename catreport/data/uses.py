@@ -13,7 +13,7 @@ from catreport.errors import KeyPath
 
 
 def has_categorical_outcome(spec: ModelSpec) -> bool:
-    return spec.family == "ordinal" or (spec.family == "binomial" and spec.trials is None)
+    return spec.outcome_kind == "ordered" or (spec.outcome_kind == "binary" and spec.trials is None)
 
 
 def named_as_factors(spec: ModelSpec) -> set[str]:

@@ -13,8 +13,6 @@ from catreport.data.column import Categories, Column, affirmative
 from catreport.data.sample import Factor, Floats, Integers, Numeric, evaluate
 from catreport.errors import InputError, listing, refusal, suggestion
 
-COUNTS = ("poisson", "quasipoisson", "negative_binomial", "binomial")
-
 
 def _first(variable: str, values: Floats, wrong: Mask, rows: Integers) -> str:
     position, more = np.argmax(wrong), np.count_nonzero(wrong) - 1
@@ -52,7 +50,7 @@ def check_numeric_outcome(
     outcome: Numeric, variables: Mapping[str, Factor | Numeric], rows: Integers, name: str, spec: ModelSpec
 ) -> None:
     values, at = outcome.values, ("models", name, "family")
-    if spec.family in COUNTS and (wrong := (values < 0) | (values != np.floor(values))).any():
+    if spec.outcome_kind != "continuous" and (wrong := (values < 0) | (values != np.floor(values))).any():
         advice = "give the number of successes" if spec.trials else "use `family: gaussian`, or counts with an offset"
         where = _first(outcome.name, values, wrong, rows)
         raise refusal(f"{where}, but a {spec.family} model needs counts: whole, and at least 0. Else, {advice}.", *at)

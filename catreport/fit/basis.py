@@ -5,7 +5,7 @@ number they are its features, centred where that leaves the fit as it is. The us
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import comb
 
 import numpy as np
@@ -13,6 +13,7 @@ import numpy as np
 from catreport.coding.layout import Part
 from catreport.config.terms import Atom
 from catreport.data.sample import Floats, Numeric, evaluate
+from catreport.data.weighting import mean_of
 
 Feature = frozenset[Atom]  # the atoms of one column that stand in one term: nearly always one
 
@@ -40,10 +41,24 @@ def product(feature: Feature, values: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
+class FitColumn:
+    """A feature as the fit takes it: a whole power is of the centred number, and anything else is centred itself."""
+
+    feature: Feature
+    degree: int | None = None
+    centre: float = 0.0
+    size: float = 1.0
+
+    def of(self, values: Floats) -> Floats:
+        centred = (values - self.centre) ** self.degree if self.degree else product(self.feature, values) - self.centre
+        return centred / self.size
+
+
+@dataclass(frozen=True)
 class NumericBasis:
     features: tuple[Feature, ...]  # the first is empty, and stands for the constant
     transform: Floats  # the user's features, times this, are the fit's
-    columns: tuple[Floats, ...]  # the fit's, for every row, without the constant
+    columns: tuple[FitColumn, ...]  # the same without the constant, in a form that loses no digits on the data
     mean: float
 
     def at(self, values: Floats | float) -> Floats:
@@ -63,15 +78,19 @@ class NumericBasis:
         return np.column_stack([product(feature, nudged).imag / step for feature in self.features]) @ self.transform
 
 
-def numeric_basis(variable: Numeric, parts: Collection[Part], centre_powers: bool) -> NumericBasis:
-    values, column = variable.values, variable.name
-    features = list(dict.fromkeys([Feature(), *(feature_of(part.atoms, column) for part in parts)]))
-    mean = float(np.clip(values.mean(), values.min(), values.max()))  # exact for a constant column
+def numeric_basis(
+    variable: Numeric, weights: Floats | None, parts: Collection[Part], centre_powers: bool
+) -> NumericBasis:
+    values, name = variable.values, variable.name
+    holding: dict[Feature, list[Part]] = {Feature(): []}
+    for part in parts:
+        holding.setdefault(feature_of(part.atoms, name), []).append(part)
+    features = list(holding)
+    mean = float(np.clip(mean_of(values, weights), values.min(), values.max()))  # exact for a constant column
     transform, columns = np.eye(len(features)), []
 
     def spanned(feature: Feature, lower: Feature) -> bool:
-        holding = [part for part in parts if feature_of(part.atoms, column) == feature]
-        return all(Part(part.factors, part.atoms - feature | lower) in parts for part in holding)
+        return all(Part(part.factors, part.atoms - feature | lower) in parts for part in holding[feature])
 
     for position, feature in enumerate(features[1:], 1):
         powers = lower_powers(feature, len(features)) if centre_powers else []
@@ -81,15 +100,15 @@ def numeric_basis(variable: Numeric, parts: Collection[Part], centre_powers: boo
             degree = len(powers)
             for power, lower in enumerate(powers):
                 transform[features.index(lower), position] = comb(degree, power) * (-mean) ** (degree - power)
-            fitted = (values - mean) ** degree
+            column = FitColumn(feature, degree, mean)
         elif spanned(feature, Feature()) and np.isfinite(centre):
             transform[0, position] = -centre
-            fitted = product(feature, values) - centre
+            column = FitColumn(feature, centre=centre)
         else:
-            fitted = product(feature, values)
-        size = float(np.sqrt(np.mean(fitted**2))) or 1.0
+            column = FitColumn(feature)
+        size = float(np.sqrt(np.mean(column.of(values) ** 2))) or 1.0
         transform[:, position] /= size
-        columns.append(fitted / size)
+        columns.append(replace(column, size=size))
     return NumericBasis(tuple(features), transform, tuple(columns), mean)
 
 

@@ -9,10 +9,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from catreport.data.sample import Floats, Integers
-from catreport.fit.basis import feature_of
 from catreport.fit.design import Design
 from catreport.fit.rank import r_factor
 
@@ -31,22 +29,18 @@ class Batch:
 
 
 class Matrix:
-    def __init__(self, design: Design, codes: Mapping[str, Integers], rows: Integers) -> None:
-        """`rows` are the sample's rows to use, and `codes` the levels in those rows."""
-        self.design, self.n = design, len(rows)
-        products = list(dict.fromkeys(part.atoms for part in design.parts))
-        self.number_of = np.repeat([products.index(part.atoms) for part in design.parts], design.widths)
+    def __init__(self, design: Design, codes: Mapping[str, Integers], numbers: Mapping[str, Floats], n: int) -> None:
+        self.design, self.codes, self.numbers, self.n = design, codes, numbers, n
+        products = {atoms: index for index, atoms in enumerate(dict.fromkeys(part.atoms for part in design.parts))}
+        self.number_of = np.repeat([products[part.atoms] for part in design.parts], design.widths)
         self.gather = np.eye(len(products))[self.number_of]
-        z = np.ones((len(products), self.n + 1))
-        z[:, -1] = 0
-        for numbers, atoms in zip(z, products, strict=True):
-            for name, basis in design.numerics.items():
-                if feature := feature_of(atoms, name):
-                    numbers[:-1] *= basis.columns[basis.features.index(feature) - 1][rows]
+        z = np.zeros((len(products), n + 1))
+        for atoms, index in products.items():
+            z[index, :-1] = design.numbers_of(atoms, numbers)
         self.batches = [
             Batch(
                 chunks,
-                np.stack([numbers.take(chunks) for numbers in z], axis=1),
+                np.stack([values.take(chunks) for values in z], axis=1),
                 {name: levels[chunks[:, 0]] for name, levels in codes.items()},
             )
             for chunks in stacked_chunks(codes, self.n, len(products) * design.width)
@@ -71,19 +65,10 @@ class Matrix:
             total += (by_chunk[:, self.number_of] * codes).sum(axis=0)
         return total
 
-    def sums_by(self, values: Floats, groups: Integers) -> Floats:
-        """X'v within each group of rows."""
-        values, groups = np.append(values, 0), np.append(groups, 0)
-        total = np.zeros((groups.max() + 1, self.design.width))
-        for batch, codes in self.each():
-            present, group = np.unique(groups[batch.rows].ravel(), return_inverse=True)
-            chunk = np.arange(len(codes)).repeat(batch.rows.shape[1])
-            weighted = batch.z * values[batch.rows][:, None, :]
-            for number in range(self.gather.shape[1]):
-                by_chunk = csr_array((weighted[:, number].ravel(), (group, chunk)), shape=(len(present), len(codes)))
-                columns = np.flatnonzero(self.number_of == number)
-                total[np.ix_(present, columns)] += by_chunk @ codes[:, columns]
-        return total
+    def dense(self, rows: Integers) -> Floats:
+        """Some rows of X."""
+        levels = {name: codes[rows] for name, codes in self.codes.items()}
+        return self.design.rows(levels, {name: values[rows] for name, values in self.numbers.items()}, len(rows))
 
     def squared_lengths(self, root: Floats) -> Floats:
         """|x A|² for each row x, from which leverages come."""

@@ -60,7 +60,7 @@ def stalled() -> InputError:
     )
 
 
-def climb(start: P, at: Callable[[Floats], P], direction: Callable[[P], Step]) -> tuple[P, Step, int]:
+def iterate_to_maximum(start: P, at: Callable[[Floats], P], direction: Callable[[P], Step]) -> tuple[P, Step, int]:
     """The last position, the step that was too small to take from it, and the number of iterations."""
     position = start
     for iteration in range(1, MOST_ITERATIONS + 1):

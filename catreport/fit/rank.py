@@ -16,17 +16,35 @@ def r_factor(rows: Floats) -> Floats:
     return np.asarray(np.linalg.qr(rows, mode="r"))
 
 
-def independent(triangle: Floats, columns: Integers) -> Integers:
-    """Those of the columns that the ones before them do not explain."""
-    vectors = triangle[:, columns]
+def lengths(rows: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.einsum("ij,ij->i", rows, rows)))
+
+
+def complement(columns: Floats, full_rank: bool = False) -> Floats:
+    """An orthonormal basis of all that is orthogonal to some columns, of a length up to about one."""
+    if not columns.size:
+        return np.eye(len(columns))
+    if full_rank:
+        return np.asarray(np.linalg.qr(columns, mode="complete").Q[:, columns.shape[1] :])
+    axes, singular, _ = np.linalg.svd(columns)
+    return np.asarray(axes[:, np.count_nonzero(singular > TOLERANCE) :])
+
+
+def orthonormal(columns: Floats) -> Floats:
+    return np.asarray(np.linalg.qr(columns).Q)
+
+
+def independent(vectors: Floats) -> Integers:
+    """The columns of an R factor that the ones before them do not explain."""
+    columns = np.arange(len(vectors))
     # Columns have a mean square near one, so a far shorter one is only rounding error.
-    floors = TOLERANCE * np.maximum(np.linalg.norm(vectors, axis=0), TOLERANCE * np.abs(triangle).max())
-    if (np.abs(np.diag(r_factor(vectors))) > floors).all():
+    floors = TOLERANCE * np.maximum(np.linalg.norm(vectors, axis=0), TOLERANCE * np.abs(vectors).max())
+    if (np.abs(np.diag(vectors)) > floors).all():
         return columns
     # Past the first dependent column, that diagonal says nothing.
-    basis = np.empty((len(columns), len(triangle)))
+    basis = np.empty_like(vectors)
     kept: list[int] = []
-    for column, vector, floor in zip(columns, vectors.T, floors, strict=True):
+    for column, vector, floor in zip(columns.tolist(), vectors.T, floors, strict=True):
         known = basis[: len(kept)]
         for _ in range(2):
             vector = vector - (known @ vector) @ known
@@ -38,39 +56,30 @@ def independent(triangle: Floats, columns: Integers) -> Integers:
 
 @dataclass(frozen=True)
 class Span:
-    """Independent columns of a design whose unweighted R factor is `triangle`."""
+    """The coefficients that a fit may take, in a design whose unweighted R factor is `triangle`."""
 
     triangle: Floats
-    columns: Integers
+    basis: Floats  # of those coefficients; no combination of it leaves the fitted values alone
 
     def __len__(self) -> int:
-        return len(self.columns)
+        return int(self.basis.shape[1])
 
     @cached_property
     def root(self) -> Floats:
         """A, such that the columns of XA are orthonormal."""
-        root = np.zeros((len(self.triangle), len(self)))
-        root[self.columns] = solve_triangular(r_factor(self.triangle[:, self.columns]), np.eye(len(self)))
-        return root
+        return np.asarray(self.basis @ solve_triangular(r_factor(self.triangle @ self.basis), np.eye(len(self))))
 
-    @cached_property
-    def null(self) -> Floats:
-        """Changes to the coefficients that change no fitted value."""
-        others = np.setdiff1d(np.arange(len(self.triangle)), self.columns)
-        explained = self.root @ ((self.triangle @ self.root).T @ self.triangle[:, others])
-        return np.eye(len(self.triangle))[:, others] - explained
+    def aliasing(self, columns: Integers) -> Floats:
+        """For each column outside the span, the change to the coefficients that changes no fitted value."""
+        explained = self.root @ ((self.triangle @ self.root).T @ self.triangle[:, columns])
+        return np.eye(len(self.triangle))[:, columns] - explained
 
     def solve(self, with_outcome: Floats) -> Floats:
-        """One reweighting step from the R factor of [X y]. Columns outside the span get 0.
+        """One reweighting step from the R factor of [X y].
 
         statsmodels' OLS would also invert X'WX, which under separation is singular to working precision.
         """
-        coefficients = np.zeros(len(self.triangle))
-        if len(self):
-            reduced = r_factor(with_outcome[:, [*self.columns, -1]])[:-1]
-            coefficients[self.columns] = solve_triangular(reduced[:, :-1], reduced[:, -1], check_finite=False)
-        return coefficients
-
-
-def span_of(triangle: Floats, columns: Integers | None = None) -> Span:
-    return Span(triangle, independent(triangle, np.arange(len(triangle)) if columns is None else columns))
+        if not len(self):
+            return np.zeros(len(self.triangle))
+        reduced = r_factor(np.column_stack([with_outcome[:, :-1] @ self.basis, with_outcome[:, -1]]))[:-1]
+        return np.asarray(self.basis @ solve_triangular(reduced[:, :-1], reduced[:, -1], check_finite=False))

@@ -5,94 +5,95 @@ from functools import cache, partial
 import numpy as np
 
 from catreport.coding.plan import Plan
-from catreport.data.sample import Numeric
-from catreport.fit.model import Fit, empty_cells, fit_model
+from catreport.fit.crossing import Crossing, broadest
+from catreport.fit.estimator import Fit
+from catreport.fit.fitted import fit_model
 from catreport.inference import describe, marginal
-from catreport.inference.checks import checks, inflation
+from catreport.inference.categories import probabilities
 from catreport.inference.coefficients import lines, overlapping_terms, thresholds
-from catreport.inference.findings import findings_of
-from catreport.inference.hypotheses import test_name
 from catreport.inference.plots import plots_of
 from catreport.inference.requested import prediction
-from catreport.inference.residuals import Residuals, residuals_of
 from catreport.inference.sensitivity import sensitivity
 from catreport.inference.summary import fit_summary
 from catreport.inference.terms import anova_type
+from catreport.inference.tested import tested_tables
 from catreport.results.model import Levels, Method, ModelResults, Rank
 from catreport.results.plots import Analysis
 
 
 def analyse(plan: Plan) -> Analysis:
     fit = fit_model(plan)
-    residuals = residuals_of(fit)
-    return Analysis(results=results_of(fit, residuals), plots=plots_of(fit, residuals))
+    return Analysis(results=results_of(fit), plots=plots_of(fit))
 
 
-def results_of(fit: Fit, residuals: Residuals) -> ModelResults:
-    plan, sample, ordinal = fit.plan, fit.plan.sample, fit.family == "ordinal"
-    outcome, findings, inflations = describe.outcome_info(fit), findings_of(fit), inflation(fit)
-    categories, checked = tuple(outcome["levels"]), list(checks(fit, residuals, inflations))
-    observed = cache(partial(describe.observed_by, fit))
+def results_of(fit: Fit) -> ModelResults:
+    plan, sample, ordered = fit.plan, fit.plan.sample, fit.plan.options.outcome == "ordered"
+    outcome, tested, terms = describe.outcome_info(fit), tested_tables(fit), fit.design.terms
+    categories, observed = tuple(outcome["levels"]), cache(partial(describe.observed_by, sample))
     atoms = [*(atom for term in plan.terms for atom in term.atoms), *sample.formula.offsets]
     return {
         "title": plan.options.title,
         "dataset": plan.options.dataset,
         "formula": plan.options.formula,
-        "n": fit.n,
+        "n": len(sample.rows),
         "n_dropped": sample.flow["dropped"],
         "flow": sample.flow,
         "method": method_of(fit),
         "outcome": outcome,
         "factors": {name: describe.factor_info(fit, name, observed((name,))) for name in plan.codings},
-        "numerics": {
-            name: describe.numeric_info(variable)
-            for name, variable in sample.variables.items()
-            if isinstance(variable, Numeric)
-        },
+        "numerics": describe.numeric_infos(sample),
         "atoms": {atom.name: describe.atom_info(atom) for atom in atoms},
         "offsets": [atom.name for atom in sample.formula.offsets],
-        "correlations": describe.correlations(fit),
+        "correlations": describe.correlations(sample, fit.design.numeric_names),
         "rank": rank_of(fit),
         "fit": fit_summary(fit),
-        **findings,
-        "thresholds": thresholds(fit, categories) if ordinal else [],
-        "averaging": {term.name: marginal.averaging(fit, term) for term in fit.terms if term.factors or term.atoms},
-        "means": [] if ordinal else list(marginal.means(fit, observed)),
-        "probabilities": list(marginal.probabilities(fit, categories, observed)) if ordinal else [],
+        **tested,
+        "thresholds": thresholds(fit, categories) if ordered else [],
+        "averaging": {term.name: marginal.averaging(fit, term) for term in terms if term.factors or term.atoms},
+        "means": [] if ordered else list(marginal.means(fit, observed)),
+        "probabilities": list(probabilities(fit, categories, observed)) if ordered else [],
         "predictions": [prediction(fit, point, categories) for point in plan.points],
         "lines": lines(fit),
-        "checks": checked,
-        "inflation": inflations,
-        "sensitivity": list(sensitivity(fit, findings, checked)),
+        "checks": fit.diagnosis.checks if fit.diagnosis else [],
+        "inflation": fit.diagnosis.inflation if fit.diagnosis else [],
+        "sensitivity": list(sensitivity(fit, tested)),
     }
 
 
 def method_of(fit: Fit) -> Method:
-    options, cluster = fit.plan.options, fit.plan.sample.cluster
-    return Method(
-        family=fit.family,
-        alpha=fit.plan.alpha,
-        se=fit.errors,
-        cluster=cluster.label if cluster else None,
-        clusters=fit.cluster_count if cluster else None,
-        anova=anova_type(fit),
-        anova_asked=options.anova,
-        test=test_name(fit),
-        adjust=options.adjust,
-        means=options.means,
-        intercept=fit.plan.sample.formula.intercept,
-    )
+    options = fit.plan.options
+    return {
+        "family": options.family,
+        "link": fit.link,
+        "alpha": fit.plan.alpha,
+        **fit.errors,
+        "anova": anova_type(fit),
+        "anova_asked": options.anova,
+        "adjust": options.adjust,
+        "means": options.means,
+        "intercept": fit.plan.sample.formula.intercept,
+    }
 
 
 def rank_of(fit: Fit) -> Rank:
-    aliased = [term for term in fit.terms if not np.isin(fit.design.columns(term.parts), fit.span.columns).all()]
-    empty: list[Levels] = []
-    for term in aliased:
-        cells = empty_cells(fit.plan, term.factors) if len(term.factors) > 1 else []
-        empty += [cell for cell in cells if not any(known.items() <= cell.items() for known in empty)]
+    design, lone_df = fit.design, fit.estimator.lone_spread.shape[1]
+    aliased = [term for term in design.terms if design.dependent.intersection(design.columns(term.parts).tolist())]
+    crossings = [Crossing(fit.plan.sample, term.factors) for term in aliased if len(term.factors) > 1]
     return Rank(
-        redundant_terms=[term.name for term in fit.plan.terms if term not in fit.terms],
+        redundant_terms=[term.name for term in fit.plan.terms if term not in design.terms],
         aliased_terms=[term.name for term in aliased],
-        empty_cells=empty,
+        empty_cells=broadest([cell for crossing in crossings for cell in crossing.empty()]),
         overlapping_terms=overlapping_terms(fit),
+        lone_df=lone_df,
+        lone_cells=lone_cells(fit) if lone_df else [],
     )
+
+
+def lone_cells(fit: Fit) -> list[Levels]:
+    sample, cells = fit.plan.sample, []
+    units = (sample.cluster.codes if sample.cluster else sample.rows).astype(float)
+    for term in fit.design.factor_terms:
+        crossing = Crossing(sample, term.factors)
+        lows, highs = crossing.ranges(units)
+        cells += [crossing.levels[cell] for cell in np.flatnonzero(lows == highs)]
+    return broadest(cells)

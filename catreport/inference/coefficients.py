@@ -12,10 +12,9 @@ from catreport.coding.layout import TermLayout
 from catreport.config.terms import Atom, term_name
 from catreport.data.sample import Floats, evaluate
 from catreport.fit.basis import feature_of
-from catreport.fit.model import Fit
-from catreport.fit.response import numbers as column_values
-from catreport.inference.estimates import as_estimates, critical, estimate, intervals, numbers, unadjusted
-from catreport.inference.scales import to_outcome, to_ratio
+from catreport.fit.crossing import values_of
+from catreport.fit.estimator import Fit
+from catreport.inference.estimates import as_means, estimate_means, intervals, numbers, unadjusted, values
 from catreport.results.model import Coefficient, Line, Threshold, Weights
 
 MOST_LINES = 24
@@ -33,7 +32,7 @@ class Choice:
 
 def ties(fit: Fit, term: TermLayout) -> tuple[list[str], list[Atom]]:
     """The further factors and numbers that higher terms make this term's coefficients depend on."""
-    higher = [other for other in fit.terms if {*term.contrasted, *term.atoms} <= {*other.factors, *other.atoms}]
+    higher = [other for other in fit.design.terms if {*term.contrasted, *term.atoms} <= {*other.factors, *other.atoms}]
     factors = dict.fromkeys(name for other in higher for name in other.factors if name not in term.factors)
     atoms = dict.fromkeys(atom for other in higher for atom in other.atoms if atom not in term.atoms)
     return list(factors), list(atoms)
@@ -44,8 +43,8 @@ def functions_of(fit: Fit, term: TermLayout, own: dict[str, Floats]) -> tuple[Fl
     factors, at_zero = ties(fit, term)
     tied = {name: fit.plan.codings[name].weights[:1] for name in factors}
     columns = {atom.column for atom in (*term.atoms, *at_zero)}
-    values = {name: fit.design.numerics[name].per_unit(feature_of(term.atoms, name)) for name in columns}
-    return fit.design.functions(own | tied, values), tied, at_zero
+    units = {name: fit.design.numerics[name].per_unit(feature_of(term.atoms, name)) for name in columns}
+    return fit.design.functions(own | tied, units), tied, at_zero
 
 
 def named(fit: Fit, vectors: dict[str, Floats]) -> Weights:
@@ -73,8 +72,8 @@ def left_out_level(coding: Coding) -> Floats | None:
 
 
 def overlapping_terms(fit: Fit) -> list[str]:
-    names = {name for term in fit.terms if term.overlaps for name in (term.name, *term.overlaps)}
-    return [term.name for term in fit.terms if term.name in names]
+    names = {name for term in fit.design.terms if term.overlaps for name in (term.name, *term.overlaps)}
+    return [term.name for term in fit.design.terms if term.name in names]
 
 
 def term_coefficients(fit: Fit, term: TermLayout, picks: list[dict[str, Choice]]) -> Iterator[Coefficient]:
@@ -83,7 +82,7 @@ def term_coefficients(fit: Fit, term: TermLayout, picks: list[dict[str, Choice]]
     if term.name in overlapping_terms(fit):
         functions = np.full_like(functions, np.nan)
     is_mean = not term.atoms and not term.contrasted
-    tests = unadjusted(fit, functions, to_outcome(fit) if is_mean else to_ratio(fit))
+    tests = unadjusted(fit, functions, fit.scale.mean if is_mean else fit.scale.ratio)
     for pick, test in zip(picks, tests, strict=True):
         vectors = {name: pick[name].weights for name in term.factors} | {name: row[0] for name, row in tied.items()}
         row = {
@@ -105,8 +104,9 @@ def term_coefficients(fit: Fit, term: TermLayout, picks: list[dict[str, Choice]]
 
 
 def standardized(fit: Fit, term: TermLayout, rows: list[Coefficient]) -> None:
-    [atom] = term.atoms
-    ratio = evaluate(atom, column_values(fit.plan.sample, atom.column)).std() / fit.response.values.std()
+    sample = fit.plan.sample
+    sds = [evaluate(atom, values_of(sample, atom.column)).std() for atom in (*term.atoms, sample.formula.outcome)]
+    ratio = sds[0] / sds[1]
     columns = np.array([[row["estimate"], row["ci_low"], row["ci_high"]] for row in rows], dtype=float).T
     for row, beta in zip(rows, intervals(*columns * ratio), strict=True):
         row["beta"] = beta
@@ -117,14 +117,14 @@ def coefficients(fit: Fit) -> tuple[list[Coefficient], list[Coefficient], list[C
     presented: list[Coefficient] = []
     left_out: list[Coefficient] = []
     fillers: list[Coefficient] = []
-    for term in fit.terms:
-        if fit.family == "ordinal" and not term.factors and not term.atoms:
+    for term in fit.design.terms:
+        if fit.plan.options.outcome == "ordered" and not term.factors and not term.atoms:
             continue
         names = term.factors[::-1]  # as in R, the first factor changes fastest
         options = [choices(fit.plan.codings[name], name in term.contrasted) for name in names]
         picks = [dict(zip(names, pick, strict=True)) for pick in product(*options)]
         rows = list(term_coefficients(fit, term, picks))
-        if fit.family == "gaussian" and len(term.atoms) == 1:
+        if fit.plan.options.outcome == "continuous" and len(term.atoms) == 1:
             standardized(fit, term, rows)
         for pick, row in zip(picks, rows, strict=True):
             (fillers if any(choice.filler for choice in pick.values()) else presented).append(row)
@@ -136,9 +136,9 @@ def coefficients(fit: Fit) -> tuple[list[Coefficient], list[Coefficient], list[C
 def thresholds(fit: Fit, categories: tuple[str, ...]) -> list[Threshold]:
     intercept, tied, at_zero = functions_of(fit, INTERCEPT, {})
     cuts = np.eye(len(categories) - 1)[:, 1:]
-    estimates = estimate(fit, np.hstack([-intercept.repeat(len(cuts), axis=0), cuts]))
+    estimates = estimate_means(fit, np.hstack([-intercept.repeat(len(cuts), axis=0), cuts]))
     weights, zeros = named(fit, {name: row[0] for name, row in tied.items()}), [atom.name for atom in at_zero]
-    rows = as_estimates(estimates, critical(fit.plan.alpha, fit.df))
+    rows = as_means(fit, estimates)
     return [
         {"below": below, "above": above, "weights": weights, "at_zero": zeros, **row}
         for below, above, row in zip(categories, categories[1:], rows, strict=False)
@@ -155,18 +155,18 @@ def lines(fit: Fit) -> list[Line]:
     weights = {name: np.eye(len(levels[position]))[cells[:, position]] for position, name in enumerate(factors)}
 
     def per_cell(term: tuple[Atom, ...]) -> list[float | None]:
-        values = {name: basis.per_unit(feature_of(term, name)) for name, basis in fit.design.numerics.items()}
-        functions = fit.design.functions(weights, values)
-        if fit.family == "ordinal" and not term:
+        units = {name: basis.per_unit(feature_of(term, name)) for name, basis in fit.design.numerics.items()}
+        functions = fit.design.functions(weights, units)
+        if fit.plan.options.outcome == "ordered" and not term:
             functions -= functions_of(fit, INTERCEPT, {})[0]
-        return numbers(estimate(fit, functions).value)
+        return numbers(values(fit, functions))
 
-    slopes = {term_name(term.atoms): per_cell(term.atoms) for term in fit.terms if term.atoms}
+    slopes = {term_name(term.atoms): per_cell(term.atoms) for term in fit.design.terms if term.atoms}
     return [
         Line(
             levels={name: levels[position][cell[position]] for position, name in enumerate(factors)},
             intercept=intercept,
-            slopes={name: values[row] for name, values in slopes.items()},
+            slopes={name: by_cell[row] for name, by_cell in slopes.items()},
         )
         for row, (cell, intercept) in enumerate(zip(cells, per_cell(()), strict=True))
     ]

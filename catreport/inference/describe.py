@@ -5,41 +5,43 @@ from collections.abc import Callable
 import numpy as np
 
 from catreport.config.terms import Atom
-from catreport.data.sample import Factor, Numeric
-from catreport.fit.model import Fit
-from catreport.fit.response import factor
-from catreport.fit.response import numbers as column_values
+from catreport.data.sample import Factor, Floats, Numeric, Sample
+from catreport.data.weighting import case_weights, mean_of, sd_of
+from catreport.fit.crossing import Crossing, factor_of, values_of
+from catreport.fit.estimator import Fit
 from catreport.inference.estimates import numbers
-from catreport.inference.grid import Grid
 from catreport.results.model import AtomInfo, FactorInfo, NumericInfo, Observed, Outcome
 
 Observer = Callable[[tuple[str, ...]], list[Observed]]
 
+HIGHEST_RATING = 10
+LEAST_SKEWNESS = 0.5
 
-def observed_by(fit: Fit, factors: tuple[str, ...]) -> list[Observed]:
+
+def observed_by(sample: Sample, factors: tuple[str, ...]) -> list[Observed]:
     """The outcome in each cell of the factors."""
-    grid = Grid(fit, factors)
-    groups, count = grid.row_cells, len(grid.cells)
-    outcome = fit.plan.sample.variables[fit.plan.sample.formula.outcome.column]
-    sizes = np.bincount(groups, minlength=count)
+    crossing, outcome = Crossing(sample, factors), sample.variables[sample.formula.outcome.column]
+    groups, count, trials = crossing.row_cells, len(crossing), case_weights(sample)
+    sizes, cases = np.bincount(groups, minlength=count), np.bincount(groups, trials, count)
+    mean = sd = np.full(count, np.nan)
     with np.errstate(all="ignore"):
-        if fit.family == "ordinal":
-            mean = sd = np.full(count, np.nan)
-        elif isinstance(outcome, Numeric) and fit.family != "binomial":
-            scaled = np.bincount(groups, outcome.values, count) / sizes
-            squares = np.bincount(groups, (outcome.values - scaled.take(groups)) ** 2, count)
-            sd = np.where(sizes > 1, np.sqrt(squares / (sizes - 1)), np.nan) * outcome.divisor
-            mean = scaled * outcome.divisor + outcome.center
+        if isinstance(outcome, Factor):
+            k = len(outcome.levels)
+            table = np.bincount(groups * k + outcome.codes, minlength=count * k).reshape(count, k)
+            if sample.event is not None:
+                mean = table[:, outcome.levels.index(sample.event)] / sizes
         else:
-            trials = fit.response.trials
-            mean = np.bincount(groups, fit.response.values * trials, count) / np.bincount(groups, trials, count)
-            sd = np.full(count, np.nan)
+            scaled = np.bincount(groups, outcome.values, count) / cases
+            mean = scaled * outcome.divisor + outcome.center
+            if trials is None:
+                squares = np.bincount(groups, (outcome.values - scaled.take(groups)) ** 2, count)
+                sd = np.where(sizes > 1, np.sqrt(squares / (sizes - 1)), np.nan) * outcome.divisor
     rows = [Observed(n=n, mean=m, sd=s) for n, m, s in zip(sizes.tolist(), numbers(mean), numbers(sd), strict=True)]
-    if isinstance(outcome, Factor):
-        k = len(outcome.levels)
-        table = np.bincount(groups * k + outcome.codes, minlength=count * k).reshape(count, k)
-        for row, counts in zip(rows, table.tolist(), strict=True):
-            row["counts"] = dict(zip(outcome.levels, counts, strict=True))
+    for cell, row in enumerate(rows):
+        if isinstance(outcome, Factor):
+            row["counts"] = dict(zip(outcome.levels, table[cell].tolist(), strict=True))
+        if trials is not None:
+            row["cases"] = int(cases[cell])
     return rows
 
 
@@ -53,22 +55,32 @@ def outcome_info(fit: Fit) -> Outcome:
     return {
         **atom_info(sample.formula.outcome),
         "label": outcome.label,
-        "observed": observed_by(fit, ())[0],
+        "kind": fit.plan.options.outcome,
+        "observed": observed_by(sample, ())[0],
         "levels": list(outcome.levels) if isinstance(outcome, Factor) else [],
         "event": sample.event,
         "trials": sample.trials,
-        "looks_like_counts": isinstance(outcome, Numeric) and looks_like_counts(outcome),
+        "looks_like_counts": isinstance(outcome, Numeric) and looks_like_counts(fit, outcome),
     }
 
 
-def looks_like_counts(outcome: Numeric) -> bool:
-    """Whole numbers that reach down towards zero. Blood pressures and salaries are whole too, but they do not."""
-    values = outcome.values
-    return bool(not outcome.unit and 0 <= values.min() <= min(10, values.max() / 5) and (values % 1 == 0).all())
+def looks_like_counts(fit: Fit, outcome: Numeric) -> bool:
+    """Whole numbers that reach down towards zero, with a tail to the right and a spread that grows with their mean.
+
+    Blood pressures and salaries are whole too, but stay far from zero. Ratings pile up at a top mark.
+    """
+    values, top = outcome.values, outcome.values.max()
+    if outcome.unit or top <= HIGHEST_RATING or not 0 <= values.min() <= min(10, top / 5) or (values % 1).any():
+        return False
+    if np.count_nonzero(values == top) > max(2, len(values) / 100) or top == 100 or not fit.diagnosis:
+        return False
+    residuals, centred = fit.diagnosis.residuals, values - values.mean()
+    grows = (residuals.fitted - residuals.fitted.mean()) @ np.abs(residuals.plain) > 0
+    return bool(grows and np.mean(centred**3) > LEAST_SKEWNESS * centred.std() ** 3)
 
 
 def factor_info(fit: Fit, name: str, observed: list[Observed]) -> FactorInfo:
-    variable, coding = factor(fit.plan.sample, name), fit.plan.codings[name]
+    variable, coding = factor_of(fit.plan.sample, name), fit.plan.codings[name]
     return FactorInfo(
         label=variable.label,
         unit=variable.unit,
@@ -84,7 +96,16 @@ def factor_info(fit: Fit, name: str, observed: list[Observed]) -> FactorInfo:
     )
 
 
-def numeric_info(variable: Numeric) -> NumericInfo:
+def numeric_infos(sample: Sample) -> dict[str, NumericInfo]:
+    """A predictor describes each of a row's cases. The successes and the trials describe the row."""
+    return {
+        name: numeric_info(variable, case_weights(sample) if name in sample.formula.predictors else None)
+        for name, variable in sample.variables.items()
+        if isinstance(variable, Numeric)
+    }
+
+
+def numeric_info(variable: Numeric, weights: Floats | None) -> NumericInfo:
     def unscaled(value: float) -> float:
         # Rounding undoes the error of scaling, so that a least value of 0 is not reported as 1e-15.
         return round(float(value) + variable.center / variable.divisor, 12) * variable.divisor
@@ -93,8 +114,8 @@ def numeric_info(variable: Numeric) -> NumericInfo:
     return NumericInfo(
         label=variable.label,
         unit=variable.unit,
-        mean=float(values.mean() * variable.divisor + variable.center),
-        sd=float(values.std(ddof=1) * variable.divisor),
+        mean=mean_of(values, weights) * variable.divisor + variable.center,
+        sd=sd_of(values, weights) * variable.divisor,
         min=restore(values.min()),
         max=restore(values.max()),
         scale=variable.scale,
@@ -103,11 +124,11 @@ def numeric_info(variable: Numeric) -> NumericInfo:
     )
 
 
-def correlations(fit: Fit) -> dict[str, dict[str, float | None]]:
-    if len(fit.numerics) < 2:
+def correlations(sample: Sample, names: list[str]) -> dict[str, dict[str, float | None]]:
+    if len(names) < 2:
         return {}
     with np.errstate(all="ignore"):
-        table = np.asarray(np.corrcoef([column_values(fit.plan.sample, name) for name in fit.numerics]))
-    return {
-        name: dict(zip(fit.numerics, numbers(row), strict=True)) for name, row in zip(fit.numerics, table, strict=True)
-    }
+        table = np.cov([values_of(sample, name) for name in names], aweights=case_weights(sample))
+        sds = np.sqrt(np.diag(table))
+        table = (table / sds[:, None] / sds).clip(-1, 1)
+    return {name: dict(zip(names, numbers(row), strict=True)) for name, row in zip(names, table, strict=True)}

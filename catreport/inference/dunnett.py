@@ -12,7 +12,8 @@ from scipy.special import ndtri
 from scipy.stats import qmc
 
 from catreport.data.sample import Floats
-from catreport.inference.estimates import f_tail, lengths
+from catreport.fit.rank import lengths
+from catreport.inference.estimates import f_tail
 
 BLOCKS, BLOCK_POINTS, BINS = 16, 2**13, 1000
 
@@ -29,7 +30,7 @@ def reaches(correlation: bytes, size: int) -> tuple[Floats, Floats]:
     return totals[counts > 0] / counts[counts > 0], counts[counts > 0] / len(reach)
 
 
-def largest_t_tail(spread: Floats, df: float) -> Callable[[Floats], Floats]:
+def largest_t_tail(spread: Floats) -> Callable[[Floats, Floats], Floats]:
     unit, size = spread / lengths(spread)[:, None], len(spread)
     reach, shares = reaches((np.round(unit @ unit.T, 10) + 0.0).tobytes(), size)
-    return lambda t: f_tail((t[:, None] / reach) ** 2 / size, size, df) @ shares
+    return lambda t, df: f_tail((t[:, None] / reach) ** 2 / size, size, df[:, None]) @ shares

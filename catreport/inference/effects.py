@@ -1,4 +1,4 @@
-"""Effect sizes and their intervals, for Gaussian models."""
+"""Effect sizes and their intervals, for a continuous outcome."""
 
 from math import isnan
 
@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import fdtr, ncfdtr
 
-from catreport.fit.model import Fit
+from catreport.fit.estimator import Fit
 from catreport.inference.estimates import Estimates, critical, intervals
 from catreport.results.model import Interval
 
@@ -15,9 +15,11 @@ LARGEST_NONCENTRALITY = 1e9  # past it scipy's series does not end, and the nume
 
 def cohens_d(fit: Fit, differences: Estimates) -> list[Interval]:
     """As emmeans' eff_size, which allows for the error in the residual SD."""
-    sigma = np.sqrt(fit.dispersion)
+    if not fit.likelihood or not (sigma := fit.likelihood.residual_sd):
+        return []
     d = differences.value / sigma
-    margin = critical(fit.plan.alpha, fit.df) * np.sqrt((differences.se / sigma) ** 2 + d**2 / (2 * fit.df_resid))
+    error = np.sqrt((differences.se / sigma) ** 2 + d**2 / (2 * fit.likelihood.df_resid))
+    margin = critical(fit.plan.alpha, differences.df) * error
     return intervals(d, d - margin, d + margin)
 
 

@@ -1,21 +1,23 @@
 """The numerical core: a coefficient, mean, pair or slope is a row L, with estimate Lb and variance LVL'."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from math import isfinite
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import chdtrc, fdtrc, stdtr, stdtrit
 
 from catreport.data.sample import Floats, Integers
-from catreport.fit.model import Fit
+from catreport.fit.estimator import Fit
+from catreport.fit.rank import TOLERANCE, lengths
 from catreport.results.model import Estimate, Interval, Test
+from catreport.results.scale import Transform
 
-TOLERANCE = 1e-7
-
-Transform = Callable[[Floats], Floats]
+# The share of a variance that may rest on single clusters or rows, and so be missing from a robust error. A mean
+# that is averaged over a rare group always has a little, and is tested against nothing.
+LONE_IN_TEST, LONE_IN_MEAN = 1e-6, 0.1
+CHUNK_VALUES = 500_000
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,10 @@ class Estimates:
 
     value: Floats
     se: Floats
-    spread: Floats  # the estimates' covariance is spread @ spread.T
-    df: float
+    df: Floats
 
-    def __getitem__(self, rows: Integers) -> "Estimates":
-        return Estimates(self.value[rows], self.se[rows], self.spread[rows], self.df)
+    def __getitem__(self, rows: Integers | slice) -> "Estimates":
+        return Estimates(self.value[rows], self.se[rows], self.df[rows])
 
     @property
     def statistic(self) -> Floats:
@@ -36,47 +37,79 @@ class Estimates:
 
     @property
     def p(self) -> Floats:
-        return two_sided(self.statistic, self.df)
+        p: Floats = 2 * stdtr(self.df, -np.abs(self.statistic))
+        return p
 
 
-def two_sided(statistic: Floats, df: float) -> Floats:
-    p: Floats = 2 * stdtr(df, -np.abs(statistic))
-    return p
+class Images(NamedTuple):
+    """Functions, and their products with the estimator's arrays. Those of a difference are differences too."""
 
-
-def f_tail(statistic: Floats | float, df: float, df_resid: float) -> Floats:
-    """With infinite residual df, that of χ² / df."""
-    tail: Floats = fdtrc(df, df_resid, statistic) if np.isfinite(df_resid) else chdtrc(df, statistic * df)
-    return tail
-
-
-def critical(alpha: float, df: float) -> float:
-    return float(-stdtrit(df, alpha / 2))
+    functions: Floats
+    value: Floats
+    null: Floats
+    spread: Floats
+    nominal: Floats
+    lone: Floats
 
 
 def padded(fit: Fit, functions: Floats) -> Floats:
     """With zeros for any thresholds that the rows leave out."""
-    missing = len(fit.maximum.parameters) - functions.shape[1]
+    missing = len(fit.estimator.coefficients) - functions.shape[1]
     return np.pad(functions, [(0, 0), (0, missing)]) if missing else functions
 
 
-def estimable(fit: Fit, functions: Floats) -> NDArray[np.bool_]:
-    within: NDArray[np.bool_] = lengths(functions @ fit.null) <= TOLERANCE * lengths(functions)
-    return within
+def images_of(fit: Fit, functions: Floats) -> Images:
+    functions, it = padded(fit, functions), fit.estimator
+    arrays = it.coefficients, it.null, it.spread, it.nominal_spread, it.lone_spread
+    return Images(functions, *(functions @ array for array in arrays))
 
 
-def lengths(rows: Floats) -> Floats:
-    return np.asarray(np.sqrt(np.einsum("ij,ij->i", rows, rows)))
+def from_images(fit: Fit, images: Images, lone_share: float = LONE_IN_TEST) -> Estimates:
+    known = lengths(images.null) <= TOLERANCE * lengths(images.functions)
+    se, nominal = lengths(images.spread), lengths(images.nominal)
+    # A robust error is rounding noise where a group's residuals are all zero.
+    has_error: NDArray[np.bool_] = known & (se > TOLERANCE * nominal)
+    has_error &= lengths(images.lone) ** 2 <= lone_share * nominal**2
+    df = fit.estimator.df(images.functions if has_error.all() else images.functions * has_error[:, None])
+    return Estimates(np.where(known, images.value, np.nan), np.where(has_error, se, np.nan), df)
 
 
-def estimate(fit: Fit, functions: Floats, shift: float = 0.0) -> Estimates:
+def estimate(fit: Fit, functions: Floats) -> Estimates:
+    return from_images(fit, images_of(fit, functions))
+
+
+def estimate_means(fit: Fit, functions: Floats, offset: float = 0.0) -> Estimates:
+    images = images_of(fit, functions)
+    return from_images(fit, images._replace(value=images.value + offset), LONE_IN_MEAN)
+
+
+def values(fit: Fit, functions: Floats) -> Floats:
+    """The estimates alone."""
     functions = padded(fit, functions)
-    known, spread = estimable(fit, functions), functions @ fit.spread
-    se = lengths(spread)
-    # A robust error is rounding noise where a group's residuals are all zero or cancel within one cluster.
-    varies = se > TOLERANCE * lengths(functions @ fit.maximum.root) * np.sqrt(fit.dispersion)
-    value = functions @ fit.maximum.parameters + shift
-    return Estimates(np.where(known, value, np.nan), np.where(known & varies, se, np.nan), spread, fit.df)
+    known = lengths(functions @ fit.estimator.null) <= TOLERANCE * lengths(functions)
+    return np.where(known, functions @ fit.estimator.coefficients, np.nan)
+
+
+def differences(fit: Fit, images: Images, first: Integers, second: Integers) -> Estimates:
+    """A few at a time, as their number is the square of the means'."""
+    step = max(1, CHUNK_VALUES // images.functions.shape[1])
+    chunks = [
+        from_images(fit, Images(*(each[first[at : at + step]] - each[second[at : at + step]] for each in images)))
+        for at in range(0, len(first), step)
+    ]
+    return Estimates(*(np.concatenate([getattr(chunk, name) for chunk in chunks]) for name in ("value", "se", "df")))
+
+
+def f_tail(statistic: Floats | float, df: float, df_resid: Floats | float) -> Floats:
+    """With infinite residual df, that of χ² / df."""
+    tail: Floats = chdtrc(df, statistic * df) if np.isinf(df_resid).all() else fdtrc(df, df_resid, statistic)
+    return tail
+
+
+def critical(alpha: float, df: Floats) -> Floats:
+    alike = len(df) > 1 and df.min() == df.max()
+    quantiles: Floats = np.full(len(df), -stdtrit(df[0], alpha / 2)) if alike else -stdtrit(df, alpha / 2)
+    return quantiles
 
 
 def number(value: float) -> float | None:
@@ -89,7 +122,7 @@ def numbers(values: Floats) -> list[float | None]:
 
 def intervals(value: Floats, low: Floats, high: Floats) -> list[Interval]:
     columns = zip(numbers(value), numbers(low), numbers(high), strict=True)
-    return [Interval(estimate=value, ci_low=low, ci_high=high) for value, low, high in columns]
+    return [{"estimate": value, "ci_low": low, "ci_high": high} for value, low, high in columns]
 
 
 def transformed(value: Floats, margin: Floats, back: Transform) -> list[Interval]:
@@ -98,22 +131,28 @@ def transformed(value: Floats, margin: Floats, back: Transform) -> list[Interval
         return intervals(back(value), np.minimum(*ends), np.maximum(*ends))
 
 
-def as_estimates(estimates: Estimates, multiplier: Floats | float, back: Transform | None = None) -> list[Estimate]:
+def as_estimates(estimates: Estimates, multiplier: Floats, back: Transform | None = None) -> list[Estimate]:
     value, margin = estimates.value, multiplier * estimates.se
-    columns = zip(intervals(value, value - margin, value + margin), numbers(estimates.se), strict=True)
-    rows = [cast(Estimate, {**interval, "se": se}) for interval, se in columns]
+    rows = cast(list[Estimate], intervals(value, value - margin, value + margin))
+    for row, se, df in zip(rows, numbers(estimates.se), numbers(estimates.df), strict=True):
+        row["se"], row["df"] = se, df
     if back:
         for row, interval in zip(rows, transformed(value, margin, back), strict=True):
             row["back"] = interval
     return rows
 
 
-def as_tests(estimates: Estimates, multiplier: Floats | float, p: Floats, back: Transform | None) -> list[Test]:
-    df = number(estimates.df)
-    columns = zip(as_estimates(estimates, multiplier, back), numbers(estimates.statistic), numbers(p), strict=True)
-    return [{**row, "statistic": statistic, "df": df, "p": p} for row, statistic, p in columns]
+def as_means(fit: Fit, estimates: Estimates, back: Transform | None = None) -> list[Estimate]:
+    return as_estimates(estimates, critical(fit.plan.alpha, estimates.df), back)
+
+
+def as_tests(estimates: Estimates, multiplier: Floats, p: Floats, back: Transform | None) -> list[Test]:
+    rows = cast(list[Test], as_estimates(estimates, multiplier, back))
+    for row, statistic, tail in zip(rows, numbers(estimates.statistic), numbers(p), strict=True):
+        row["statistic"], row["p"] = statistic, tail
+    return rows
 
 
 def unadjusted(fit: Fit, functions: Floats, back: Transform | None) -> list[Test]:
     estimates = estimate(fit, functions)
-    return as_tests(estimates, critical(fit.plan.alpha, fit.df), estimates.p, back)
+    return as_tests(estimates, critical(fit.plan.alpha, estimates.df), estimates.p, back)

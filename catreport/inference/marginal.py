@@ -1,29 +1,20 @@
 """Estimated marginal means, slopes per group, and the differences among them."""
 
 from collections.abc import Iterator
-from typing import cast
 
 import numpy as np
-from scipy.special import expit, logit
 
 from catreport.coding.layout import TermLayout
-from catreport.data.sample import Floats, Numeric
+from catreport.data.sample import Floats
+from catreport.data.weighting import case_weights, sd_of
 from catreport.fit.basis import Feature
-from catreport.fit.model import Fit
+from catreport.fit.crossing import numeric_of
+from catreport.fit.estimator import Fit
 from catreport.inference.describe import Observer
-from catreport.inference.estimates import as_estimates, critical, estimate, numbers, transformed, unadjusted
+from catreport.inference.estimates import as_means, estimate_means, unadjusted
 from catreport.inference.grid import Grid
 from catreport.inference.pairs import pairs
-from catreport.inference.scales import to_outcome, to_ratio
-from catreport.results.model import Averaging, Estimate, Mean, Pair, Probability, Slope
-
-
-def factor_terms(fit: Fit) -> list[TermLayout]:
-    return [term for term in fit.terms if term.factors and not term.atoms]
-
-
-def slope_terms(fit: Fit) -> list[TermLayout]:
-    return [term for term in fit.terms if term.factors and len(term.atoms) == 1]
+from catreport.results.model import Averaging, Mean, Pair, Slope
 
 
 def grid_of(fit: Fit, term: TermLayout) -> Grid:
@@ -33,7 +24,7 @@ def grid_of(fit: Fit, term: TermLayout) -> Grid:
 def averaging(fit: Fit, term: TermLayout) -> Averaging:
     grid = grid_of(fit, term)
     own = {*term.factors, *(atom.column for atom in term.atoms)}
-    columns = [[*other.factors, *(atom.column for atom in other.atoms)] for other in fit.terms]
+    columns = [[*other.factors, *(atom.column for atom in other.atoms)] for other in fit.design.terms]
     higher = [names for names in columns if own <= {*names}]
     return Averaging(
         equal=[name for name in grid.others if name not in grid.proportional],
@@ -43,61 +34,25 @@ def averaging(fit: Fit, term: TermLayout) -> Averaging:
 
 
 def means(fit: Fit, observed: Observer) -> Iterator[Mean]:
-    for term in factor_terms(fit):
+    for term in fit.design.factor_terms:
         grid = grid_of(fit, term)
-        rows = as_estimates(estimate(fit, grid.functions()), critical(fit.plan.alpha, fit.df), to_outcome(fit))
+        rows = as_means(fit, estimate_means(fit, grid.functions()), fit.scale.mean)
         for levels, row, group in zip(grid.levels, rows, observed(term.factors), strict=True):
             yield {"term": term.name, "levels": levels, **row, "observed": group}
 
 
-def probabilities(fit: Fit, categories: tuple[str, ...], observed: Observer) -> Iterator[Probability]:
-    for term in factor_terms(fit):
-        grid = grid_of(fit, term)
-        for levels, function, group in zip(grid.levels, grid.functions(), observed(term.factors), strict=True):
-            for category, row in zip(categories, category_probabilities(fit, function), strict=True):
-                yield {
-                    "term": term.name,
-                    "levels": levels,
-                    "category": category,
-                    "estimate": row["estimate"],
-                    "se": row["se"],
-                    "ci_low": row["ci_low"],
-                    "ci_high": row["ci_high"],
-                    "observed": group,
-                }
-
-
-def cumulative_functions(fit: Fit, function: Floats) -> Floats:
-    """The log odds of each category or a lower one, for one row L."""
-    cuts = np.eye(len(fit.maximum.parameters) - fit.design.width + 1)[:, 1:]
-    return np.hstack([np.tile(-function, (len(cuts), 1)), cuts])
-
-
-def category_probabilities(fit: Fit, function: Floats, offset: float = 0.0) -> list[Estimate]:
-    """By the delta method. The intervals are formed on the log odds, so that they stay between 0 and 1."""
-    functions = cumulative_functions(fit, function)
-    cumulative = expit(estimate(fit, functions, -offset).value)
-    gradient = np.diff(np.pad(functions * (cumulative * (1 - cumulative))[:, None], [(1, 1), (0, 0)]), axis=0)
-    probability, se = np.diff(cumulative, prepend=0, append=1), estimate(fit, gradient).se
-    with np.errstate(all="ignore"):
-        margin = critical(fit.plan.alpha, fit.df) * se / (probability * (1 - probability))
-    rows = transformed(logit(probability), margin, lambda values: expit(values))
-    return [cast(Estimate, {**row, "se": error}) for row, error in zip(rows, numbers(se), strict=True)]
-
-
 def pairwise(fit: Fit) -> Iterator[Pair]:
-    for term in factor_terms(fit):
+    for term in fit.design.factor_terms:
         grid = grid_of(fit, term)
         yield from pairs(grid, term.name, grid.functions())
 
 
 def probes(fit: Fit) -> Iterator[Pair]:
     """Where a number enters through several terms, as x and I(x^2) do, the first of them stands for all."""
-    first = {(term.atoms[0].column, term.factors): term for term in reversed(slope_terms(fit))}
+    first = {(term.atoms[0].column, term.factors): term for term in reversed(fit.design.slope_terms)}
     for (column, _), term in reversed(first.items()):
-        grid, basis, variable = grid_of(fit, term), fit.design.numerics[column], fit.plan.sample.variables[column]
-        assert isinstance(variable, Numeric)
-        sd, (lows, highs) = float(variable.values.std(ddof=1)), grid.ranges(variable.values)
+        grid, basis, variable = grid_of(fit, term), fit.design.numerics[column], numeric_of(fit.plan.sample, column)
+        sd, (lows, highs) = sd_of(variable.values, case_weights(fit.plan.sample)), grid.ranges(variable.values)
         for sds in (-1, 0, 1):
             scaled = basis.mean + sds * sd
             if np.isfinite(row := basis.at(scaled)).all():
@@ -122,13 +77,13 @@ def slope_functions(fit: Fit, term: TermLayout) -> Floats:
 
 
 def slopes(fit: Fit) -> Iterator[Slope]:
-    for term in slope_terms(fit):
-        tests = unadjusted(fit, slope_functions(fit, term), to_ratio(fit))
+    for term in fit.design.slope_terms:
+        tests = unadjusted(fit, slope_functions(fit, term), fit.scale.ratio)
         for levels, test in zip(grid_of(fit, term).levels, tests, strict=True):
             yield {"term": term.name, "variable": term.atoms[0].name, "levels": levels, **test}
 
 
 def slope_differences(fit: Fit) -> Iterator[Pair]:
-    for term in slope_terms(fit):
+    for term in fit.design.slope_terms:
         for pair in pairs(grid_of(fit, term), term.name, slope_functions(fit, term), with_d=False):
             yield {**pair, "variable": term.atoms[0].name}

@@ -1,22 +1,26 @@
 """Differences between a factor's levels, within each combination of the other factors of a grid."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import cast
 
 import numpy as np
 
-from catreport.data.sample import Floats
+from catreport.data.sample import Floats, Integers
 from catreport.inference.effects import cohens_d
-from catreport.inference.estimates import as_tests, estimate
+from catreport.inference.estimates import as_tests, differences, images_of
 from catreport.inference.grid import Grid
-from catreport.inference.multiplicity import adjust
-from catreport.inference.scales import to_ratio
+from catreport.inference.multiplicity import Family
 from catreport.results.model import Pair
 
 
 def pairs(grid: Grid, term: str, functions: Floats, with_d: bool = True) -> Iterator[Pair]:
     """`functions` has a row per cell of the grid."""
-    fit, method = grid.fit, grid.fit.plan.options.adjust
+    fit, method, images = grid.fit, grid.fit.plan.options.adjust, images_of(grid.fit, functions)
+
+    def spread(first: Integers, second: Integers) -> Floats:
+        return images.spread[first] - images.spread[second]
+
     for position, factor in enumerate(grid.factors):
         coding = fit.plan.codings[factor]
         k = len(coding.levels)
@@ -25,24 +29,27 @@ def pairs(grid: Grid, term: str, functions: Floats, with_d: bool = True) -> Iter
             versus, level = np.full(k - 1, reference), np.delete(np.arange(k), reference)
         else:
             versus, level = np.triu_indices(k, 1)
-        for cells in np.moveaxis(np.arange(len(functions)).reshape(grid.shape), position, -1).reshape(-1, k):
-            family = estimate(fit, functions[cells[level]] - functions[cells[versus]])
-            tested = np.isfinite(family.se)
-            adjusted = adjust(family, method, fit.plan.alpha, rank=len({*level[tested], *versus[tested]}) - 1)
-            at = {name: value for name, value in grid.levels[cells[0]].items() if name != factor}
-            tests = as_tests(family, adjusted.multiplier, adjusted.p, to_ratio(fit))
-            sizes = cohens_d(fit, family) if with_d and fit.family == "gaussian" else None
-            for row, test in enumerate(tests):
-                pair = {
-                    "term": term,
-                    "factor": factor,
-                    "level": coding.levels[level[row]],
-                    "versus": coding.levels[versus[row]],
-                    "at": at,
-                    "adjust": method,
-                    "family_size": adjusted.size,
-                    **test,
-                }
-                if sizes:
-                    pair["d"] = sizes[row]
-                yield cast(Pair, pair)
+        cells = np.moveaxis(np.arange(len(functions)).reshape(grid.shape), position, -1).reshape(-1, k)
+        estimates = differences(fit, images, cells[:, level].ravel(), cells[:, versus].ravel())
+        families = []
+        for index, own in enumerate(cells):
+            some = estimates[index * len(level) : (index + 1) * len(level)]
+            tested = np.isfinite(some.se)
+            rank = len(np.union1d(level[tested], versus[tested])) - 1
+            families.append(Family(some, method, rank, partial(spread, own[level], own[versus])))
+        p = np.concatenate([family.p() for family in families])
+        if fit.verdicts_only:
+            multipliers = np.full(len(p), np.nan)
+        else:
+            multipliers = np.concatenate([family.multipliers(fit.plan.alpha) for family in families])
+        tests = as_tests(estimates, multipliers, p, fit.scale.ratio)
+        if with_d and (sizes := cohens_d(fit, estimates)):
+            for pair, size in zip(cast(list[Pair], tests), sizes, strict=True):
+                pair["d"] = size
+        names = [(coding.levels[one], coding.levels[other]) for one, other in zip(level, versus, strict=True)]
+        rows = iter(tests)
+        for own, family in zip(cells, families, strict=True):
+            at = {name: value for name, value in grid.levels[own[0]].items() if name != factor}
+            shared = {"at": at, "adjust": method, "family_size": len(family.members)}
+            for (one, other), test in zip(names, rows, strict=False):
+                yield cast(Pair, {"term": term, "factor": factor, "level": one, "versus": other, **shared, **test})

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import expit, ndtri
+from scipy.special import ndtri
 
-from catreport.data.sample import Floats, Integers, Numeric
-from catreport.fit.model import Fit
-from catreport.fit.response import factor
-from catreport.inference.estimates import critical, estimate
+from catreport.data.sample import Floats, Integers
+from catreport.fit.crossing import factor_of, numeric_of, values_of
+from catreport.fit.estimator import Fit, Residuals
+from catreport.fit.observations import offset_of, outcome_of
+from catreport.inference.categories import cumulative
+from catreport.inference.estimates import Estimates, critical, estimate_means
 from catreport.inference.grid import Grid
-from catreport.inference.marginal import cumulative_functions, slope_terms
-from catreport.inference.residuals import Residuals
-from catreport.inference.scales import to_outcome
 from catreport.results.plots import Curve, Plots, Points
 
 MOST_POINTS = 1_000
@@ -21,21 +20,26 @@ CURVE_POINTS = 25
 MOST_CURVES = 200
 
 
-def plots_of(fit: Fit, residuals: Residuals) -> Plots:
-    return Plots(points=points(fit, residuals), parameters=len(fit.span), curves=list(curves(fit)))
-
-
-def numeric(fit: Fit, column: str) -> Numeric:
-    variable = fit.plan.sample.variables[column]
-    assert isinstance(variable, Numeric)
-    return variable
+def plots_of(fit: Fit) -> Plots:
+    residuals = fit.diagnosis.residuals if fit.diagnosis else Residuals(*np.empty((5, 0)))
+    return Plots(points=points(fit, residuals), parameters=fit.design.rank, curves=list(curves(fit)))
 
 
 def extreme_rows(fit: Fit, residuals: Residuals) -> Integers:
+    sample = fit.plan.sample
     tails = [residuals.standardized, -residuals.standardized, residuals.leverage, residuals.cooks]
-    ranges = [fit.maximum.predictor, fit.response.values, *(numeric(fit, name).values for name in fit.numerics)]
+    numbers = (values_of(sample, name) for name in fit.design.numeric_names)
+    ranges = [values for values in (residuals.fitted, outcome_of(sample, slice(None)), *numbers) if len(values)]
     ends = [end for values in ranges for end in (values.argmin(), values.argmax())]
     return np.concatenate([ends, *(np.argpartition(values, -EXTREMES)[-EXTREMES:] for values in tails if len(values))])
+
+
+def drawn_outcome(fit: Fit, rows: Integers) -> Floats:
+    """On the scale of the means, which are for an offset of zero."""
+    outcome, offset = outcome_of(fit.plan.sample, rows), offset_of(fit.plan.sample, rows)
+    if fit.link == "identity":
+        return (fit.scale.mean or np.positive)(outcome - offset)
+    return outcome / np.exp(offset) if fit.link == "log" else outcome
 
 
 def normal_quantiles(values: Floats, shown: Integers) -> Floats:
@@ -53,31 +57,26 @@ def normal_quantiles(values: Floats, shown: Integers) -> Floats:
 
 def points(fit: Fit, residuals: Residuals) -> Points:
     sample = fit.plan.sample
-    shown = drawn = np.arange(fit.n)
-    if fit.n > MOST_POINTS:
-        drawn = np.random.default_rng(0).choice(fit.n, MOST_POINTS, replace=False)
+    shown = drawn = np.arange(len(sample.rows))
+    if len(sample.rows) > MOST_POINTS:
+        drawn = np.random.default_rng(0).choice(len(sample.rows), MOST_POINTS, replace=False)
         shown = np.union1d(drawn, extreme_rows(fit, residuals))
-    outcome = fit.response.values[shown]
-    if fit.family == "gaussian":
-        outcome = (to_outcome(fit) or np.positive)(outcome - fit.response.offset[shown])
-    elif fit.family not in ("binomial", "ordinal"):
-        outcome = outcome / np.exp(fit.response.offset[shown])
 
     def of(values: Floats) -> list[float]:
         return [float(value) for value in values[shown]] if len(values) else []
 
-    variables = [numeric(fit, name) for name in fit.numerics]
+    variables = [numeric_of(sample, name) for name in fit.design.numeric_names]
     return Points(
         rows=sample.rows[shown].tolist(),
         extreme=(~np.isin(shown, drawn)).tolist(),
-        outcome=outcome.tolist(),
-        fitted=of(fit.maximum.predictor),
+        outcome=drawn_outcome(fit, shown).tolist(),
+        fitted=of(residuals.fitted),
         residual=of(residuals.plain),
         standardized=of(residuals.standardized),
-        normal_quantile=normal_quantiles(residuals.standardized, shown).tolist(),
+        normal_quantile=normal_quantiles(residuals.standardized, shown).tolist() if fit.diagnosis else [],
         leverage=of(residuals.leverage),
         cooks=of(residuals.cooks),
-        factors={name: factor(sample, name).codes[shown].tolist() for name in fit.factors},
+        factors={name: factor_of(sample, name).codes[shown].tolist() for name in fit.design.factor_names},
         numerics={each.name: (each.values[shown] * each.divisor + each.center).tolist() for each in variables},
     )
 
@@ -85,22 +84,26 @@ def points(fit: Fit, residuals: Residuals) -> Points:
 def curve_subjects(fit: Fit) -> dict[tuple[str, tuple[str, ...]], str]:
     """The term that names each set of curves, by column and factors."""
     subjects: dict[tuple[str, tuple[str, ...]], str] = {}
-    for term in slope_terms(fit):
+    for term in fit.design.slope_terms:
         subjects.setdefault((term.atoms[0].column, term.factors), term.name)
-    first = next((term for term in fit.terms if len(term.atoms) == 1), None)
-    return subjects or ({(first.atoms[0].column, tuple(fit.factors[:1])): first.name} if first else {})
+    first = next((term for term in fit.design.terms if len(term.atoms) == 1), None)
+    return subjects or ({(first.atoms[0].column, tuple(fit.design.factor_names[:1])): first.name} if first else {})
 
 
 def curves(fit: Fit) -> Iterator[Curve]:
     for (column, factors), term in curve_subjects(fit).items():
-        grid, variable = Grid(fit, factors), numeric(fit, column)
-        if len(grid.cells) > MOST_CURVES:
+        grid, variable = Grid(fit, factors), numeric_of(fit.plan.sample, column)
+        if len(grid) > MOST_CURVES:
             continue
         lows, highs = grid.ranges(variable.values)
         for cell in np.flatnonzero(lows <= highs):
             x = np.linspace(lows[cell], highs[cell], CURVE_POINTS)
             functions = grid.functions({column: fit.design.numerics[column].at(x)}, grid.cells[[cell]])
-            band = expected_category(fit, functions) if fit.family == "ordinal" else mean_band(fit, functions)
+            band = (
+                expected_category(fit, functions)
+                if fit.plan.options.outcome == "ordered"
+                else mean_band(fit, functions)
+            )
             if np.isfinite(band).all():
                 yield Curve(
                     term=term,
@@ -113,19 +116,19 @@ def curves(fit: Fit) -> Iterator[Curve]:
                 )
 
 
-def with_limits(fit: Fit, value: Floats, se: Floats) -> Floats:
-    margin = critical(fit.plan.alpha, fit.df) * se
+def with_limits(fit: Fit, value: Floats, errors: Estimates) -> Floats:
+    """Where there is no standard error, the band has no width, and so is not seen."""
+    margin = np.nan_to_num(critical(fit.plan.alpha, errors.df) * errors.se)
     return np.array([value, value - margin, value + margin])
 
 
 def mean_band(fit: Fit, functions: Floats) -> Floats:
-    means = estimate(fit, functions)
+    means = estimate_means(fit, functions)
     with np.errstate(all="ignore"):
-        return (to_outcome(fit) or np.positive)(with_limits(fit, means.value, means.se))
+        return (fit.scale.mean or np.positive)(with_limits(fit, means.value, means))
 
 
 def expected_category(fit: Fit, functions: Floats) -> Floats:
-    by_point = np.array([cumulative_functions(fit, function) for function in functions])
-    above = expit(-estimate(fit, np.vstack(list(by_point))).value).reshape(len(functions), -1)
-    gradient = np.einsum("pc,pck->pk", above * (1 - above), by_point)
-    return with_limits(fit, above.sum(axis=1), estimate(fit, gradient).se).clip(0, above.shape[1])
+    below, gradient = cumulative(fit, functions)
+    errors = estimate_means(fit, gradient.sum(axis=1))
+    return with_limits(fit, (1 - below).sum(axis=1), errors).clip(0, below.shape[1])

@@ -1,69 +1,97 @@
-"""Do the findings hold? Where a check fails, the inference is done again in the way that fits."""
+"""Do the findings hold? The inference is done again in each way that the checks call for."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from typing import Any, Literal, get_args
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import ndtr
 
 from catreport.errors import InputError
-from catreport.fit.model import Fit, fit_model
-from catreport.inference.findings import Findings, findings_of
-from catreport.results.model import Change, Check, Sensitivity, TestedTable
-
-Method = Literal["HC3", "quasipoisson", "without_rows"]
-IDENTITY = ("term", "weights", "levels", "factor", "level", "versus", "at", "sds", "name")
-
-
-def remedy(fit: Fit, check: Check) -> Method | None:
-    if check["name"] == "influence":
-        return "without_rows"
-    if fit.errors != "classical" or check["name"] not in ("breusch_pagan", "dispersion"):
-        return None
-    return "quasipoisson" if fit.family == "poisson" else "HC3"
+from catreport.fit.checks import thresholds
+from catreport.fit.estimator import Fit, SecondAnalysis
+from catreport.fit.rank import TOLERANCE
+from catreport.inference.terms import hypothesis_of
+from catreport.inference.tested import Tested, tested_tables
+from catreport.results.model import Change, Sensitivity
+from catreport.results.tables import TABLES, Row, key_of, rows_of
 
 
-def redone(fit: Fit, method: Method, check: Check) -> Fit:
-    if method == "without_rows":
-        if len(check["rows"]) > fit.n / 2:
-            raise InputError("Most rows are influential, so those that remain are no longer the sample.")
-        return fit_model(fit.plan, np.flatnonzero(~np.isin(fit.plan.sample.rows, check["rows"])))
-    return replace(fit, errors="HC3") if method == "HC3" else replace(fit, family="quasipoisson")
-
-
-def sensitivity(fit: Fit, findings: Findings, checks: list[Check]) -> Iterator[Sensitivity]:
-    for check in checks:
-        if not check["failed"] or not (method := remedy(fit, check)):
-            continue
+def sensitivity(fit: Fit, tables: Tested) -> Iterator[Sensitivity]:
+    for analysis in fit.diagnosis.second_analyses() if fit.diagnosis else ():
+        found = Sensitivity(
+            check=analysis.check,
+            method=analysis.method,
+            rows=analysis.rows,
+            possible=False,
+            compared=0,
+            changes=[],
+            within_chance=[],
+        )
         try:
-            second = findings_of(redone(fit, method, check))
+            second = Fit(fit.plan, fit.link, fit.errors, analysis.estimator(), verdicts_only=True)
+            again = tested_tables(second)
         except InputError:
-            yield Sensitivity(check=check["name"], method=method, possible=False, compared=0, changes=[])
+            yield found
             continue
-        compared, changes = 0, []
-        for table in get_args(TestedTable):
-            again = {identity(row): row for row in rows_of(second, table)}
-            for index, row in enumerate(rows_of(findings, table)):
-                if row["p"] is None or (table == "coefficients" and not is_conclusion(row)):
-                    continue
-                compared += 1
-                other = again.get(identity(row), {})
-                if conclusion(row, fit.plan.alpha) != conclusion(other, fit.plan.alpha):
-                    estimate, statistic, p = (other.get(key) for key in ("estimate", "statistic", "p"))
-                    changes.append(Change(table=table, index=index, estimate=estimate, statistic=statistic, p=p))
-        yield Sensitivity(check=check["name"], method=method, possible=True, compared=compared, changes=changes)
+        found["possible"] = True
+        for table in (name for name, kind in TABLES.items() if kind.has_verdicts):
+            compare(found, Rerun(analysis, fit, second), table, rows_of(tables, table), rows_of(again, table))
+        yield found
 
 
-def rows_of(findings: Mapping[str, Any], table: str) -> list[Mapping[str, Any]]:
-    rows: list[Mapping[str, Any]] = findings[table]
-    return rows
+@dataclass(frozen=True)
+class Rerun:
+    analysis: SecondAnalysis
+    first: Fit
+    second: Fit
+
+    def is_telling(self, before: Row, after: Row, rivals: int) -> bool:
+        """Where the check did not fail, a verdict may change merely because the second method has less power.
+
+        The change then counts if this very result's variance differs by more than chance would make it.
+        """
+        if self.analysis.failed:
+            return True
+        if self.analysis.rows or after.get("p") is None or after.get("df_untested"):
+            return False
+        if "se" in before:
+            ratio, df = (after["se"] / before["se"]) ** 2, (before["df"], after["df"])
+        else:
+            ratio, df = self.variance_ratio(before["term"]), (before["df_resid"], after["df_resid"])
+        first, second = (1 / (each or np.inf) for each in df)
+        z = np.log(ratio) / np.sqrt(2 * max(second - first, TOLERANCE))
+        if before["p"] < self.first.plan.alpha:
+            return bool(ndtr(-z) < thresholds.LOST_BY_CHANCE / rivals)
+        return bool(ndtr(z) < thresholds.UNLIKELY)
+
+    def variance_ratio(self, name: str) -> float:
+        """Its mean over the directions of a term's test."""
+        [term] = (term for term in self.first.design.terms if term.name == name)
+        tested = hypothesis_of(self.first, term).tested
+        first, second = (tested @ fit.estimator.spread for fit in (self.first, self.second))
+        return float(np.sum(np.linalg.lstsq(first @ first.T, second)[0] * second) / len(tested))
 
 
-def identity(row: Mapping[str, Any]) -> str:
-    return repr([row.get(key) for key in IDENTITY])
+def compare(found: Sensitivity, rerun: Rerun, table: str, before: list[Row], after: list[Row]) -> None:
+    alpha = rerun.first.plan.alpha
+    if rerun.first.design.terms != rerun.second.design.terms:  # rows that are left out may take a term with them
+        by_key = {key_of(row): row for row in after}
+        after = [by_key.get(key_of(row), {}) for row in before]
+    judged = [
+        (index, row, other)
+        for index, (row, other) in enumerate(zip(before, after, strict=True))
+        if row["p"] is not None and ("weights" not in row or is_conclusion(row))
+    ]
+    found["compared"] += len(judged)
+    significant = sum(row["p"] < alpha for _, row, _ in judged)
+    for index, row, other in judged:
+        if conclusion(row, alpha) != conclusion(other, alpha):
+            estimate, statistic, p = (other.get(key) for key in ("estimate", "statistic", "p"))
+            change = Change(table=table, index=index, estimate=estimate, statistic=statistic, p=p)
+            found["changes" if rerun.is_telling(row, other, significant) else "within_chance"].append(change)
 
 
-def is_conclusion(coefficient: Mapping[str, Any]) -> bool:
+def is_conclusion(coefficient: Row) -> bool:
     """A mean's test is no finding, and a difference between two levels is judged as a pair, by its adjusted p."""
     own = coefficient["own"]
     compared = [levels for name in own if (levels := len(coefficient["weights"][name])) > 1]
@@ -71,7 +99,8 @@ def is_conclusion(coefficient: Mapping[str, Any]) -> bool:
     return bool(coefficient["planned"] or (coefficient["kind"] != "mean" and not told_elsewhere))
 
 
-def conclusion(row: Mapping[str, Any], alpha: float) -> int:
+def conclusion(row: Row, alpha: float) -> int:
     """The sign of a significant estimate, or 0."""
-    significant = row.get("p") is not None and row["p"] < alpha
-    return int(np.sign(row.get("estimate", 1))) if significant else 0
+    if row.get("p") is None or row["p"] >= alpha:
+        return 0
+    return 1 if row.get("estimate", 1) > 0 else -1

@@ -25,24 +25,32 @@ def log_range_tail(means: int) -> Any:
     return make_interp_spline(w[:, 0], np.log(step * (density * some_far_below).sum(axis=1)), k=5)
 
 
-def studentized_range_tail(q: Floats, means: int, df: float) -> Floats:
+def studentized_range_tail(q: Floats, means: int, df: Floats) -> Floats:
+    tails, octaves = np.empty(len(q)), np.floor(np.log2(df))
+    for octave in np.unique(octaves):
+        tails[octaves == octave] = tail_for_like_df(q[octaves == octave], means, df[octaves == octave])
+    return tails
+
+
+def tail_for_like_df(q: Floats, means: int, df: Floats) -> Floats:
     spline = log_range_tail(means)
 
     def log_tail(w: Floats) -> Floats:
         return np.where(w < WIDEST_RANGE, spline(np.minimum(w, WIDEST_RANGE)), -np.inf)
 
-    if np.isinf(df):
+    if np.isinf(df[0]):
         return np.exp(log_tail(q))
     # The trapezoid rule over t, the log of the estimated SD, in a window around each integrand's peak.
-    width = 1 / np.sqrt(2 * df)
-    window = np.arange(-9 * width - 25 / df, 9 * width, min(0.7 * width, 0.04))
+    widest, narrowest = 1 / np.sqrt(2 * df.min()), 1 / np.sqrt(2 * df.max())
+    window = np.arange(-9 * widest - 25 / df.min(), 9 * widest, min(0.7 * narrowest, 0.04))
 
-    def log_density(t: Floats) -> Floats:
+    def log_density(t: Floats, df: Floats) -> Floats:
         return df * (t - np.expm1(2 * t) / 2)
 
-    tails = []
-    for some in np.array_split(q, 1 + len(q) * len(window) // 1_000_000):
-        t = window - np.log1p(some[:, None] ** 2 / (2 * df)) / 2
-        tails.append(np.exp(log_density(t) + log_tail(some[:, None] * np.exp(t))).sum(axis=1))
-    total: float = np.exp(log_density(window)).sum()
-    return np.asarray(np.concatenate(tails) / total)
+    tails, step = [], 1 + 200_000 // len(window)
+    for first in range(0, len(q), step):
+        some, their_df = q[first : first + step, None], df[first : first + step, None]
+        t = window - np.log1p(some**2 / (2 * their_df)) / 2
+        total = np.exp(log_density(window, their_df)).sum(axis=1)
+        tails.append(np.exp(log_density(t, their_df) + log_tail(some * np.exp(t))).sum(axis=1) / total)
+    return np.concatenate(tails)

@@ -2,19 +2,15 @@
 
 from typing import NotRequired, TypedDict
 
-from catreport.results.model import ModelResults
+from catreport.results.model import ModelResults, Verdict
 
 
-class Step(TypedDict):
-    """The test of what `larger` adds to its neighbour `smaller`: F where `df_resid` is a number, else χ²."""
+class Step(Verdict):
+    """The test of what `larger` adds to its neighbour `smaller`."""
 
     smaller: str
     larger: str
     added: list[str]
-    df: int
-    df_resid: float | None
-    statistic: float | None
-    p: float | None
     delta_r2: NotRequired[float]
 
 

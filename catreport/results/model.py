@@ -4,9 +4,10 @@ from typing import Literal, NotRequired, TypedDict
 
 from catreport.results.flow import RowFlow
 
-Family = Literal["gaussian", "binomial", "poisson", "quasipoisson", "negative_binomial", "ordinal"]
+OutcomeKind = Literal["continuous", "binary", "count", "ordered"]
+Link = Literal["identity", "logit", "log"]
 Adjustment = Literal["tukey", "dunnett", "holm", "bonferroni", "sidak", "scheffe", "fdr", "none"]
-Errors = Literal["classical", "HC0", "HC1", "HC2", "HC3", "cluster"]
+Errors = Literal["classical", "welch", "HC0", "HC1", "HC2", "HC3", "cluster"]
 Scaling = Literal["center", "sd", "2sd"]
 Function = Literal["log", "log2", "log10", "sqrt", "power"]
 Levels = dict[str, str]  # factor: level
@@ -27,14 +28,14 @@ class Estimate(Interval):
     """
 
     se: float | None
+    df: float | None  # None for a normal interval or test
     back: NotRequired[Interval]
 
 
 class Test(Estimate):
-    """An estimate tested against zero by t, or by z where `df` is None."""
+    """An estimate tested against zero by t, or by z where `df` is None. Each row has its own df."""
 
     statistic: float | None
-    df: float | None
     p: float | None
 
 
@@ -55,16 +56,20 @@ class Coefficient(Test):
     beta: NotRequired[Interval]  # Gaussian slopes of one atom: SDs of the outcome per SD of the atom
 
 
-class TermTest(TypedDict):
-    """F where `df_resid` is a number, else χ²."""
+class Verdict(TypedDict):
+    """A joint test: F where `df_resid` is a number, else χ²."""
 
-    term: str
-    factors: list[str]
-    atoms: list[str]  # the numeric ones
     df: int
     df_resid: float | None
     statistic: float | None
     p: float | None
+    df_untested: NotRequired[int]  # further df of the hypothesis, which rest on a single cluster or row
+
+
+class TermTest(Verdict):
+    term: str
+    factors: list[str]
+    atoms: list[str]  # the numeric ones
     ss: NotRequired[float]  # this and the rest: classical Gaussian only
     eta2_partial: NotRequired[float]
     eta2_partial_ci: NotRequired[list[float | None]]
@@ -79,6 +84,7 @@ class Observed(TypedDict):
     mean: float | None  # None for an ordinal outcome
     sd: float | None
     counts: NotRequired[dict[str, int]]  # a categorical outcome's rows per level
+    cases: NotRequired[int]  # where a row stands for several: the trials
 
 
 class Mean(Estimate):
@@ -94,6 +100,7 @@ class Probability(Interval):
     levels: Levels
     category: str
     se: float | None
+    df: float | None
     observed: Observed
 
 
@@ -166,6 +173,7 @@ class FitSummary(TypedDict, total=False):
     statistic: float | None
     df: int
     df_resid: float | None
+    df_untested: int
     p: float | None
     r2: float
     r2_ci: list[float | None]  # classical errors only
@@ -188,6 +196,7 @@ CheckName = Literal[
     "jarque_bera",  # n > 5,000; size: skewness
     "collinearity",  # statistic: the largest GVIF^(1/2df); subjects: the terms past the threshold
     "influence",  # statistic: the largest Cook's distance; rows: those past 0.5
+    "outlier",  # the largest studentized residual, with Bonferroni's p; rows: those that are outliers
     "missing_interaction",  # χ², p adjusted for the pairs tried; subjects: the worst pair; size: its share of residuals
     "curvature",  # likewise, for the square of a number
     "dispersion",  # Pearson's χ²; size: that over its df
@@ -222,13 +231,10 @@ class Inflation(TypedDict):
     gvif_scaled: float  # GVIF^(1/2df)
 
 
-TestedTable = Literal["terms", "coefficients", "pairwise", "probes", "slopes", "slope_differences", "contrasts"]
-
-
 class Change(TypedDict):
     """A verdict that differs, for the row `model[table][index]`. The numbers here are those of the second analysis."""
 
-    table: TestedTable
+    table: str
     index: int
     estimate: float | None
     statistic: float | None
@@ -236,13 +242,15 @@ class Change(TypedDict):
 
 
 class Sensitivity(TypedDict):
-    """The inference done again because a check failed."""
+    """The inference done again, because a departure from the assumptions was large or a row was named."""
 
     check: CheckName
-    method: Literal["HC3", "quasipoisson", "without_rows"]
+    method: str  # "welch", "HC2", "HC3", "without_rows", or another family's name
+    rows: list[int]  # that it leaves out
     possible: bool  # False where the data cannot bear the second analysis
     compared: int
     changes: list[Change]
+    within_chance: list[Change]  # verdicts that differ too, but as they often do where the assumptions hold
 
 
 class Group(Observed):
@@ -287,6 +295,7 @@ class Outcome(AtomInfo):
     """A numeric outcome is also among the model's `numerics`."""
 
     label: str
+    kind: OutcomeKind
     observed: Observed
     levels: list[str]  # empty for a number
     event: str | None
@@ -294,15 +303,21 @@ class Outcome(AtomInfo):
     looks_like_counts: bool
 
 
-class Method(TypedDict):
-    family: Family
-    alpha: float
+class ErrorMethod(TypedDict):
     se: Errors
+    test: Literal["F", "LR", "Wald"]  # of terms
+    statistic: Literal["t", "z"]  # of single estimates; with t, a Wald test is F, and with z it is χ²
     cluster: str | None  # the column's label
     clusters: int | None
+    correction: Literal["CR1", "CR2"] | None
+
+
+class Method(ErrorMethod):
+    family: str
+    link: Link
+    alpha: float
     anova: int  # the type that was used
     anova_asked: int
-    test: Literal["F", "LR", "Wald"]
     adjust: Adjustment
     means: Literal["sample", "equal"]
     intercept: bool
@@ -313,6 +328,8 @@ class Rank(TypedDict):
     aliased_terms: list[str]  # partly explained by earlier terms, for an empty cell or any other reason
     empty_cells: list[Levels]
     overlapping_terms: list[str]  # the formula gives these more coefficients than any data could tell apart
+    lone_df: int  # under robust errors, the dimensions of the fit that rest on a single cluster or row
+    lone_cells: list[Levels]  # the groups that hold only one
 
 
 class Averaging(TypedDict):

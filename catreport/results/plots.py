@@ -11,7 +11,7 @@ class Points(TypedDict):
     rows: list[int]
     extreme: list[bool]  # added to the draw for being extreme, so not to be counted in a density
     outcome: list[float]  # on the scale of the means' `back` if they have one, else the model's; ordinal: 0, 1, …
-    fitted: list[float]  # on the model's own scale
+    fitted: list[float]  # on the model's own scale. This and the next five are empty where a model has no residuals
     residual: list[float]  # Gaussian: raw; else seeded quantile residuals
     standardized: list[float]
     normal_quantile: list[float]  # of the row's rank among all rows

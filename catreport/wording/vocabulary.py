@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 
 from catreport.config.spelling import as_number
 from catreport.results.model import AtomInfo, ModelResults, NumericInfo
+from catreport.results.scale import one, scale_of
 from catreport.wording import grammar
 from catreport.wording.sentences import Wording
 from catreport.wording.weights import Reading, read
@@ -23,15 +24,18 @@ class Vocabulary:
     def __init__(self, wording: Wording, model: ModelResults) -> None:
         self.wording, self.model = wording, model
         self.alpha = model["method"]["alpha"]
-        self.scale = _scale(model)
-        self.ratios = self.scale not in ("plain", "sqrt", "power")
+        self.scale, self.back = _scale(model), scale_of(model)
+        self.ratios = self.back.ratio is not None
+        self.kind = model["outcome"]["kind"]
+        self.continuous = self.kind == "continuous"
+        self.checks = {check["name"]: check for check in model["checks"]}
         self.level, self.atom = cache(self._level), cache(self._atom)
         self.per, self.term = cache(self._per), cache(self._term)
         outcome = model["outcome"]
         numeric = model["numerics"].get(outcome["column"])
         self.exposures = [model["atoms"][offset]["column"] for offset in model["offsets"]]
         name = self._written(outcome) if numeric else escape(outcome["label"])
-        if model["offsets"] and model["method"]["family"] == "gaussian":
+        if model["offsets"] and self.continuous:
             name = wording.phrase("names.less_offset", name=name, offsets=self.labels(model["offsets"]))
         facts: dict[str, Any] = {
             "scale": self.scale,
@@ -46,7 +50,7 @@ class Vocabulary:
             "scaling": numeric and numeric["scale"],
             "unit": numeric and numeric["unit"],
             # A root or a power is undone for means, unless the values had signs.
-            "back": bool(numeric and self.scale in ("sqrt", "power") and not numeric["scale"] and numeric["min"] >= 0),
+            "back": self.back.mean is not None and not self.ratios,
         }
         self.outcome = facts
         self.linear = wording.phrase("names.linear", y=facts)  # what the coefficients add up to
@@ -138,11 +142,13 @@ class Vocabulary:
 
     def stepped(self, row: Mapping[str, Any], atom: str) -> Mapping[str, Any]:
         """A slope whose ratio is for the step that `per(atom, each=True)` names."""
-        if not self.ratios or (step := self._step(atom)) == 1:
+        if not (ratio := self.back.ratio) or (step := self._step(atom)) == 1:
             return row
-        base = {"log2": 2, "log10": 10}.get(self.model["outcome"]["function"] or "", math.e)
-        powers = {key: None if row[key] is None else min(row[key] * step, 300) for key in row["back"]}
-        return {**row, "back": {key: None if power is None else base**power for key, power in powers.items()}}
+        return {**row, "back": {key: None if row[key] is None else one(ratio, row[key] * step) for key in row["back"]}}
+
+    def adjustment(self, adjust: str) -> str:
+        """Tukey's method on Welch's errors has a name of its own."""
+        return "games_howell" if (adjust, self.model["method"]["se"]) == ("tukey", "welch") else adjust
 
     def origin(self, name: str) -> float:
         """The column's value, in the file's units, at which an atom is zero."""
@@ -253,14 +259,16 @@ class Vocabulary:
     def reading(self, factor: str, weights: Mapping[str, float]) -> Reading:
         info = self.model["factors"][factor]
         row = {level: weights.get(level, 0.0) for level in info["levels"]}
-        return read(row, {group["level"]: group["n"] for group in info["groups"]}, info["weights"][1])
+        return read(
+            row, {group["level"]: group.get("cases", group["n"]) for group in info["groups"]}, info["weights"][1]
+        )
 
 
 def _scale(model: ModelResults) -> Scale:
-    family, function = model["method"]["family"], model["outcome"]["function"]
-    if family == "gaussian":
+    kind, function = model["outcome"]["kind"], model["outcome"]["function"]
+    if kind == "continuous":
         return "plain" if function is None else function if function in ("sqrt", "power") else "log"
-    if family in ("binomial", "ordinal"):
-        return "odds" if family == "binomial" else "ordinal"
+    if kind != "count":
+        return "odds" if kind == "binary" else "ordinal"
     exposures = [model["atoms"][offset]["function"] == "log" for offset in model["offsets"]]
     return "rate" if exposures and all(exposures) else "count"

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from analysing import column, plan_of, results_of, simulated
+from catreport.fit.model import fit_model
 
 from catreport.fit import matrix as module
-from catreport.fit.model import fit_model
 
 
 @pytest.mark.parametrize("formula", ["y ~ a * b + c", "y ~ a * x + b * z + x:z", "y ~ x + z"])

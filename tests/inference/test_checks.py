@@ -3,11 +3,10 @@
 import numpy as np
 import pytest
 from analysing import check_of, plan_of, results_of, simulated
-from scipy import stats
-from statsmodels.formula.api import ols
-
 from catreport.fit.model import fit_model
 from catreport.inference.distribution import quantile_residuals
+from scipy import stats
+from statsmodels.formula.api import ols
 
 
 def noise(frame):

@@ -57,7 +57,8 @@ def model_figures(name: str, model: ModelResults, plots: Plots, wording: Wording
     if ranked(effects(model)):
         makers["coefficients"] = partial(coefficients_figure, subject)
     offer("pairs", pairs_figure, _terms(model["pairwise"]))
-    makers["diagnostics"] = partial(diagnostics_figure, subject)
+    if plots["points"]["residual"]:
+        makers["diagnostics"] = partial(diagnostics_figure, subject)
     return Catalogue(makers)
 
 

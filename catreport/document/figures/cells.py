@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,15 +40,14 @@ class Cells:
     def levels(self) -> list[list[str]]:
         return [self.subject.model["factors"][name]["levels"] for name in self.factors]
 
-    @cached_property
-    def _positions(self) -> dict[tuple[str, ...], int]:
-        return {cell: position for position, cell in enumerate(product(*self.levels))}
-
     def __len__(self) -> int:
-        return len(self._positions)
+        return prod(map(len, self.levels))
 
     def position(self, levels: Levels) -> int:
-        return self._positions[tuple(levels[name] for name in self.factors)]
+        position = 0
+        for name, names in zip(self.factors, self.levels, strict=True):
+            position = position * len(names) + names.index(levels[name])
+        return position
 
     def of_points(self) -> NDArray[np.intp]:
         points = self.subject.plots["points"]
@@ -57,11 +57,11 @@ class Cells:
         return np.asarray(np.ravel_multi_index(codes, [len(levels) for levels in self.levels]))
 
     def names(self) -> list[str]:
-        return [", ".join(cell) for cell in self._positions]
+        return [", ".join(cell) for cell in product(*self.levels)]
 
     def titles(self) -> list[str]:
         """Each cell with its factors named, as the heading of a panel."""
-        cells = [dict(zip(self.factors, cell, strict=True)) for cell in self._positions]
+        cells = [dict(zip(self.factors, cell, strict=True)) for cell in product(*self.levels)]
         return [self.subject.words("cell", levels=cell) if cell else "" for cell in cells]
 
     def categories(self, breadth: float, margins: Sequence[Text] = (), more: Sequence[str] = ()) -> Categories:

@@ -1,16 +1,16 @@
 """A one-factor model's intercept and coefficients, marked on its means. All follows from the weights."""
 
 from dataclasses import dataclass
-from math import copysign, exp, isclose, log
+from math import copysign, isclose
 
 from catreport.document.drawing import Pen
 from catreport.document.figures.layout.bands import Bands
 from catreport.document.figures.layout.canvas import Canvas
 from catreport.document.figures.layout.palette import REFERENCE, VERMILLION
 from catreport.results.model import Coefficient, ModelResults
+from catreport.results.scale import one, scale_of
 
 MOST_LEVELS = 12
-LARGEST_LOG = 300
 ARROW = Pen(VERMILLION, 1.25)
 
 
@@ -69,14 +69,8 @@ def _origin(weights: dict[str, float], intercept: dict[str, float]) -> tuple[str
 
 def _on_axis(model: ModelResults, value: float) -> float:
     """From the model's own scale to that of the means' `back`."""
-    function, family = model["outcome"]["function"], model["method"]["family"]
-    if "back" not in model["means"][0]:
-        return value
-    if family == "binomial":
-        return 1 / (1 + exp(min(-value, LARGEST_LOG)))
-    if function in ("sqrt", "power"):
-        return float(max(value, 0) ** (2 if function == "sqrt" else 1 / model["outcome"]["power"]))
-    return exp(min(value * {"log2": log(2), "log10": log(10)}.get(function or "", 1), LARGEST_LOG))
+    back = scale_of(model).mean
+    return one(back, value) if back else value
 
 
 def draw_marks(canvas: Canvas, bands: Bands, marks: Marks, intercept: float, levels: int) -> None:

@@ -115,7 +115,7 @@ def _leverage(subject: Subject, canvas: Canvas, area: Box) -> None:
     """Only in a linear model does Cook's distance follow from the residual shown. Others get it as the axis."""
     points = subject.plots["points"]
     leverage, cooks = np.round(points["leverage"], 12), np.array(points["cooks"])
-    if subject.family == "gaussian":
+    if subject.kind == "continuous":
         heights = np.array(points["standardized"])
         panel = _cloud(subject, canvas, area, ("leverage", leverage), ("standardized", heights))
         canvas.lines([panel.trace([panel.x.low, panel.x.high], 0)], REFERENCE)
@@ -148,9 +148,10 @@ def _draw_contour(canvas: Canvas, panel: Panel, product: float, edge: float) -> 
 
 def _by_group(subject: Subject, canvas: Canvas, area: Box) -> None:
     """Box plots, by the cells of as many of the factors, in order, as stay few."""
-    factors = list(subject.plots["points"]["factors"])
-    while len(factors) > 1 and len(Cells(subject, factors)) > MOST_CELLS * area.width / canvas.width + 0.5:
-        factors.pop()
+    first, *others = subject.plots["points"]["factors"]
+    factors = [first]
+    while others and len(Cells(subject, [*factors, others[0]])) <= MOST_CELLS * area.width / canvas.width + 0.5:
+        factors.append(others.pop(0))
     cells, points = Cells(subject, factors), subject.plots["points"]
     places, residuals, fair = cells.of_points(), np.array(points["residual"]), ~np.array(points["extreme"])
     categories = Categories(cells.names(), subject.words("factors_axis", factors=factors), breadth=10)

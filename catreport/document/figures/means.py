@@ -100,7 +100,7 @@ def _categories(subject: Subject, cells: Cells, marks: Marks | None, breadth: fl
 
 
 def _raw(subject: Subject, means: Sequence[Mean], *, interaction: bool) -> Raw:
-    if subject.family == "binomial":
+    if subject.kind == "binary":
         return "proportions"
     drawn = len(subject.plots["points"]["rows"])
     if interaction:

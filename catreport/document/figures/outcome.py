@@ -12,8 +12,8 @@ def outcome_scale(subject: Subject, values: Sequence[float], limits: Sequence[fl
     """Holds all the values, and the intervals' limits unless a log link has made one enormous."""
     if subject.vocabulary.scale == "log":
         return logarithmic([*values, *limits])
-    if subject.family == "binomial":
+    if subject.kind == "binary":
         return linear([0, *values, *limits], proportion=True)
-    if subject.family != "gaussian":
+    if subject.kind != "continuous":
         limits = [min(limit, (1 + FARTHEST) * max(values)) for limit in limits]
     return linear([*values, *limits])

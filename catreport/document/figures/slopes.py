@@ -19,7 +19,7 @@ from catreport.results.plots import Curve
 
 MOST_BANDS = 4  # in one panel; more hide each other
 UNNAMED = Pen(width=0.5)
-NUDGE = {"binomial": 0.02, "ordinal": 0.15}  # parts outcomes that can take only a few values
+NUDGE = {"binary": 0.02, "ordered": 0.15}  # parts outcomes that can take only a few values
 
 
 def slopes_figure(subject: Subject, term: str) -> Figure:
@@ -35,7 +35,7 @@ def slopes_figure(subject: Subject, term: str) -> Figure:
 
     points = subject.plots["points"]
     xs, ys = np.array(points["numerics"][variable]), np.array(points["outcome"], float)
-    nudge = 0 if subject.model["outcome"]["trials"] else NUDGE.get(subject.family, 0)
+    nudge = 0 if subject.model["outcome"]["trials"] else NUDGE.get(subject.kind, 0)
     x = linear([xs.min(), xs.max(), *(curve["x"][end] for curve in curves for end in (0, -1))])
     y = _vertical(subject, curves, [ys.min(), ys.max()], banded=banded)
 
@@ -78,7 +78,7 @@ def slopes_figure(subject: Subject, term: str) -> Figure:
 
 
 def _vertical(subject: Subject, curves: list[Curve], observed: list[float], *, banded: bool) -> Scale:
-    if subject.family == "ordinal":
+    if subject.kind == "ordered":
         return named(subject.model["outcome"]["levels"])
     fitted = [value for curve in curves for value in (min(curve["estimate"]), max(curve["estimate"]))]
     limits = [value for curve in curves for value in (min(curve["ci_low"]), max(curve["ci_high"]))]

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 from catreport.document.blocks import Figure
 from catreport.document.figures.layout.canvas import WIDTH, Canvas
-from catreport.results.model import Estimate, Interval, ModelResults
+from catreport.results.model import Estimate, Interval, ModelResults, OutcomeKind
 from catreport.results.plots import Plots
 from catreport.wording.sentences import Wording
 from catreport.wording.text import Text, legible
@@ -35,8 +35,8 @@ class Subject:
     wording: Wording
 
     @property
-    def family(self) -> str:
-        return self.model["method"]["family"]
+    def kind(self) -> OutcomeKind:
+        return self.model["outcome"]["kind"]
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

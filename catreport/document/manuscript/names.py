@@ -35,7 +35,7 @@ def _turned(row: Row, flip: Callable[[float], float]) -> dict[str, Any]:
 
 def _reversed(pair: Row) -> Row:
     row = _turned(pair, lambda value: -value)
-    row |= {"statistic": pair["statistic"] and -pair["statistic"], "reverses": pair}
+    row["statistic"] = pair["statistic"] and -pair["statistic"]
     if "d" in pair:
         row["d"] = _turned(pair["d"], lambda value: -value)
     if "back" in pair:

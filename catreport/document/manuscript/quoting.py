@@ -16,6 +16,7 @@ from catreport.document.manuscript.sources import Source
 from catreport.errors import Findings, InputError, suggestion
 from catreport.results.model import Change, ModelResults, Sensitivity
 from catreport.results.report import Results
+from catreport.results.tables import changed_row, key_of
 from catreport.wording.sentences import Wording
 from catreport.wording.text import Run, Text
 from catreport.wording.vocabulary import Vocabulary
@@ -38,7 +39,7 @@ def _looser(which: str, columns: Mapping[str, str]) -> tuple[str, ...]:
 
 def _second_verdicts(model: ModelResults, row: Row) -> list[tuple[Sensitivity, Change]]:
     changes = [(analysis, change) for analysis in model["sensitivity"] for change in analysis["changes"]]
-    return [each for each in changes if model[each[1]["table"]][each[1]["index"]] is row.get("reverses", row)]
+    return [each for each in changes if key_of(changed_row(model, each[1])) == key_of(row)]
 
 
 class Quoter:

@@ -1,6 +1,6 @@
 """Conclusions that a second analysis changes, for flagging wherever they are stated."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import Any
@@ -9,7 +9,8 @@ from markupsafe import Markup
 
 from catreport.document.blocks import Block
 from catreport.document.sections.page import Page, grouped, paragraph
-from catreport.results.model import Change, Sensitivity, TestedTable
+from catreport.results.model import Change, Sensitivity
+from catreport.results.tables import changed_row, key_of
 
 MOST_LISTED = 6
 
@@ -19,22 +20,22 @@ class Changed:
     """A row of the declared model beside its second analysis."""
 
     analysis: Sensitivity
-    table: TestedTable
+    table: str
     before: Mapping[str, Any]
     after: Change
 
 
+def beside(page: Page, analysis: Sensitivity, changes: list[Change]) -> list[Changed]:
+    return [Changed(analysis, change["table"], changed_row(page.model, change), change) for change in changes]
+
+
 def changes_in(page: Page, rows: Sequence[Mapping[str, Any]] | None = None) -> list[Changed]:
     """The changes to these very rows of the model, or else to any."""
-    found = [
-        Changed(analysis, change["table"], page.model[change["table"]][change["index"]], change)
-        for analysis in page.model["sensitivity"]
-        for change in analysis["changes"]
-    ]
+    found = [each for analysis in page.model["sensitivity"] for each in beside(page, analysis, analysis["changes"])]
     if rows is None or not found:
         return found
-    wanted = set(map(id, rows))
-    return [change for change in found if id(change.before) in wanted]
+    wanted = set(map(key_of, rows))
+    return [change for change in found if key_of(change.before) in wanted]
 
 
 def by_analysis(changes: list[Changed]) -> list[list[Changed]]:
@@ -49,10 +50,10 @@ def flagged(page: Page, rows: Sequence[Mapping[str, Any]]) -> list[Block]:
 
 def marks(page: Page, rows: Sequence[Mapping[str, Any]]) -> tuple[list[str], list[Markup]]:
     """Each row's note letters, and the specific notes that explain them."""
-    letters: dict[int, list[str]] = {}
+    letters: dict[Hashable, list[str]] = {}
     notes = []
     for letter, changes in zip(ascii_lowercase, by_analysis(changes_in(page, rows)), strict=False):
         notes.append(page.say("checks.mark", letter=letter, analysis=changes[0].analysis))
         for change in changes:
-            letters.setdefault(id(change.before), []).append(letter)
-    return [",".join(letters.get(id(row), [])) for row in rows], notes
+            letters.setdefault(key_of(change.before), []).append(letter)
+    return [",".join(letters.get(key_of(row), [])) if letters else "" for row in rows], notes

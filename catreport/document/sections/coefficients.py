@@ -253,7 +253,7 @@ def _table(page: Page, explained: list[Read]) -> Table:
         columns += [series(page, "beta", beta), series(page, "ci", ci)]
     columns += tabulate.tests(page, rows, letters)
     intercept = next((each for each in explained if each.row["term"] == "Intercept"), None)
-    note = page.say("tables.coefficients_note", intercept=intercept, betas=betas, df=tabulate.residual_df(rows))
+    note = page.say("tables.coefficients_note", intercept=intercept, betas=betas, df=tabulate.shared_df(rows))
     if extra:
         specific.append(page.wording.phrase("tables.left_out_note"))
     title = page.say("tables.coefficients_title")

@@ -132,12 +132,12 @@ def _steps(name: str, comparison: Comparison, pages: Sequence[Page]) -> Table:
     if any("delta_r2" in step for step in steps):
         columns.append(series(first, "r2", [_statistic(page, "r2") for page in larger]))
         columns.append(series(first, "delta_r2", [numbers.explained(step.get("delta_r2"), decimals) for step in steps]))
-    is_f = steps[0]["df_resid"] is not None
+    heads = {"f" if page.model["method"]["statistic"] == "t" else "chi2" for page in larger}
     degrees = [
         ", ".join(numbers.degrees(df) for df in (step["df"], step["df_resid"]) if df is not None) for step in steps
     ]
     columns += [
-        series(first, "f" if is_f else "chi2", [numbers.number(step["statistic"], decimals) for step in steps]),
+        series(first, "_or_".join(sorted(heads)), [numbers.number(step["statistic"], decimals) for step in steps]),
         series(first, "df", degrees, align="center"),
         tabulate.p_values(first, steps),
         *(

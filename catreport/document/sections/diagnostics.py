@@ -6,13 +6,14 @@ from markupsafe import Markup
 
 from catreport.document.blocks import Block, Table
 from catreport.document.sections import tabulate
-from catreport.document.sections.changes import by_analysis, changes_in
+from catreport.document.sections.changes import beside, by_analysis, changes_in
 from catreport.document.sections.page import Page, grouped, headed, keys, owners_of, paragraph
 from catreport.document.sections.tabulate import series
-from catreport.inference import thresholds
+from catreport.fit.checks import thresholds
 from catreport.results.model import Check
 from catreport.wording import numbers
 
+MOST_BY_CHANCE = 3
 LIMITS = {"UNLIKELY": thresholds.UNLIKELY, "COOKS_DISTANCE": thresholds.COOKS_DISTANCE}
 
 
@@ -21,8 +22,11 @@ def worries(page: Page) -> list[Check]:
     robust = page.model["method"]["se"] != "classical"
     allowed = {"separation", *(("breusch_pagan", "dispersion") if robust else ())}
     failed = [check for check in page.model["checks"] if check["failed"]]
-    if any(check["name"] == "influence" for check in failed):  # a few such rows can mimic any term
+    named = {check["name"]: set(check["rows"]) for check in failed if "rows" in check}
+    if named:  # a few such rows can mimic any term
         allowed |= {"missing_interaction", "curvature"}
+    if named.get("outlier", set()) <= named.get("influence", set()):
+        allowed.add("outlier")
     return [check for check in failed if check["name"] not in allowed]
 
 
@@ -31,13 +35,13 @@ def suggests_counts(page: Page) -> bool:
         check["failed"] and check["name"] in ("breusch_pagan", "shapiro_wilk", "jarque_bera")
         for check in page.model["checks"]
     )
-    return unsuited and page.model["outcome"]["looks_like_counts"] and page.model["method"]["family"] == "gaussian"
+    return unsuited and page.model["outcome"]["looks_like_counts"] and page.v.continuous
 
 
 def section(pages: Sequence[Page]) -> list[Block]:
     """Residuals do not depend on the coding, so models that differ only in that are checked together."""
     blocks = []
-    shown = [page for page in pages if "diagnostics" in page.sections]
+    shown = [page for page in pages if "diagnostics" in page.sections and page.model["checks"]]
     for alike in grouped(shown, lambda page: (page.fit, page.table_kinds, page.figure_kinds)).values():
         first, owners = alike[0], owners_of(alike)
         body = [*_checks(first, owners), *_sensitivity(alike)]
@@ -82,14 +86,19 @@ def _sensitivity(alike: Sequence[Page]) -> list[Block]:
         tables = [_changes(page, owners)] if changes and "changes" in page.table_kinds else []
         scope = owners if len(same) < len(alike) else None
         said = page.say("checks.hold", changes=by_analysis(changes), tables=keys(tables), models=scope)
-        blocks += [*paragraph(said, style="caution" if changes else "body"), *tables]
+        blocks += [*paragraph(said, *_within_chance(page), style="caution" if changes else "body"), *tables]
     return blocks
+
+
+def _within_chance(page: Page) -> list[Markup]:
+    crossed = [beside(page, analysis, analysis["within_chance"]) for analysis in page.model["sensitivity"]]
+    return [page.say("checks.within_chance", changes=each, most=MOST_BY_CHANCE) for each in crossed if each]
 
 
 def _outcome(page: Page) -> tuple[object, ...]:
     """Equal where the second analyses of two models would read the same."""
     changes = [page.say("checks.outcome", change=change) for change in changes_in(page)]
-    return *[(each["method"], each["possible"]) for each in page.model["sensitivity"]], *changes
+    return *[(each["method"], each["possible"]) for each in page.model["sensitivity"]], *changes, *_within_chance(page)
 
 
 def _changes(page: Page, owners: Markup) -> Table:

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from catreport.document.blocks import Block
 from catreport.document.sections.means import weightings
 from catreport.document.sections.page import Page, grouped, owners_of, paragraph
-from catreport.inference import thresholds
+from catreport.fit.checks import thresholds
 from catreport.wording.weights import Difference, Trend
 
 Pattern = Literal["reference", "previous", "grand", "sample", "earlier", "later", "trends", "planned", "other"]
@@ -53,7 +53,7 @@ def section(pages: Sequence[Page], versions: Mapping[str, str], compared: bool) 
             *aspect("means", True, numeric=numeric, **weighted),
             *aspect("adjustment", True),
             *aspect("ratios"),
-            first.say("methods.level", wald=any(page.model["method"]["family"] != "gaussian" for page in pages)),
+            first.say("methods.level", wald=any(not page.v.continuous for page in pages)),
         ),
         *paragraph(_checks(pages), first.say("methods.software", versions=versions, compared=compared)),
     ]
@@ -63,7 +63,7 @@ def _checks(pages: Sequence[Page]) -> Markup:
     return pages[0].say(
         "methods.checks",
         used={check["name"] for page in pages for check in page.model["checks"]},
-        quantile=any(page.model["method"]["family"] != "gaussian" for page in pages),
+        quantile=any(not page.v.continuous and page.v.checks for page in pages),
         redone={each["method"] for page in pages for each in page.model["sensitivity"]},
         unlikely=thresholds.UNLIKELY,
         cooks=thresholds.COOKS_DISTANCE,

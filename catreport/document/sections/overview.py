@@ -121,11 +121,12 @@ def _headline(page: Page, claim: terms.Claim, again: bool) -> Markup:
 def _cautions(page: Page) -> list[Markup]:
     model, flow = page.model, page.model["flow"]
     missing = flow["dropped"] / (flow["dropped"] + model["n"])
-    clusters = model["method"]["clusters"]
+    method = model["method"]
+    clusters = method["clusters"]
     cautions = page.say(
         "overview.cautions",
         missing=missing if missing > MUCH_MISSING else None,
-        clusters=clusters if clusters and clusters < FEW_CLUSTERS else None,
+        clusters=clusters if method["correction"] == "CR1" and (clusters or 0) < FEW_CLUSTERS else None,
         worries=[page.say("overview.worry", check=check) for check in worries(page)],
         counts=suggests_counts(page),
     )
@@ -134,5 +135,6 @@ def _cautions(page: Page) -> list[Markup]:
 
 def _sensitivity(page: Page) -> list[Markup]:
     said = [page.say("checks.flag", changes=changes, most=MOST_CHANGES) for changes in by_analysis(changes_in(page))]
-    held = [each for each in page.model["sensitivity"] if each["compared"] and not each["changes"]]
+    called_for = [each for each in page.model["sensitivity"] if page.v.checks[each["check"]]["failed"]]
+    held = [each for each in called_for if each["compared"] and not each["changes"]]
     return [*said, page.say("overview.held", analyses=held)] if held else said

@@ -82,9 +82,10 @@ class Page:
         """Equal for models that differ at most in the coding and scale of predictors, and in what is asked of them."""
         model, method = self.model, self.model["method"]
         terms = sorted(sorted(self.v.parts(test["term"])) for test in model["terms"])
-        errors = method["family"], method["se"], method["cluster"]
+        errors = method["family"], method["se"], method["cluster"], method["correction"]
         # Centring or dropping the intercept changes the fit of some formulas, and then the likelihood shows it.
-        goodness = f"{model['fit'].get('loglik', model['fit'].get('deviance')):.9g}"
+        measure = model["fit"].get("loglik", model["fit"].get("deviance"))
+        goodness = self.name if measure is None else f"{measure:.9g}"
         return repr((self.sample, terms, model["offsets"], model["outcome"], self.v.outcome, errors, goodness))
 
     def say(self, name: str, /, **values: Any) -> Markup:

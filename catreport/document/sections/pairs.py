@@ -160,7 +160,7 @@ def _table(page: Page, kind: str, rows: list[Pair]) -> Table:
         settings={factor: setting for factor, setting in settings.items() if setting},
         adjustment=adjustment,
         sized=sized,
-        df=tabulate.residual_df(rows),
+        df=tabulate.shared_df(rows),
     )
     return tabulate.table(page, key, title, columns, [note], specific, groups)
 

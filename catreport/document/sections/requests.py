@@ -57,7 +57,7 @@ def _contrasts_table(page: Page, rows: list[Contrast]) -> Table:
         *tabulate.estimates(page, rows, "estimate"),
         *tabulate.tests(page, rows, letters),
     ]
-    note = page.say("tables.contrasts_note", row=rows[0], df=tabulate.residual_df(rows))
+    note = page.say("tables.contrasts_note", row=rows[0], df=tabulate.shared_df(rows))
     title = page.wording.phrase("tables.contrasts_title")
     return tabulate.table(page, page.key("contrasts"), title, columns, [note], specific)
 

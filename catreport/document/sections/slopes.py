@@ -52,6 +52,6 @@ def _table(page: Page, rows: list[Slope]) -> Table:
     letters, specific = marks(page, rows)
     columns = [named_cells(page, rows)[0], *tabulate.estimates(page, rows, "slope")]
     columns += tabulate.tests(page, rows, letters)
-    facts = {"atom": rows[0]["variable"], "setting": averaged_over(page, term), "df": tabulate.residual_df(rows)}
+    facts = {"atom": rows[0]["variable"], "setting": averaged_over(page, term), "df": tabulate.shared_df(rows)}
     title, note = page.say("tables.slopes_title", term=term), page.say("tables.slopes_note", **facts)
     return tabulate.table(page, page.key("slopes", term), title, columns, [note], specific)

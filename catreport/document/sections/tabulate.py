@@ -91,13 +91,26 @@ def estimates(page: Page, rows: Rows, head: str, one_unit: bool = True) -> list[
 
 
 def tests(page: Page, rows: Rows, marks: Sequence[str] = ()) -> list[Series]:
-    """t or z, and p. The degrees of freedom, which a model's rows share, go in the note."""
+    """t or z, and p. Degrees of freedom get a column where they differ, and else go in the note."""
     statistics = [numbers.number(row["statistic"], page.wording.decimals) for row in rows]
-    return [series(page, "z" if residual_df(rows) is None else "t", statistics), p_values(page, rows, marks)]
+    columns = [series(page, page.model["method"]["statistic"], statistics)]
+    return [*columns, *differing_df(page, rows, "df", "df"), p_values(page, rows, marks)]
 
 
-def residual_df(rows: Rows) -> float | None:
-    return next((row["df"] for row in rows if row["df"] is not None), None)
+def _printed_df(rows: Rows, field: str) -> list[str]:
+    return [numbers.degrees(None if row["p"] is None else row[field]) for row in rows]
+
+
+def differing_df(page: Page, rows: Rows, field: str, head: str) -> list[Series]:
+    cells = _printed_df(rows, field)
+    return [series(page, head, cells)] if len({*cells} - {numbers.DASH}) > 1 else []
+
+
+def shared_df(rows: Rows, field: str = "df") -> float | None:
+    """The df of every test in these rows, if they all have the same."""
+    if len({*_printed_df(rows, field)} - {numbers.DASH}) != 1:
+        return None
+    return float(next(row[field] for row in rows if row["p"] is not None))
 
 
 def p_values(page: Page, rows: Rows, marks: Sequence[str] = ()) -> Series:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
+from string import ascii_lowercase
 from typing import Any, Literal
 
 from markupsafe import Markup
@@ -81,7 +82,21 @@ def _claim(page: Page, row: TermTest) -> Claim:
     ignored = [part for part in v.predictors if not any(v.column(part) in met for met in columns)]
     facts = {"within": within, "above": [part for part in above if part not in ignored], "ignored": ignored}
     setting = page.say("results.setting", **facts) if any(facts.values()) else Markup()
+    if _is_partial(row):
+        setting = Markup(", ").join(
+            filter(None, [page.say("results.leaving_aside", cells=_lone_in(page, row)), setting])
+        )
     return Claim(row, form, page.significant(row), subjects, v.labels(subjects), setting)
+
+
+def _is_partial(row: TermTest) -> bool:
+    return row["p"] is not None and "df_untested" in row
+
+
+def _lone_in(page: Page, row: TermTest) -> list[Levels]:
+    """The groups of one cluster or row, where they are all that the term's test leaves out."""
+    cells = [cell for cell in page.model["rank"]["lone_cells"] if list(cell) == row["factors"]]
+    return cells if len(cells) == row["df_untested"] and len(row["factors"]) == 1 else []
 
 
 def _is_tested_at_mean(page: Page, atom: str, crossed: list[str]) -> bool:
@@ -108,7 +123,7 @@ def lacks_interaction(page: Page, term: str) -> bool:
 
 def is_t_test(page: Page) -> bool:
     model, method = page.model, page.model["method"]
-    plain = method["family"] == "gaussian" and method["se"] == "classical" and not model["atoms"]
+    plain = page.v.continuous and method["se"] == "classical" and not model["atoms"]
     return (
         plain
         and len(model["terms"]) == 1
@@ -131,10 +146,16 @@ def section(page: Page) -> list[Block]:
 def _table(page: Page) -> Table:
     rows, fit, decimals = page.model["terms"], page.model["fit"], page.wording.decimals
     letters, specific = marks(page, rows)
-    is_f = any(row["df_resid"] is not None for row in rows)
+    is_f, denominators = page.model["method"]["statistic"] == "t", tabulate.differing_df(page, rows, "df_resid", "df2")
+    if partial_tests := [index for index, row in enumerate(rows) if _is_partial(row)]:
+        letter = ascii_lowercase[len(specific)]
+        specific.append(page.say("tables.partial_note", letter=letter))
+        for index in partial_tests:
+            letters[index] = ",".join(filter(None, [letters[index], letter]))
     columns = [
         tabulate.stub(page, "term", [page.v.term(row["term"]) for row in rows]),
-        series(page, "df", [numbers.degrees(row["df"]) for row in rows]),
+        series(page, "df1" if denominators else "df", [numbers.degrees(row["df"]) for row in rows]),
+        *denominators,
         series(page, "f" if is_f else "chi2", [numbers.number(row["statistic"], decimals) for row in rows]),
         tabulate.p_values(page, rows, letters),
     ]
@@ -150,7 +171,7 @@ def _table(page: Page) -> Table:
         columns.insert(1, series(page, "ss", [numbers.number(ss if df else None, places) for ss, df in sums]))
         means = [ss / df if ss is not None and df else None for ss, df in sums]
         columns.insert(3, series(page, "ms", [numbers.number(mean, places) for mean in means]))
-    note = page.say("tables.tests_note", squares=squares, df=next((row["df_resid"] for row in rows), None))
+    note = page.say("tables.tests_note", squares=squares, df=tabulate.shared_df(rows, "df_resid"))
     return tabulate.table(page, page.key("tests"), page.say("tables.tests_title"), columns, [note], specific)
 
 
@@ -165,11 +186,24 @@ def _effect_sizes(page: Page, name: str) -> list[Series]:
 
 
 def limitations(page: Page, brief: bool = False) -> Markup:
-    """What the data could not support: redundant terms, empty cells and separation."""
+    """What the data could not support: redundant terms, empty cells, separation and groups of one."""
     separation = _separation(page)
     constant = grouped(separation.get("cells", []), partial(_constant_outcome, page))
     facts = {"rank": page.model["rank"], "nested": _nesting(page), "separation": separation, "constant": constant}
-    return page.say("checks.limitations", brief=brief, **facts)
+    return Markup(" ").join(filter(None, [page.say("checks.limitations", brief=brief, **facts), _lone(page)]))
+
+
+def _lone(page: Page) -> Markup:
+    rank, factors = page.model["rank"], page.model["factors"]
+    if not rank["lone_df"]:
+        return Markup()
+    by_term = grouped(rank["lone_cells"], tuple)
+    whole = [
+        term[0] for term, cells in by_term.items() if not term[1:] and len(cells) == len(factors[term[0]]["levels"])
+    ]
+    return page.say(
+        "checks.lone", factors=whole, cells=[cell for cell in rank["lone_cells"] if cell.keys().isdisjoint(whole)]
+    )
 
 
 def _separation(page: Page) -> Mapping[str, Any]:

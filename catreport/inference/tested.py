@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from catreport.fit.model import Fit
+from catreport.fit.estimator import Fit
 from catreport.inference import marginal
 from catreport.inference.coefficients import coefficients
 from catreport.inference.requested import contrasts
@@ -10,7 +10,7 @@ from catreport.inference.terms import term_tests
 from catreport.results.model import Coefficient, Contrast, Pair, Slope, TermTest
 
 
-class Findings(TypedDict):
+class Tested(TypedDict):
     coefficients: list[Coefficient]
     left_out: list[Coefficient]
     fillers: list[Coefficient]
@@ -22,9 +22,9 @@ class Findings(TypedDict):
     contrasts: list[Contrast]
 
 
-def findings_of(fit: Fit) -> Findings:
+def tested_tables(fit: Fit) -> Tested:
     presented, left_out, fillers = coefficients(fit)
-    return Findings(
+    return Tested(
         coefficients=presented,
         left_out=left_out,
         fillers=fillers,

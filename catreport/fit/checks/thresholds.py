@@ -12,3 +12,7 @@ SMALL_SAMPLE = 50  # residual df, below which a Cook's distance must also be unl
 OVERWHELMING_DISTANCE = 1.0
 TINY_SAMPLE = 25  # residual df, below which that distance grows as they shrink
 RESIDUAL_SHARE = 0.01
+GROSS_OUTLIER = 10.0  # a studentized residual that is named however many rows there are
+APART_FROM_GROUP = 3.0  # in SDs of the group's other rows
+LOST_BY_CHANCE = 0.12  # how unusual a rise in a variance must be for a finding that it costs to count as lost
+SECOND_EFFORT = 0.2  # the share of the limit on CR2's work that a second analysis may take

@@ -1,0 +1,25 @@
+"""Means, spreads and totals in which a row stands for as many cases as its weight. Without weights, it is one."""
+
+import numpy as np
+
+from catreport.data.sample import Floats, Integers, Numeric, Sample
+
+
+def case_weights(sample: Sample) -> Floats | None:
+    trials = sample.variables[sample.trials] if sample.trials else None
+    return trials.values if isinstance(trials, Numeric) else None
+
+
+def mean_of(values: Floats, weights: Floats | None) -> float:
+    return float(np.average(values, weights=weights))
+
+
+def sd_of(values: Floats, weights: Floats | None) -> float:
+    """On one case fewer than there are."""
+    cases = len(values) if weights is None else float(weights.sum())
+    return float(np.sqrt(mean_of((values - mean_of(values, weights)) ** 2, weights) * cases / (cases - 1)))
+
+
+def cases_by_level(codes: Integers, weights: Floats | None) -> list[int]:
+    totals: list[int] = np.bincount(codes, weights).astype(int).tolist()
+    return totals

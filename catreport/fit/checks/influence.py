@@ -1,0 +1,92 @@
+"""Single rows that sway the fit, or that lie far from it. Both are judged by the dispersion that was found."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import betaincc, chdtrc, stdtr
+
+from catreport.data.sample import Floats, Integers
+from catreport.fit.checks import thresholds
+from catreport.fit.checks.variance import groupings
+from catreport.fit.regression import FULL_LEVERAGE, Regression
+from catreport.results.model import Check
+
+FEWEST_PEERS = 4
+
+
+def least_dispersion(fit: Regression) -> float | None:
+    """The floor of the dispersion that rows are judged by, or None where it can be nothing but 1."""
+    if fit.family.estimates_scale:
+        return 0.0
+    return 1.0 if fit.df_resid and fit.family.may_overdisperse(fit) else None
+
+
+def remaining(fit: Regression) -> Floats:
+    """1 − leverage. A row with leverage 1 is fitted exactly whatever its outcome, so it has no residual to judge."""
+    return np.where(fit.leverage < FULL_LEVERAGE, 1 - fit.leverage, np.inf)
+
+
+def standardized(fit: Regression) -> Floats:
+    floor = least_dispersion(fit)
+    found = 1.0 if floor is None else max(floor, float(fit.pearson @ fit.pearson) / fit.df_resid)
+    return fit.pearson / np.sqrt(found * remaining(fit))
+
+
+def cooks_distances(fit: Regression) -> Floats:
+    return standardized(fit) ** 2 * fit.leverage / remaining(fit) / len(fit.span)
+
+
+def influence(fit: Regression) -> Iterator[Check]:
+    cooks = fit.residuals.cooks
+    largest = float(cooks.max())
+    failed = largest > thresholds.COOKS_DISTANCE
+    overwhelming = thresholds.OVERWHELMING_DISTANCE * max(1, thresholds.TINY_SAMPLE / max(fit.df_resid, 1))
+    if failed and fit.df_resid < thresholds.SMALL_SAMPLE and largest < overwhelming:
+        # In a small sample such a distance is ordinary, so it must also be unlikely at these leverages.
+        leverage = fit.leverage[(fit.leverage > 1e-12) & (fit.leverage < FULL_LEVERAGE)]
+        needed, df = largest * len(fit.span) * (1 - leverage) / leverage, fit.df_resid  # squared standardized residuals
+        scaled = fit.family.estimates_scale
+        chances = betaincc(0.5, (df - 1) / 2, np.minimum(needed / df, 1)) if scaled else chdtrc(1, needed)
+        failed = chances.sum() < thresholds.UNLIKELY
+    rows = fit.plan.sample.rows[cooks > thresholds.COOKS_DISTANCE].tolist()
+    yield Check(name="influence", statistic=largest, p=None, rows=rows, failed=bool(failed))
+
+
+def outliers(fit: Regression, deviances: Floats) -> Iterator[Check]:
+    """Bonferroni's test of the studentized residuals, as car's outlierTest. `deviances` has each row's."""
+    floor, df, rest = least_dispersion(fit), fit.df_resid - 1, remaining(fit)
+    if df < 1:
+        return
+    squares = fit.pearson**2
+    total = float(squares.sum())
+    # The dispersion without the row, lest an outlier hide itself. That of an otherwise perfect fit is rounding error.
+    others = 1.0 if floor is None else np.maximum((total - squares / rest) / df, max(floor, 1e-16 * total / df))
+    sizes = np.sqrt(np.where(np.isfinite(rest), deviances + fit.leverage * squares / rest, 0) / others)
+
+    def chance(size: Floats) -> Floats:
+        tail: Floats = 2 * stdtr(df if fit.family.estimates_scale else np.inf, -size)
+        return np.minimum(tail * np.count_nonzero(np.isfinite(rest)), 1)
+
+    rows: Integers = np.flatnonzero(sizes**2 >= min(thresholds.RESIDUAL_SHARE * df, thresholds.GROSS_OUTLIER**2))
+    rows = rows[chance(sizes[rows]) < thresholds.UNLIKELY]
+    if len(rows) and floor is not None:
+        rows = rows[stand_out(fit, squares, rows)]
+    worst = int(sizes.argmax())
+    yield Check(
+        name="outlier",
+        statistic=float(np.copysign(sizes[worst], fit.pearson[worst])),
+        p=float(chance(sizes[[worst]])[0]),
+        rows=fit.plan.sample.rows[rows].tolist(),
+        failed=bool(len(rows)),
+    )
+
+
+def stand_out(fit: Regression, squares: Floats, rows: Integers) -> Integers:
+    """Which of the rows are far from the rest of each of their groups, and not just in a group that varies."""
+    peers = np.ones(fit.n)
+    peers[rows] = 0
+    spread = np.zeros(len(rows))
+    for groups in groupings(fit):
+        sizes, totals = np.bincount(groups, peers)[groups[rows]], np.bincount(groups, squares * peers)[groups[rows]]
+        spread = np.maximum(spread, np.where(sizes >= FEWEST_PEERS, totals / sizes.clip(1), 0))
+    return np.flatnonzero(squares[rows] > thresholds.APART_FROM_GROUP**2 * spread)

@@ -1,0 +1,62 @@
+"""Whether the outcome varies as much as the model assumes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import chdtrc
+
+from catreport.data.sample import Floats, Integers
+from catreport.fit.checks import thresholds
+from catreport.fit.crossing import Crossing, factor_of, values_of
+from catreport.fit.regression import Regression
+from catreport.results.model import Check
+
+FEWEST_FOR_SD = 3
+
+
+def equal_variance(fit: Regression) -> Iterator[Check]:
+    """Koenker's form of the Breusch–Pagan test: n times the R² of the squared residuals on the design."""
+    df, matrix = len(fit.span) - fit.spans_constant, fit.observations.matrix
+    if not df:
+        return
+    squares = fit.maximum.scores**2
+    centred = squares - squares.mean()
+    projection = matrix.sums(centred) @ fit.span.root
+    explained = projection @ projection
+    if not fit.spans_constant:
+        constant = matrix.sums(np.ones(fit.n)) @ fit.span.root
+        explained += (constant @ projection) ** 2 / (fit.n - constant @ constant)
+    varies = np.ptp(squares) > 1e-9 * squares.mean()
+    statistic = float(fit.n * explained / (centred @ centred)) if varies else 0.0
+    p, ratio = float(chdtrc(df, statistic)), max(sd_ratio(squares, groups) for groups in groupings(fit))
+    failed = p < thresholds.UNLIKELY and ratio >= thresholds.SD_RATIO
+    size = ratio if np.isfinite(ratio) else None
+    yield Check(name="breusch_pagan", statistic=statistic, df=df, p=p, size=size, failed=failed)
+
+
+def groupings(fit: Regression) -> Iterator[Integers]:
+    """The levels of each factor, the cells of each term, and thirds of the fitted values and of each number."""
+    sample, design = fit.plan.sample, fit.design
+    yield from (factor_of(sample, name).codes for name in design.factor_names)
+    yield from (Crossing(sample, term.factors).row_cells for term in design.factor_terms if len(term.factors) > 1)
+    if design.numeric_names:
+        for values in [fit.maximum.predictor, *(values_of(sample, name) for name in design.numeric_names)]:
+            low, high = np.sort(values)[[(fit.n - 1) // 3, 2 * (fit.n - 1) // 3]]
+            yield (values > low).astype(np.int8) + (values > high)
+
+
+def sd_ratio(squares: Floats, groups: Integers) -> float:
+    groups = groups.astype(np.intp, copy=False)
+    sizes, totals = np.bincount(groups), np.bincount(groups, squares)
+    variances = totals[sizes >= FEWEST_FOR_SD] / (sizes[sizes >= FEWEST_FOR_SD] - 1)
+    if len(variances) < 2:
+        return 1.0
+    return float(np.sqrt(variances.max() / variances.min())) if variances.min() > 1e-18 * squares.mean() else np.inf
+
+
+def dispersion(fit: Regression) -> Iterator[Check]:
+    if fit.df_resid and fit.family.may_overdisperse(fit):
+        statistic = float(fit.pearson @ fit.pearson)
+        p, ratio = float(chdtrc(fit.df_resid, statistic)), statistic / fit.df_resid
+        failed = p < thresholds.UNLIKELY and ratio >= thresholds.DISPERSION
+        yield Check(name="dispersion", statistic=statistic, df=fit.df_resid, p=p, size=ratio, failed=failed)

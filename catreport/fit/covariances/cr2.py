@@ -1,0 +1,175 @@
+"""Bell and McCaffrey's clustered errors and df, with Pustejovsky and Tipton's approximate Hotelling test.
+
+With G for a cluster's information (see `clusters`), its score is multiplied by (I − G)^−½. The df follow from the
+variance of the resulting covariance under the model. For orthonormal functions C, that is a sum over pairs of clusters
+of tr(P²) + tr(P)², where P = CGC' for a cluster with itself, and else −TT' for the two, with T = CG(I − G)^−½.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from catreport import limits
+from catreport.data.sample import Floats, Integers
+from catreport.fit.covariances.clusters import ALONE, BATCH_VALUES, Clusters, in_batches
+from catreport.fit.covariances.sandwich import Sandwich
+from catreport.fit.rank import complement, lengths
+from catreport.fit.regression import Regression
+
+# Among very many clusters, one of slight leverage enters its pairs with the others as if they were like itself.
+ALWAYS_EXACT = 2_000
+SLIGHT = 0.01
+CHUNK_VALUES = 4_000_000
+
+
+def is_affordable(clusters: int, columns: int, effort: float = 1.0) -> bool:
+    """The pairs of a model, and the parts of its joint tests, number about the square of its columns."""
+    exact = min(clusters, max(ALWAYS_EXACT, columns / SLIGHT))
+    return columns <= limits.CR2_COLUMNS and exact * columns**4 <= effort * limits.CR2_WORK
+
+
+@dataclass(frozen=True)
+class Exact:
+    """Clusters as orthogonal rows, each with its (1 − leverage)^−½. Lone directions are left out."""
+
+    rows: Floats
+    stretch: Floats
+
+
+@dataclass(frozen=True)
+class Slight:
+    rows: NDArray[np.float32]  # row × cluster × coordinate; single precision is ample for a sum of so many
+    stretch: Floats  # 1 / (1 − the cluster's typical leverage)
+
+
+class CR2(Sandwich):
+    conditions_robustly = False
+
+    def __init__(self, fit: Regression, groups: Integers) -> None:
+        super().__init__(fit, "cluster")
+        count = self.count_clusters(groups)
+        self.method |= {"correction": "CR2", "statistic": "t"}
+        self.df_resid = np.nan
+        self.slight: list[Slight] = []
+        exact: dict[int, list[Exact]] = {}
+        scores, lone = [], []
+        for batch in in_batches(fit, groups):
+            is_slight = batch.leverage < (SLIGHT if count > ALWAYS_EXACT else 0)
+            if is_slight.any():
+                scores.append(self.add_slight(batch[is_slight]))
+            heavy = batch[~is_slight]
+            values, rows = heavy.spectrum()
+            lone.append(rows[values > ALONE])
+            rows[values > ALONE] = values[values > ALONE] = 0
+            stretch = (1 - values) ** -0.5
+            along = (rows @ heavy.scores[:, :, None])[:, :, 0] * stretch**2 / (1 + stretch)  # (stretch − 1) / leverage
+            scores.append(heavy.scores + (along[:, None, :] @ rows)[:, 0])
+            if len(heavy):
+                exact.setdefault(rows.shape[1], []).append(Exact(rows, stretch))
+        self.fill(np.vstack(scores), lone)
+        self.shared = complement(self.lone)
+        if not is_affordable(count, self.shared.shape[1]):
+            raise fit.plan.refusal(
+                f"CR2 errors for {self.shared.shape[1]:,} columns in {count:,} clusters are past the limit, which is "
+                f"{limits.CR2_COLUMNS} columns with few clusters and 80 with many. Merge levels or drop terms, or use "
+                "Stata's errors, as in se: {cluster: COLUMN, type: CR1}.",
+                "se",
+            )
+        self.exact = [
+            Exact(np.vstack([each.rows @ self.shared for each in alike]), np.vstack([each.stretch for each in alike]))
+            for alike in exact.values()
+        ]
+
+    def add_slight(self, batch: Clusters) -> Floats:
+        """Gives their scores, by the series of (I − G)^−½."""
+        rows, leverage = batch.rows, batch.leverage
+        grams = rows @ rows.mT
+        term = (rows @ batch.scores[:, :, None]) / 2
+        total = term.copy()
+        for power in range(2, int(np.log(1e-10) / np.log(leverage.max().clip(1e-10))) + 1):
+            term = grams @ term * (1 - 0.5 / power)
+            total += term
+        typical = np.einsum("gij,gij->g", grams, grams) / leverage.clip(1e-300)
+        self.slight.append(Slight(np.ascontiguousarray(rows.swapaxes(0, 1), np.float32), 1 / (1 - typical)))
+        return np.asarray(batch.scores + (total.mT @ rows)[:, 0])
+
+    def df(self, functions: Floats) -> Floats:
+        df, wanted = np.full(len(functions), np.nan), np.flatnonzero(functions.any(axis=1))
+        contrasts = functions[wanted] @ self.fit.maximum.root @ self.shared
+        contrasts /= lengths(contrasts)[:, None]
+        total, squares = np.zeros((2, len(wanted)))
+        for along, stretch in self.along_slight(contrasts):
+            shares = np.einsum("igk,igk->gk", along, along).astype(float)
+            total += shares.sum(axis=0)
+            squares += stretch @ shares**2
+        step = max(1, CHUNK_VALUES // max(sum(len(each.rows) for each in self.exact) * len(self.shared.T), 1))
+        for first in range(0, len(wanted) if self.exact else 0, step):
+            some = slice(first, first + step)
+            shares = np.hstack([(along**2).sum(axis=1).T for along, _ in self.along_exact(contrasts[some])])
+            pulls = self.pulls(contrasts[some])
+            across = pulls @ pulls.mT if pulls.shape[1] < pulls.shape[2] else pulls.mT @ pulls
+            total[some] += shares.sum(axis=1)
+            squares[some] += (shares**2).sum(axis=1) + np.einsum("kij,kij->k", across, across)
+            squares[some] -= (np.einsum("kgi,kgi->kg", pulls, pulls) ** 2).sum(axis=1)
+        df[wanted] = total**2 / squares
+        return df
+
+    def test(self, functions: Floats, wald: float) -> tuple[float, float]:
+        size, contrasts = len(functions), functions @ self.fit.maximum.root @ self.shared
+        if size == 1:
+            return float(self.df(functions)[0]), wald
+        slight = self.along_slight(contrasts)
+        variance = sum(float(stretch @ with_itself(along.swapaxes(0, 1))) for along, stretch in slight)
+        if self.exact:
+            pulls = self.pulls(contrasts)
+            variance += sum(with_itself(along).sum() for along, _ in self.along_exact(contrasts))
+            variance += over_all_pairs(pulls) - with_itself(pulls.swapaxes(0, 1)).sum()
+        hotelling = size * (size + 1) / float(variance)
+        df_resid = hotelling - size + 1
+        return (df_resid, wald * df_resid / (hotelling * size)) if df_resid > 0 else (np.nan, np.nan)
+
+    def along_slight(self, contrasts: Floats) -> Iterator[tuple[NDArray[np.float32], Floats]]:
+        """Row × cluster × contrast, with the clusters' stretch."""
+        columns = (self.shared @ contrasts.T).astype(np.float32)
+        for each in self.slight:
+            size, count, rank = each.rows.shape
+            step = max(1, 2 * BATCH_VALUES // (size * max(len(contrasts), 1)))
+            for first in range(0, count, step):
+                rows = each.rows[:, first : first + step]
+                yield (
+                    (rows.reshape(-1, rank) @ columns).reshape(*rows.shape[:2], -1),
+                    each.stretch[first : first + step],
+                )
+
+    def along_exact(self, contrasts: Floats) -> Iterator[tuple[Floats, Exact]]:
+        """Cluster × row × contrast."""
+        for each in self.exact:
+            yield (each.rows.reshape(-1, each.rows.shape[2]) @ contrasts.T).reshape(*each.stretch.shape, -1), each
+
+    def pulls(self, contrasts: Floats) -> Floats:
+        """T, as contrast × cluster × coordinate."""
+        blocks = [(along * each.stretch[:, :, None]).mT @ each.rows for along, each in self.along_exact(contrasts)]
+        return np.ascontiguousarray(np.vstack(blocks).swapaxes(0, 1))
+
+
+def with_itself(roots: NDArray[np.floating]) -> Floats:
+    """tr(P²) + tr(P)² for each P = R'R of a stack."""
+    grams = roots @ roots.mT if roots.shape[1] < roots.shape[2] else roots.mT @ roots
+    return np.asarray(np.einsum("gij,gij->g", grams, grams) + np.einsum("gii->g", grams) ** 2, float)
+
+
+def over_all_pairs(pulls: Floats) -> float:
+    """The sum of tr(P²) + tr(P)² for P = TT' of any two clusters, through whichever side of T is the shorter."""
+    size, count, rank = pulls.shape
+    if count < rank:
+        traces, flat = np.einsum("sgi,shi->gh", pulls, pulls, optimize=True), pulls.reshape(-1, rank)
+        blocks = ((flat @ pull.T).reshape(size, count, count) for pull in pulls)
+        return float(np.sum(traces**2) + sum(np.einsum("tgh,thg->", block, block) for block in blocks))
+    total, flat = 0.0, np.ascontiguousarray(pulls.mT).reshape(-1, count)
+    for first, pull in enumerate(pulls):
+        blocks = (flat[first * rank :] @ pull).reshape(-1, rank, rank)
+        each = np.einsum("tij,tji->t", blocks, blocks) + np.einsum("tij,tij->t", blocks, blocks)
+        total += 2 * each.sum() - each[0]
+    return total

@@ -1,0 +1,54 @@
+"""A variance for each cell: Welch's t with Satterthwaite's df, and Johansen's test, of which Welch's F is a case."""
+
+import numpy as np
+
+from catreport.data.sample import Floats, Integers
+from catreport.fit.covariances.sandwich import Sandwich
+from catreport.fit.rank import orthonormal
+from catreport.fit.regression import Regression
+
+
+def cells_of(fit: Regression) -> tuple[Integers, Integers]:
+    """A row of each cell that has any, and each row's cell."""
+    cells: Integers = np.zeros(fit.n, dtype=np.intp)
+    for name in fit.design.factor_names:  # numbered afresh each time, as the empty ones may be beyond counting
+        cells = cells * len(fit.design.factors[name]) + fit.observations.matrix.codes[name]
+        cells = (np.cumsum(np.bincount(cells) > 0) - 1)[cells]
+    examples = np.empty(cells.max() + 1, dtype=np.intp)
+    examples[cells] = np.arange(fit.n)
+    return examples, cells
+
+
+def suits_welch(fit: Regression) -> bool:
+    return fit.family.least_squares and not fit.design.numeric_names and len(cells_of(fit)[0]) == len(fit.span)
+
+
+class Welch(Sandwich):
+    conditions_robustly = False
+
+    def __init__(self, fit: Regression) -> None:
+        super().__init__(fit, "welch")
+        if not suits_welch(fit):
+            raise fit.plan.refusal(
+                "Welch's tests give each cell its own mean and variance, so they need a model of factors alone, with "
+                "all of their interactions, as in y ~ a * b. For any other model, use se: HC3.",
+                "se",
+            )
+        examples, cells = cells_of(fit)
+        sizes = np.bincount(cells)
+        directions = fit.observations.matrix.dense(examples) @ fit.maximum.root * np.sqrt(sizes)[:, None]
+        self.cell_df = sizes[sizes > 1] - 1
+        sds = np.sqrt(np.bincount(cells, fit.maximum.scores**2)[sizes > 1] / self.cell_df)
+        self.spread = fit.maximum.root @ directions[sizes > 1].T * sds  # a column per cell
+        self.lone, self.df_resid = directions[sizes == 1].T, np.nan
+
+    def df(self, functions: Floats) -> Floats:
+        parts = (functions @ self.spread) ** 2
+        with np.errstate(invalid="ignore"):
+            parts /= parts.sum(axis=1, keepdims=True)
+        return np.asarray(1 / (parts**2 @ (1 / self.cell_df)))
+
+    def test(self, functions: Floats, wald: float) -> tuple[float, float]:
+        size, shares = len(functions), (orthonormal((functions @ self.spread).T) ** 2).sum(axis=1)
+        excess = float(shares**2 @ (1 / self.cell_df))
+        return size * (size + 2) / (3 * excess), wald / (size + 2 * excess - 6 * excess / (size + 2))

@@ -1,0 +1,79 @@
+"""What follows from the distribution that a model gives counts or successes."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.polynomial.hermite_e import hermegauss
+from scipy.special import ndtr, ndtri
+
+from catreport.data.sample import Floats
+from catreport.fit.checks import influence, thresholds
+from catreport.fit.estimator import Residuals
+from catreport.fit.regression import Regression
+from catreport.results.model import Check, Interval
+from catreport.results.scale import Transform
+
+
+def mean_count(predictor: Floats) -> Floats:
+    return np.maximum(np.exp(predictor), 1e-100)
+
+
+def quantile_residuals(below: Floats, at: Floats) -> Floats:
+    """Standard normal where the model is right (Dunn and Smyth). The draws within each step are seeded."""
+    uniform = below + at * np.random.default_rng(0).random(len(at))
+    residuals: Floats = ndtri(np.clip(uniform, 1e-15, 1 - 1e-15))
+    return residuals
+
+
+def counts(fit: Regression) -> Floats:
+    return np.round(fit.observations.outcome * fit.observations.trials)
+
+
+@dataclass(frozen=True)
+class Discrete:
+    distribution: Callable[[Regression, Floats], Any]  # one of scipy's, for values of the linear predictor
+    variance_family: Callable[[Regression], Any]  # one of statsmodels'
+
+    def loglik(self, fit: Regression) -> float:
+        return float(self.distribution(fit, fit.maximum.predictor).logpmf(counts(fit)).sum())
+
+    def residuals(self, fit: Regression) -> Residuals:
+        fitted, observed = self.distribution(fit, fit.maximum.predictor), counts(fit)
+        plain = quantile_residuals(fitted.cdf(observed - 1), np.exp(fitted.logpmf(observed)))
+        return Residuals(fit.maximum.predictor, plain, plain, fit.leverage, influence.cooks_distances(fit))
+
+    def outliers(self, fit: Regression) -> Iterator[Check]:
+        family, rows = self.variance_family(fit), fit.observations
+        mu = family.link.inverse(fit.maximum.predictor)
+        return influence.outliers(fit, family.resid_dev(rows.outcome, mu, rows.trials) ** 2)
+
+    def excess_zeros(self, fit: Regression) -> Iterator[Check]:
+        chances = self.distribution(fit, fit.maximum.predictor).pmf(0)
+        observed, expected = int(np.sum(counts(fit) == 0)), float(chances.sum())
+        variance = max(float(chances @ (1 - chances)), 1.0)  # no z test holds where hardly a zero is expected
+        z = (observed - expected) / np.sqrt(variance)
+        p = float(2 * ndtr(-abs(z)))
+        yield Check(
+            name="excess_zeros",
+            statistic=float(z),
+            p=p,
+            size=observed / expected if expected > 1e-6 else None,
+            observed=observed,
+            expected=expected,
+            failed=p < thresholds.UNLIKELY and observed >= thresholds.ZEROS * expected,
+        )
+
+    def new_count(self, fit: Regression, mean: float, se: float, multiplier: float, back: Transform) -> Interval:
+        """Quantiles of a new count, whose distribution is averaged over the uncertainty in its mean."""
+        if not mean + 3 * se < 30:  # not estimable, or beyond any count
+            return Interval(estimate=None, ci_low=None, ci_high=None)
+        nodes, shares = hermegauss(128)
+        new, tail = self.distribution(fit, np.minimum(mean + se * nodes, 35)), fit.plan.alpha / 2
+
+        def quantile(probability: float) -> float:
+            return bisect_left(range(2**52), probability, key=lambda count: new.cdf(count) @ shares / shares.sum())
+
+        return Interval(estimate=float(np.exp(mean)), ci_low=quantile(tail), ci_high=quantile(1 - tail))

@@ -1,0 +1,155 @@
+"""The seam: all that `inference` knows of a fitted model, whatever its family, its errors or its way of fitting."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from catreport.coding.plan import Plan
+from catreport.data.sample import Floats, Numeric
+from catreport.fit.design import Design
+from catreport.results.model import Check, CheckName, ErrorMethod, FitSummary, Inflation, Interval, Link
+from catreport.results.scale import Scale, Transform
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """That the functions `tested` are zero, in the model in which those `given` are."""
+
+    tested: Floats
+    given: Floats
+    deviance: float | None = None  # of the model that it leaves, where that has been fitted already
+
+
+@dataclass(frozen=True)
+class JointTest:
+    """F or, where `df_resid` is infinite, χ². NaN stands for what does not exist."""
+
+    df: int
+    df_resid: float
+    statistic: float = np.nan
+    df_untested: int = 0  # further dimensions of the hypothesis, which rest on one cluster or row
+    sum_of_squares: float | None = None
+
+
+class SingularCovariance(Exception):
+    """A robust covariance is too poor in rank for a joint test."""
+
+
+class Estimator(Protocol):
+    """A function is a row L, with a column per coefficient. Its estimate is Lb, and its variance LSS'L'."""
+
+    @property
+    def design(self) -> Design: ...
+
+    @property
+    def coefficients(self) -> Floats:
+        """b: one per column of the design, then any thresholds."""
+
+    @property
+    def spread(self) -> Floats:
+        """S."""
+
+    @property
+    def nominal_spread(self) -> Floats:
+        """S if the model's assumptions held, by which a robust error is seen to be mere rounding error."""
+
+    @property
+    def lone_spread(self) -> Floats:
+        """The part of that which rests on single clusters or rows, and which a robust S lacks."""
+
+    @property
+    def null(self) -> Floats:
+        """An orthonormal basis of the directions along which the data settle nothing."""
+
+    def df(self, functions: Floats) -> Floats:
+        """One for each row, and infinite for z. A row of zeros may get NaN."""
+
+    def joint(self, hypothesis: Hypothesis) -> JointTest: ...
+
+
+class Likelihood(Protocol):
+    """Opens measures of fit, effect sizes, prediction intervals and comparisons of models."""
+
+    @property
+    def deviance(self) -> float: ...
+
+    @property
+    def null_deviance(self) -> float: ...
+
+    @property
+    def df_resid(self) -> int: ...
+
+    @property
+    def residual_sd(self) -> float | None: ...
+
+    def measures(self) -> FitSummary: ...
+
+    def new_row(self, mean: float, se: float, multiplier: float, back: Transform) -> Interval | None:
+        """The prediction interval, from a mean on the model's scale."""
+
+    def span_of(self, smaller: "Likelihood") -> Floats | None:
+        """Another model's columns as coefficients of this one's, if it is nested in this one."""
+
+
+@dataclass(frozen=True)
+class Residuals:
+    """What each row leaves unexplained, and how much it sways the fit."""
+
+    fitted: Floats  # on the model's own scale
+    plain: Floats  # raw for a continuous outcome, else quantile residuals
+    standardized: Floats
+    leverage: Floats  # this and the next are empty where rows have none
+    cooks: Floats
+
+
+@dataclass(frozen=True)
+class SecondAnalysis:
+    """The same hypotheses, in the way that a departure from the assumptions calls for."""
+
+    check: CheckName
+    failed: bool  # otherwise the departure is large, but may be chance
+    method: str
+    rows: list[int]  # that it leaves out
+    estimator: Callable[[], Estimator]
+
+
+class Diagnosis(Protocol):
+    """Opens the checks, the plots of rows and the second analyses."""
+
+    @property
+    def residuals(self) -> Residuals: ...
+
+    @property
+    def checks(self) -> list[Check]: ...
+
+    @property
+    def inflation(self) -> list[Inflation]: ...
+
+    def second_analyses(self) -> Iterator[SecondAnalysis]: ...
+
+
+@dataclass(frozen=True)
+class Fit:
+    plan: Plan
+    link: Link
+    errors: ErrorMethod
+    estimator: Estimator
+    likelihood: Likelihood | None = None
+    diagnosis: Diagnosis | None = None
+    verdicts_only: bool = False  # as of a second analysis, which spares it the search for simultaneous intervals
+
+    @property
+    def design(self) -> Design:
+        return self.estimator.design
+
+    @cached_property
+    def scale(self) -> Scale:
+        atom = self.plan.sample.formula.outcome
+        outcome = self.plan.sample.variables[atom.column]
+        if not isinstance(outcome, Numeric):
+            return Scale(self.link)
+        signed = bool(outcome.scale or outcome.values.min() < 0)
+        return Scale(self.link, atom.function, atom.power, signed)

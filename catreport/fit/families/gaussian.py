@@ -1,0 +1,78 @@
+"""The linear model, by least squares."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from statsmodels.regression.linear_model import OLS
+
+from catreport.fit.checks import collinearity, influence, lack_of_fit, shape, variance
+from catreport.fit.estimator import Residuals
+from catreport.fit.family import Family
+from catreport.fit.newton import Maximum
+from catreport.fit.observations import Observations
+from catreport.fit.rank import Span
+from catreport.fit.regression import Regression
+from catreport.results.model import Check, FitSummary, Interval
+from catreport.results.scale import Transform
+
+
+def maximise(observations: Observations, span: Span, start: Maximum | None) -> Maximum:
+    reduced, outcome = observations.reduced, observations.outcome
+    coefficients = np.zeros(len(span.triangle))
+    if len(span):
+        solved = OLS(reduced[:, -1], reduced[:, :-1] @ span.basis, hasconst=False).fit(method="qr")
+        coefficients = span.basis @ solved.params
+    errors = outcome - observations.offset - observations.centre - observations.matrix.times(coefficients)
+    coefficients[0] += observations.centre
+    none = np.empty((len(coefficients), 0))
+    return Maximum(coefficients, span.root, none, outcome - errors, float(errors @ errors), observations.trials, errors)
+
+
+def measures(fit: Regression) -> FitSummary:
+    """As in R, the error variance counts as a parameter."""
+    gain = max(fit.null_deviance - fit.deviance, 0.0)
+    r2 = gain / (gain + fit.deviance) if len(fit.span) > fit.spans_constant else 0.0
+    loglik = float(-fit.n / 2 * (np.log(2 * np.pi * fit.deviance / fit.n) + 1))
+    return fit.criteria(loglik, further=1) | FitSummary(
+        r2=r2,
+        adj_r2=1 - (1 - r2) * (fit.n - fit.spans_constant) / fit.df_resid,
+        r2_about_mean=fit.spans_constant,
+        sigma=float(np.sqrt(fit.dispersion)),
+        ss_resid=fit.deviance,
+    )
+
+
+def residuals(fit: Regression) -> Residuals:
+    standardized, cooks = influence.standardized(fit), influence.cooks_distances(fit)
+    return Residuals(fit.maximum.predictor, fit.maximum.scores, standardized, fit.leverage, cooks)
+
+
+def outliers(fit: Regression) -> Iterator[Check]:
+    return influence.outliers(fit, fit.maximum.scores**2)
+
+
+def new_row(fit: Regression, mean: float, se: float, multiplier: float, back: Transform) -> Interval:
+    with np.errstate(all="ignore"):
+        margin = multiplier * np.sqrt(se**2 + fit.dispersion)
+        values = back(np.array([mean, mean - margin, mean + margin]))
+    estimate, low, high = (float(each) if np.isfinite(each) else None for each in (values[0], *sorted(values[1:])))
+    return Interval(estimate=estimate, ci_low=low, ci_high=high)
+
+
+FAMILY = Family(
+    link="identity",
+    maximise=maximise,
+    measures=measures,
+    residuals=residuals,
+    new_row=new_row,
+    estimates_scale=True,
+    least_squares=True,
+    checks=(
+        variance.equal_variance,
+        shape.normality,
+        collinearity.collinearity,
+        influence.influence,
+        outliers,
+        *lack_of_fit.OMITTED_TERMS,
+    ),
+)

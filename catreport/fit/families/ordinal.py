@@ -1,0 +1,181 @@
+"""The proportional-odds logit, with exact derivatives.
+
+The log odds of category j or lower are cut[j] − η. The first cut is 0, since η holds the design's constant.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import block_diag, pinvh
+from scipy.special import chdtrc, expit, logit
+
+from catreport.data.sample import Floats, Integers
+from catreport.fit.checks import collinearity, lack_of_fit, separation, shape
+from catreport.fit.checks.thresholds import RESIDUAL_SHARE, UNLIKELY
+from catreport.fit.discrete import quantile_residuals
+from catreport.fit.estimator import Residuals
+from catreport.fit.family import Family
+from catreport.fit.newton import Maximum, Step, iterate_to_maximum, split_flat
+from catreport.fit.observations import Observations
+from catreport.fit.rank import Span
+from catreport.fit.regression import Regression
+from catreport.results.model import Check
+
+
+def cuts_of(parameters: Floats, width: int) -> Floats:
+    """From −∞ to ∞, so that category j lies between entries j and j + 1."""
+    return np.concatenate([[-np.inf, 0], parameters[width:], [np.inf]])
+
+
+def pulls_of(gaps: Floats) -> Floats:
+    """1 / (e^gap − 1) for each category, in a form that cannot overflow."""
+    return np.exp(-gaps) / -np.expm1(-gaps)
+
+
+@dataclass(frozen=True)
+class Categories:
+    """A row's probability is (1 − above) × (1 − below) × (1 − e^−gap), which loses no digits in the tails."""
+
+    parameters: Floats
+    predictor: Floats
+    category: Integers
+    above: Floats
+    below: Floats
+    gaps: Floats
+    deviance: float
+
+    @property
+    def scores(self) -> Floats:
+        return self.below - self.above
+
+    @property
+    def weights(self) -> Floats:
+        return self.above * (1 - self.above) + self.below * (1 - self.below)
+
+    @property
+    def pulls(self) -> Floats:
+        return pulls_of(self.gaps)
+
+    def cut_scores(self) -> tuple[Floats, Floats]:
+        """Each row's derivative along its upper cut, and along its lower one."""
+        pull = self.pulls[self.category]
+        return self.above + pull, -self.below - pull
+
+    def by_cut(self, upper: Floats, lower: Floats, cut: int) -> Floats:
+        return np.where(self.category == cut, upper, 0) + np.where(self.category == cut + 1, lower, 0)
+
+
+def categories_at(parameters: Floats, observations: Observations) -> Categories:
+    width, category = observations.matrix.design.width, observations.outcome.astype(int)
+    cuts, predictor = cuts_of(parameters, width), observations.matrix.times(parameters[:width]) + observations.offset
+    above, below = expit(predictor - cuts[category + 1]), expit(cuts[category] - predictor)
+    gaps = np.diff(cuts)
+    with np.errstate(all="ignore"):  # cuts out of order give NaN, and the step that led there is halved
+        loglik = np.log((1 - above) * (1 - below)).sum() + np.bincount(category) @ np.log(-np.expm1(-gaps))
+    return Categories(parameters, predictor, category, above, below, gaps, float(-2 * loglik))
+
+
+def maximise(observations: Observations, span: Span, start: Maximum | None) -> Maximum:
+    matrix, counts = observations.matrix, np.bincount(observations.outcome.astype(int))
+    free = range(1, len(counts) - 1)
+    whitening = block_diag(span.root, np.eye(len(free)) / np.sqrt(matrix.n))
+
+    def direction(position: Categories) -> Step:
+        (upper, lower), pull = position.cut_scores(), position.pulls
+        gradient = np.append(matrix.sums(position.scores), [position.by_cut(upper, lower, cut).sum() for cut in free])
+        upper, lower = position.above * (1 - position.above), position.below * (1 - position.below)
+        densities = (position.by_cut(upper, lower, cut) for cut in free)
+        shared = np.array([matrix.sums(density) for density in densities]).reshape(len(free), matrix.design.width)
+        spring = counts * pull * (1 + pull)
+        among_cuts = np.diag(shared[:, 0] + spring[1:-1] + spring[2:])
+        among_cuts -= np.eye(len(free), k=1) * spring[1:-1] + np.eye(len(free), k=-1) * spring[2:]
+        crossing = -shared @ span.root / np.sqrt(matrix.n)
+        information = np.block(
+            [[matrix.gram(position.weights, span.root), crossing.T], [crossing, among_cuts / matrix.n]]
+        )
+        values, axes = np.linalg.eigh(information)
+        curved = values > 1e-14  # along the other axes, the information is only rounding error
+        directions = whitening @ axes[:, curved]
+        change = directions @ (gradient @ directions / values[curved])
+        return Step(change, float(gradient @ change), information)
+
+    def at(parameters: Floats) -> Categories:
+        return categories_at(parameters, observations)
+
+    marginal = logit(np.cumsum(counts)[:-1] / matrix.n)
+    parameters = np.append(np.zeros(matrix.design.width), marginal[1:] - marginal[0])
+    parameters[0] = -marginal[0] - observations.offset.mean()
+    position, step, iterations = iterate_to_maximum(at(parameters), at, direction)
+    values, axes = np.linalg.eigh(step.curvature)
+    root, diverging = split_flat(whitening @ axes, values)
+    return Maximum(
+        position.parameters + step.change,
+        root,
+        diverging,
+        position.predictor,
+        position.deviance,
+        position.weights,
+        position.scores,
+        iterations,
+    )
+
+
+def working_rows(fit: Regression, rows: Integers) -> tuple[Floats, Floats]:
+    """A row's log-likelihood is a sum of three concave terms: of its upper cut, its lower one, and the gap between."""
+    matrix, category = fit.observations.matrix, fit.observations.outcome[rows].astype(int)
+    cuts, predictor = cuts_of(fit.maximum.parameters, fit.design.width), fit.maximum.predictor[rows]
+    above, below = expit(predictor - cuts[category + 1]), expit(cuts[category] - predictor)
+    pull, free = pulls_of(np.diff(cuts))[category], np.eye(len(cuts))[:, 2:-1]
+    negated = -matrix.dense(rows)
+    upper, lower = np.hstack([negated, free[category + 1]]), np.hstack([negated, free[category]])
+    roots = np.sqrt(np.column_stack([above * (1 - above), below * (1 - below), pull * (1 + pull)]))
+    scores = np.column_stack([above, -below, pull])
+    return np.stack([upper, lower, upper - lower], axis=1) * roots[:, :, None], scores / roots.clip(1e-150)
+
+
+def residuals(fit: Regression) -> Residuals:
+    position, none = categories_at(fit.maximum.parameters, fit.observations), np.empty(0)
+    plain = quantile_residuals(position.below, 1 - position.above - position.below)
+    return Residuals(fit.maximum.predictor, plain, plain, none, none)
+
+
+def proportional_odds(fit: Regression) -> Iterator[Check]:
+    """The score test, with the expected information, against separate coefficients at each threshold.
+
+    A threshold shares information with its neighbours only, so they are eliminated one after the other.
+    """
+    matrix, root = fit.observations.matrix, fit.span.root
+    position = categories_at(fit.maximum.parameters, fit.observations)
+    cuts, (upper, lower) = cuts_of(fit.maximum.parameters, fit.design.width), position.cut_scores()
+    df = (len(cuts) - 3) * (len(fit.span) - 1)
+    if not df or fit.maximum.diverging.size:
+        return
+    statistic, explained, carried = 0.0, np.zeros((len(fit.span), len(fit.span))), np.zeros(len(fit.span))
+    for cut in range(len(cuts) - 2):
+        low, here, high = (expit(each - position.predictor) for each in cuts[cut : cut + 3])
+        density, under, over = here * (1 - here), (here - low).clip(1e-300), (high - here).clip(1e-300)
+        inverse = pinvh(matrix.gram(density**2 / under + density**2 / over, root) - explained)
+        gradient = matrix.sums(position.by_cut(upper, lower, cut)) @ root + carried
+        statistic += float(gradient @ inverse @ gradient)
+        shared = matrix.gram(density * high * (1 - high) / over, root)
+        explained, carried = shared @ inverse @ shared, shared @ inverse @ gradient
+    p, share = float(chdtrc(df, statistic)), statistic / fit.n
+    failed = p < UNLIKELY and share >= RESIDUAL_SHARE
+    yield Check(name="proportional_odds", statistic=statistic, df=df, p=p, size=share, failed=failed)
+
+
+FAMILY = Family(
+    link="logit",
+    maximise=maximise,
+    measures=lambda fit: fit.pseudo_measures(-fit.deviance / 2),
+    residuals=residuals,
+    working_rows=working_rows,
+    checks=(
+        shape.normality,
+        proportional_odds,
+        collinearity.collinearity,
+        *lack_of_fit.OMITTED_TERMS,
+        *separation.MAXIMUM,
+    ),
+)

@@ -1,0 +1,62 @@
+"""Generalized linear models, by reweighted least squares on the reduced rows."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from catreport.data.sample import Floats
+from catreport.fit.newton import Maximum, Step, iterate_to_maximum, split_flat
+from catreport.fit.observations import Observations
+from catreport.fit.rank import Span
+
+SATURATED = 200.0  # a linear predictor past this changes nothing, and would overflow
+
+
+@dataclass(frozen=True)
+class Means:
+    parameters: Floats
+    predictor: Floats
+    mu: Floats
+    deviance: float
+
+
+def reweighted(family: Any, observations: Observations, span: Span, start: Maximum | None) -> Maximum:
+    """`family` is one of statsmodels', and `start` may be the fit of a larger model."""
+    matrix, offset = observations.matrix, observations.offset
+    y, trials, alpha = observations.outcome, observations.trials, getattr(family, "alpha", 0)
+
+    def at(coefficients: Floats) -> Means:
+        predictor = (matrix.times(coefficients) + offset).clip(-SATURATED, SATURATED)
+        mu = family.link.inverse(predictor)
+        return Means(coefficients, predictor, mu, float(family.deviance(y, mu, var_weights=trials)))
+
+    def working(predictor: Floats, mu: Floats) -> tuple[Floats, Floats]:
+        # A floor on every weight would hold back the rows that diverge, so only misfitted rows get one.
+        slope = np.maximum(family.link.inverse_deriv(predictor), 1e-12 * np.abs(y - mu))
+        return trials * slope / (1 + alpha * mu) if alpha else trials * slope, (y - mu) / slope
+
+    def direction(means: Means) -> Step:
+        weights, residuals = working(means.predictor, means.mu)
+        # The negative binomial's log link is not canonical, and steps by the expected information can circle for ever.
+        # The observed one all but vanishes at a zero among large counts, so it has a floor.
+        observed = np.maximum((1 + alpha * y) / (1 + alpha * means.mu), 0.1) if alpha else 1
+        triangle = matrix.triangle(weights * observed, residuals / observed)
+        change = span.solve(triangle)
+        return Step(change, float(np.sum((triangle[:, :-1] @ change) ** 2)), triangle[:-1, :-1])
+
+    if start is None or start.diverging.size:
+        mu = family.starting_mu(y)
+        predictor = family.link(mu)
+        weights = working(predictor, mu)[0]
+    else:
+        weights, predictor = start.weights, start.predictor
+    guess = span.solve(matrix.triangle(weights, predictor - offset))
+    first = min(at(guess), at(np.zeros_like(guess)), key=lambda means: means.deviance)
+    means, step, iterations = iterate_to_maximum(first, at, direction)
+    weights, residuals = working(means.predictor, means.mu)
+    expected = matrix.triangle(weights) if alpha else step.curvature
+    _, singular, axes = np.linalg.svd(expected @ span.root, full_matrices=False)
+    root, diverging = split_flat(span.root @ axes.T, singular**2)
+    parameters, scores = means.parameters + step.change, weights * residuals
+    return Maximum(parameters, root, diverging, means.predictor, means.deviance, weights, scores, iterations)

@@ -1,0 +1,67 @@
+"""The tables of a model's results, and what identifies a row of any of them."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+Row = Mapping[str, Any]
+
+ESTIMATE = ("estimate", "se", "ci_low", "ci_high")
+TEST = (*ESTIMATE, "statistic", "df", "p")
+PAIR = ("factor", "level", "versus")
+
+
+@dataclass(frozen=True)
+class TableKind:
+    columns: tuple[str, ...]  # that every row has, with what it is about before its numbers
+    is_tracked: bool = False  # from one build to the next
+    has_verdicts: bool = False  # which a second analysis may change
+
+
+TABLES = {
+    "fit": TableKind(("n",), is_tracked=True),
+    "terms": TableKind(("term", "df", "df_resid", "statistic", "p"), is_tracked=True, has_verdicts=True),
+    "coefficients": TableKind(("term", "label", *TEST), is_tracked=True, has_verdicts=True),
+    "left_out": TableKind(("term", "label", *TEST), is_tracked=True),
+    "thresholds": TableKind(("below", "above", *ESTIMATE)),
+    "means": TableKind(("term", *ESTIMATE), is_tracked=True),
+    "probabilities": TableKind(("term", "category", *ESTIMATE), is_tracked=True),
+    "pairwise": TableKind((*PAIR, *TEST), is_tracked=True, has_verdicts=True),
+    "probes": TableKind((*PAIR, "variable", "value", *TEST), is_tracked=True, has_verdicts=True),
+    "slopes": TableKind(("variable", *TEST), is_tracked=True, has_verdicts=True),
+    "slope_differences": TableKind(("variable", *PAIR, *TEST), is_tracked=True, has_verdicts=True),
+    "contrasts": TableKind(("name", *TEST), is_tracked=True, has_verdicts=True),
+    "predictions": TableKind(()),
+    "checks": TableKind(("name", "statistic", "p", "failed")),
+    "inflation": TableKind(("term", "df", "gvif")),
+}
+
+
+def rows_of(model: Row, table: str) -> list[Row]:
+    rows: list[Row] = [model["fit"] | {"n": model["n"]}] if table == "fit" else model.get(table, [])
+    return rows
+
+
+def changed_row(model: Row, change: Row) -> Row:
+    """The row whose verdict a second analysis changed."""
+    return rows_of(model, change["table"])[change["index"]]
+
+
+def key_of(row: Row) -> Hashable:
+    """What a row is about, whatever its numbers, the order of a term's parts, or the way round of a pair."""
+    return tuple(_subject(row))
+
+
+def _subject(row: Row) -> Iterator[Hashable]:
+    if "versus" in row:
+        yield from (row["factor"], frozenset((row["level"], row["versus"])), frozenset(row["at"].items()))
+        yield from (row.get("variable"), row.get("sds"))
+        return
+    yield frozenset(row.get("term", "").split(":"))
+    yield from (row.get(field) for field in ("name", "variable", "category", "below"))
+    yield from (frozenset(row[field].items()) for field in ("levels", "at", "names") if field in row)
+    if "weights" in row:
+        yield frozenset((factor, *each) for factor, weights in row["weights"].items() for each in weights.items())
+        yield frozenset(row["at_zero"])
+    if "cells" in row:
+        yield repr((row["cells"], row.get("cell_weights")))
