@@ -104,6 +104,15 @@ def visible(folder):
     return {name: path.read_bytes() for name, path in named.items() if not name.startswith(".catreport/")}
 
 
+def without_history(files):
+    return {name: content for name, content in files.items() if "history" not in name.split("/")}
+
+
+def copies(folder):
+    """The files of each dated copy, from the oldest."""
+    return [visible(copy) for copy in sorted(folder.glob("history/*"))]
+
+
 def assert_tidy(folder):
     """Ordinary files only, no empty folder and no scratch."""
     assert {path.name for path in (folder / ".catreport").iterdir()} - {"lock"} == {"files.json"}

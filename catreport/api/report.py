@@ -90,10 +90,10 @@ class Report(Tables):
 def report_of(outcome: Outcome, kept: bool) -> Report:
     """`kept` is false where the folder is about to go."""
 
-    def read(folder: Path, names: list[str]) -> Report:
+    def read(folder: Path, names: list[str], group: str = "") -> Report:
         results = read_results(folder / RESULTS)
         page = (folder / "report.html").read_text(encoding="utf-8") if "report.html" in names else None
-        return Report(results, page, *place(folder, names), failed=results["failed"])
+        return Report(results, page, *place(folder, names), failed=outcome.reasons.get(group, {}))
 
     def place(folder: Path, names: list[str]) -> tuple[Path | None, list[Path]]:
         return (folder, [folder / name for name in names]) if kept else (None, [])
@@ -109,9 +109,9 @@ def report_of(outcome: Outcome, kept: bool) -> Report:
         (outcome.folder / INDEX_PAGE).read_text(encoding="utf-8"),
         *place(outcome.folder, outcome.files),
         groups={
-            entry["group"]: read(outcome.folder / entry["folder"], inside[entry["folder"]])
+            entry["group"]: read(outcome.folder / entry["folder"], inside[entry["folder"]], entry["group"])
             for entry in entries
             if entry["status"] != "failed"
         },
-        failed={entry["group"]: "\n".join(entry["reasons"]) for entry in entries if entry["reasons"]},
+        failed={group: "\n".join(dict.fromkeys(why.values())) for group, why in outcome.reasons.items() if why},
     )

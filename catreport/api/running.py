@@ -22,7 +22,7 @@ AnyPath = str | os.PathLike[str]
 
 
 class BuildWarning(UserWarning):
-    """What the command line prints even when quiet: a reference level that moved, or a model that was left out."""
+    """What the command line prints even when quiet: rows that jumped, a model that was left out, and the like."""
 
 
 def run(
@@ -37,6 +37,7 @@ def run(
     force: bool = False,
     keep_going: bool = False,
     strict: bool = False,
+    take_over: bool = False,
 ) -> Report:
     """Does what `catreport run` does, and returns the report.
 
@@ -65,6 +66,7 @@ def run(
         force=force,
         keep_going=keep_going,
         strict=strict,
+        take_over=take_over,
     )
     kept = out is not None or _names_a_folder(config)
     with ExitStack() as stack:

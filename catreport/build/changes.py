@@ -4,6 +4,7 @@ import math
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, Literal, TypedDict
 
+from catreport.build.alerts import jumps
 from catreport.build.findings import Finding, Scale, findings_of, steps_of
 from catreport.results.model import FactorInfo, ModelResults
 from catreport.results.report import Provenance, Results
@@ -50,6 +51,7 @@ class Changes(TypedDict):
     new: Provenance
     alpha: float
     references: list[Entry]  # by factor
+    jumps: list[Entry]  # in the rows "read" or "used", or in the share that is "missing"
     models: list[Entry]  # "fitted", "failed" or "absent"
     settings: list[Entry]
     rows: list[Entry]
@@ -63,7 +65,8 @@ def compare_results(old: Results, new: Results) -> Changes:
     alpha = min((model["method"]["alpha"] for each in (old, new) for model in each["models"].values()), default=0.05)
     changes = Changes(
         format=FORMAT, title=new["title"], group=new["group"], old=old["provenance"], new=new["provenance"],
-        alpha=alpha, references=[], models=[], settings=[], rows=[], levels=[], conclusions=[], checks=[], estimates=[],
+        alpha=alpha, references=[], jumps=[], models=[], settings=[], rows=[], levels=[], conclusions=[], checks=[],
+        estimates=[],
     )  # fmt: skip
     for name in {**_standing(new), **_standing(old)}:
         before, after = ({"model": _standing(each).get(name, "absent")} for each in (old, new))
@@ -95,6 +98,10 @@ def _compare_models(changes: Changes, name: str, old: ModelResults, new: ModelRe
     changes["references"] += _differences(name, _references(old), _references(new))
     changes["settings"] += _differences(name, _settings(old), _settings(new))
     changes["rows"] += _differences(name, _rows(old), _rows(new))
+    told = [(entry["subject"], entry["old"], entry["new"]) for entry in changes["jumps"]]  # models share their rows
+    changes["jumps"] += [
+        Entry(model=name, subject=jump[0], old=jump[1], new=jump[2]) for jump in jumps(old, new) if jump not in told
+    ]
     changes["levels"] += _level_changes(name, old, new)
     changes["checks"] += _differences(name, _checks(old), _checks(new))
     if _quantity(old) == _quantity(new):

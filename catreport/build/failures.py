@@ -3,15 +3,21 @@
 import traceback
 from collections.abc import Collection
 
-from catreport.errors import InputError
+from catreport.errors import InputError, Problem, listing
+
+TOLD = "The details are in the build’s log."
 
 
 class CheckFailed(InputError):
     """A strict build met a model that failed one of its checks."""
 
 
+class Absent(InputError):
+    """A comparison lacks one of its models, or a group one of its datasets."""
+
+
 class Obstructed(InputError):
-    """Something that we did not write stands where an output belongs."""
+    """Something that this config did not write stands where an output belongs."""
 
 
 class Unavailable(Exception):
@@ -27,13 +33,32 @@ class WorkerLost(Unavailable):
 
 
 def reason(error: Exception) -> str:
-    """Why something failed, for those who read the report."""
+    """Why something failed, for whoever runs the build. It may quote the data."""
     if isinstance(error, InputError | Unavailable):
         return str(error)
     return f"An unexpected error in catreport: {type(error).__name__}: {error}"
 
 
-def let_go(error: Exception) -> None:
+def public_reason(error: Exception) -> str:
+    """The same for those who read the report. Any other error's text may hold a cell, so it names only config keys."""
+    if isinstance(error, CheckFailed | WorkerLost | Absent):
+        return str(error)
+    if not isinstance(error, InputError):
+        return f"An unexpected error in catreport. {TOLD}"
+    if names := dict.fromkeys(filter(None, map(variable_of, error.problems))):
+        return f"The data of {listing(names)} needs mending. {TOLD}"
+    return f"The data or the config needs mending. {TOLD}"
+
+
+def variable_of(problem: Problem) -> str | None:
+    """The variable of a dataset that a problem is about, if any."""
+    match problem.at:
+        case ("datasets", _, "variables", str(name), *_):
+            return name
+    return None
+
+
+def release_frames(error: Exception) -> None:
     """Frees the rows that a traceback's frames hold on to, and keeps its text."""
     if not isinstance(error, InputError | Unavailable):
         error.add_note("".join(traceback.format_tb(error.__traceback__)))

@@ -9,7 +9,7 @@ from typing import Any
 from catreport.build import digests
 from catreport.build.cache import Cache
 from catreport.build.executors import Executor
-from catreport.build.failures import CheckFailed, WorkerLost, combined, is_fatal, reason
+from catreport.build.failures import Absent, CheckFailed, WorkerLost, combined, is_fatal, public_reason
 from catreport.build.project import Datasets, Project
 from catreport.build.request import Progress, Request
 from catreport.build.tasks import fit_comparison, fit_model
@@ -18,7 +18,7 @@ from catreport.coding.planning import plan_model
 from catreport.data.dataset import Dataset
 from catreport.data.sample import Sample
 from catreport.data.sampling import draw_sample, shared_samples
-from catreport.errors import InputError, Problem, listing, refusal
+from catreport.errors import InputError, Problem, listing
 from catreport.results.plots import Plots
 from catreport.results.report import FORMAT, Results
 
@@ -81,7 +81,7 @@ class Fits:
             group=group,
             models={name: analysis["results"] for name, analysis in found["models"].items()},
             comparisons=found["comparisons"],
-            failed={name: reason(error) for (_, name), error in self.errors.items()},
+            failed={name: public_reason(error) for (_, name), error in self.errors.items()},
             provenance=self._project.provenance(self._datasets),
         )
         return results, {name: analysis["plots"] for name, analysis in found["models"].items()}
@@ -121,7 +121,7 @@ class Fits:
         lost = [name for name in members if ("models", name) in self.errors]
         if lost and self._request.keep_going:
             message = f"The comparison '{comparison}' needs {listing(lost)}, which failed."
-            self.errors["comparisons", comparison] = refusal(message, "comparisons", comparison)
+            self.errors["comparisons", comparison] = Absent(Problem(message, ("comparisons", comparison)))
         return bool(lost)
 
     def _fail(self, subject: Subject, error: Exception) -> None:

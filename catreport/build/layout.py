@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from catreport.build import digests
 
 RESULTS = "results.json"
+REPORTS = ("report.html", "report.pdf", "report.docx", "report.tex")
 CHANGES_PAGE, CHANGES_DATA = CHANGES = ("changes.html", "changes.json")
 INDEX_PAGE, INDEX_DATA = "index.html", "index.json"
 EARLIER = "earlier"
@@ -15,13 +16,20 @@ HISTORY = "history"
 STATE = ".catreport"
 RECORD = f"{STATE}/files.json"
 
-# Our own folders, and the devices of Windows.
-RESERVED = re.compile(rf"{EARLIER}|{HISTORY}|figures|tables|con|prn|aux|nul|(com|lpt)[0-9¹²³]")
+OWN_FOLDERS = (EARLIER, HISTORY, "figures", "tables")
+# With the devices of Windows.
+RESERVED = re.compile("|".join([*OWN_FOLDERS, "con|prn|aux|nul|(com|lpt)[0-9¹²³]"]))
 LONGEST_STEM = 48  # characters, of up to four bytes each
 
 
 def is_in(folder: str, name: str) -> bool:
     return f"/{folder}/" in f"/{name}"
+
+
+def prefix_of(name: str) -> str:
+    """That of the report which a file belongs to."""
+    top, slash, _ = name.partition("/")
+    return top + slash if slash and top not in OWN_FOLDERS else ""
 
 
 def current(names: Iterable[str]) -> list[str]:

@@ -27,9 +27,19 @@ class Pages:
             return template.render(values)
 
     def reference_warnings(self, changes: Changes) -> list[str]:
+        return [self._warning(changes, "reference.txt", shift=shift) for shift in changes["references"]]
+
+    def alerts(self, changes: Changes) -> list[str]:
+        """A level that vanished from several models is told once."""
+        lost = {(entry["subject"], *entry["vanished"]): entry for entry in changes["levels"][::-1] if entry["vanished"]}
+        return [
+            *(self._warning(changes, "alert.txt", kind="jumps", entry=entry) for entry in changes["jumps"]),
+            *(self._warning(changes, "alert.txt", kind="levels", entry=entry) for entry in lost.values()),
+        ]
+
+    def _warning(self, changes: Changes, name: str, **values: Any) -> str:
         group = "".join(f"In {column} '{value}': " for column, value in changes["group"].items())
-        sentences = (self.fill("reference.txt", shift=shift) for shift in changes["references"])
-        return [group + " ".join(sentence.split()) for sentence in sentences]
+        return group + " ".join(self.fill(name, **values).split())
 
     def _new_environment(self, html: bool) -> Environment:
         environment = sandbox(self.overrides, autoescape=html, keep_trailing_newline=True)

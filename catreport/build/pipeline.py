@@ -1,20 +1,24 @@
 """Joins the stages: reads the project, builds its report or reports, and publishes them at one stroke."""
 
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from catreport.build.archive import keep_history
+from catreport.build.archive import retire_unbuilt
 from catreport.build.cache import Cache
 from catreport.build.executors import Executor, InProcess
 from catreport.build.failures import reason
+from catreport.build.history import keep_history
 from catreport.build.layout import RESULTS, current
+from catreport.build.ownership import Claim
 from catreport.build.pages import Pages
 from catreport.build.project import Datasets, Project, open_project, read_datasets
 from catreport.build.publication import Publication
+from catreport.build.quarantine import Quarantine
 from catreport.build.reports import Part, Reports
 from catreport.build.request import Outcome, Progress, Request
-from catreport.build.stamp import NAME, Stamp, write_stamp
+from catreport.build.stamp import NAME, Stamp, remembered, write_stamp
 from catreport.config.load import load_config
 from catreport.errors import InputError
 
@@ -28,9 +32,14 @@ def run_pipeline(
             stack.enter_context(threadpool_limits(1, "blas"))  # planning inverts matrices too
             project = open_project(request, loaded)
             last = last if last and last["folder"] == str(project.out) else None
-            publication = stack.enter_context(Publication(project.out, last["outputs"] if last else {}, progress))
+            file = request.config if isinstance(request.config, Path) else None
+            claim = Claim(project.out, file, loaded, request.take_over)
+            publication = stack.enter_context(
+                Publication(project.out, remembered(last), progress, claim, project.texts)
+            )
             progress.say("Reading the data")
-            datasets = read_datasets(request, project)
+            quarantine = Quarantine()
+            datasets = read_datasets(request, project, quarantine.load)
             reports = Reports(
                 request,
                 project,
@@ -43,7 +52,7 @@ def run_pipeline(
                 setting=setting,
                 last=last["reports"] if last else {},
             )
-            parts = _build_parts(reports, datasets, progress)
+            parts = _build_parts(reports, datasets, quarantine, progress)
             keep_history(publication, project.config.output.history)
             outcome = _outcome(project, publication, parts)
             write_stamp(cache, _stamp(reports, datasets, publication.commit(), failed=bool(outcome.failures)))
@@ -60,22 +69,24 @@ def _cluster(address: str) -> Executor:
     return Cluster(address)
 
 
-def _build_parts(reports: Reports, datasets: Datasets, progress: Progress) -> list[Part]:
+def _build_parts(reports: Reports, datasets: Datasets, quarantine: Quarantine, progress: Progress) -> list[Part]:
     if column := reports.project.config.for_each:
         from catreport.build.groups import build_groups
 
-        return build_groups(reports, column, datasets, progress)
+        return build_groups(reports, column, datasets, quarantine, progress)
     reports.publication.require_free([RESULTS, *(f"report.{name}" for name in reports.project.style.formats)])
     part = Part()
     for _ in reports.steps(part, datasets, progress):
         pass
+    retire_unbuilt(reports.publication, [part.prefix])
     return [part]
 
 
 def _outcome(project: Project, publication: Publication, parts: list[Part]) -> Outcome:
     outcome = Outcome(project.out, current(publication.files))
     for part in parts:
-        outcome.notices += part.warnings
+        outcome.notices += [*part.alerts, *part.warnings]
+        outcome.reasons["".join(part.group.values())] = {name: reason(error) for name, error in part.errors.items()}
         for name, error in part.errors.items():
             subject = [
                 *([f"'{name}'"] if name else []),
@@ -99,6 +110,8 @@ def _stamp(reports: Reports, datasets: Datasets, record: str, failed: bool) -> S
         queries=[(spec.url_env, spec.query, digest) for spec, digest in read if spec.url_env and spec.query],
         folder=str(project.out),
         outputs=reports.publication.files,
+        owner=reports.publication.owner,
+        texts=reports.publication.texts,
         record=record,
         reports=reports.built,
     )

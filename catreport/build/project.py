@@ -2,10 +2,10 @@
 
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from catreport.build import digests
 from catreport.build.provenance import source_date, versions
@@ -20,7 +20,11 @@ from catreport.errors import BrokenExtract, InputError, refusal, suggestion
 from catreport.render.outputs import require
 from catreport.results.report import Provenance
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 Datasets = dict[str, Dataset | InputError]
+Loader = Callable[[Config, str, Path, "DataFrame | None"], Dataset]
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class Project:
     schemes: Schemes
     out: Path
     sources: dict[str, str | None]  # the hashes of all files but the data's, by path
+    texts: str | None  # one hash of the user's templates and sections, wherever they lie
     date: str | None
 
     @property
@@ -53,6 +58,7 @@ def open_project(request: Request, loaded: Loaded) -> Project:
     sections = [folder / name for name in config.manuscript.files] if config.manuscript else []
     catalogs = [folder / dataset.catalog for dataset in config.datasets.values() if dataset.catalog]
     sources = _hashes([*sections, *catalogs, *([overrides] if overrides else []), *request.plugins])
+    texts = [sources[str(path.absolute())] for path in (*sections, overrides) if path]
     schemes = load_schemes(request.plugins)
     sources = _hashes([*schemes.sources, *_loose_modules()]) | sources
     if isinstance(request.config, Path):
@@ -63,22 +69,22 @@ def open_project(request: Request, loaded: Loaded) -> Project:
         from catreport.document.manuscript.sources import read_manuscript
 
         read_manuscript(config.manuscript, folder)
-    return Project(loaded, style, schemes, _out(request, loaded), sources, source_date())
+    out = _out(request, loaded)
+    return Project(loaded, style, schemes, out, sources, digests.of_value(texts) if texts else None, source_date())
 
 
-def read_datasets(request: Request, project: Project) -> Datasets:
+def read_datasets(request: Request, project: Project, load: Loader = load_dataset) -> Datasets:
     """Those that a model uses. One that cannot be read is the failure of its models."""
     config = project.config
     frames = {_dataset_name(name, config): frame for name, frame in request.frames.items()}
     datasets: Datasets = {}
     for name in dict.fromkeys(str(model.dataset) for model in config.models.values()):
         try:
-            datasets[name] = load_dataset(config, name, project.loaded.folder, frames.get(name))
+            datasets[name] = load(config, name, project.loaded.folder, frames.get(name))
         except BrokenExtract:
             raise
         except InputError as error:
-            # Such a message quotes the whole file, so it must not reach a group's report.
-            if config.for_each:
+            if config.for_each:  # without it, the groups are not known
                 raise
             datasets[name] = error
     return datasets

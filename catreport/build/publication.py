@@ -1,21 +1,24 @@
 """One build's files on their way into a folder that may hold other people's files too."""
 
-import json
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import Self
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, Self
 
 from filelock import FileLock, Timeout
 
 from catreport.build import digests
 from catreport.build.failures import Obstructed, Unavailable
-from catreport.build.layout import INDEX_DATA, RECORD, RESULTS, STATE
+from catreport.build.layout import RECORD, STATE, prefix_of
+from catreport.build.record import Record, as_recorded, guess_record, read_record
 from catreport.build.request import Progress
-from catreport.build.stored import encode, is_ours
 from catreport.build.switch import Switch
+
+if TYPE_CHECKING:
+    from catreport.build.ownership import Claim
 
 LOCK_WAIT_SECONDS = 600
 
@@ -23,15 +26,24 @@ LOCK_WAIT_SECONDS = 600
 class Publication:
     """Nothing shows until `commit`, and then whatever was not added or kept goes. Names are relative, with slashes."""
 
-    def __init__(self, folder: Path, remembered: Mapping[str, str], progress: Progress) -> None:
-        """`remembered` stands in for the folder's record of our files, should that be lost."""
-        self.folder = folder
-        self.recorded: dict[str, str] = {}  # the last build's files and their hashes
-        self.files: dict[str, str] = {}  # this build's
+    def __init__(
+        self,
+        folder: Path,
+        remembered: Record,
+        progress: Progress,
+        claim: "Claim | None" = None,
+        texts: str | None = None,
+    ) -> None:
+        """`remembered` stands in for the folder's record, should that be lost. With no claim, the owner stays."""
+        self.folder, self._claim = folder, claim
+        self.owner, self.texts = (claim.owner, texts) if claim else (remembered.owner, remembered.texts)
+        self.last = Record()
+        self.files: dict[str, str] = {}  # this build's, with their hashes
+        self.copies: dict[str, list[str]] = defaultdict(list)  # those of them that are new in a history, by prefix
         self.notices: list[str] = []
         self._remembered, self._progress = remembered, progress
         self._switch = Switch(folder, folder / STATE)
-        self._by_folder: dict[str, list[str]] = defaultdict(list)
+        self._by_report: dict[str, list[str]] = defaultdict(list)
         self._held = ExitStack()
         self._locked = self._record_lost = False
 
@@ -51,17 +63,40 @@ class Publication:
         with self._disk_errors():
             self._held.close()
 
+    @property
+    def recorded(self) -> dict[str, str]:
+        """The last build's files and their hashes."""
+        return self.last.files
+
+    @property
+    def record(self) -> Record:
+        return Record(self.files, self.owner, self.texts)
+
+    @property
+    def prefixes(self) -> set[str]:
+        """Of the reports that the last build had files of."""
+        return set(self._by_report)
+
     def under(self, prefix: str) -> list[str]:
-        """The last build's files in a group's folder or, for no prefix, all of them."""
-        return self._by_folder[prefix] if prefix else list(self.recorded)
+        """The last build's files of one report."""
+        return list(self._by_report.get(prefix, ()))
 
     def intact(self, name: str) -> bool:
         return name in self.recorded and digests.of_file(self.folder / name) == self.recorded[name]
 
     def read(self, name: str) -> bytes | None:
         """A file as the last build wrote it."""
+        if name not in self.recorded or not (self.folder / name).is_file():
+            return None
         with self._disk_errors():
-            return (self.folder / name).read_bytes() if self.intact(name) else None
+            return as_recorded((self.folder / name).read_bytes(), self.recorded[name])
+
+    def is_edited(self, name: str) -> bool:
+        return name in self.recorded and (self.folder / name).is_file() and self.read(name) is None
+
+    def path_of(self, name: str) -> Path:
+        """Where a file can be read now: one that is new is still on its way."""
+        return self.folder / name if name in self.recorded else self._switch.new / name
 
     def require_free(self, names: Iterable[str]) -> None:
         with self._disk_errors():
@@ -96,10 +131,10 @@ class Publication:
             gone = [name for name in self.recorded if name not in self.files and self._is_plain_file(name)]
             for name in gone:
                 self._save_edits(name)
-            record = encode({"files": dict(sorted(self.files.items()))})
+            record = self.record.encoded()
             if digests.of_file(self.folder / RECORD) != digests.of_bytes(record):
                 self._switch.stage(RECORD, record)
-            self._switch.throw(gone)
+            self._switch.publish(gone)
         return digests.of_bytes(record)
 
     def _lock(self) -> None:
@@ -114,17 +149,19 @@ class Publication:
         self._held.callback(self._switch.settle)
         self._switch.settle()
         self._read_record()
+        if self._claim:
+            self._claim.require(self.last)
 
     def _read_record(self) -> None:
-        try:
-            listed = dict(json.loads((self.folder / RECORD).read_bytes())["files"])
-        except (OSError, ValueError, TypeError, KeyError):
-            listed = {name: digest for name, digest in self._remembered.items() if (self.folder / name).is_file()}
-            self._record_lost = not listed and any(is_ours(self.folder / name) for name in (RESULTS, INDEX_DATA))
-        self.recorded = {name: digest for name, digest in listed.items() if _stays_inside(name)}
-        self._by_folder.clear()
+        record = read_record(self.folder)
+        if record is None:
+            files = {name: digest for name, digest in self._remembered.files.items() if (self.folder / name).is_file()}
+            record = replace(self._remembered, files=files) if files else guess_record(self.folder)
+            self._record_lost = not files and bool(record.files)
+        self.last = record
+        self._by_report.clear()
         for name in self.recorded:
-            self._by_folder[name.partition("/")[0] + "/"].append(name)
+            self._by_report[prefix_of(name)].append(name)
 
     def _require_free(self, name: str) -> None:
         path = self.folder / name
@@ -165,7 +202,7 @@ class Publication:
         """A file that is about to go may hold someone's work, as a report edited in Word does."""
         path = self.folder / name
         digest = digests.of_file(path)
-        if digest is not None and digest != self._hash_on_record(name):
+        if digest is not None and as_recorded(path.read_bytes(), self._hash_on_record(name)) is None:
             copy = PurePosixPath(name).with_stem(f"{path.stem}.edited-{digest[:8]}")
             if not os.path.lexists(self.folder / copy):
                 self._switch.stage(str(copy), path.read_bytes())
@@ -184,8 +221,3 @@ class Publication:
             ) from None
         except OSError as error:
             raise Unavailable(f"Could not write to '{self.folder}': {error.strerror or error}.") from error
-
-
-def _stays_inside(name: str) -> bool:
-    path = PureWindowsPath(name)  # which splits at both kinds of slash
-    return bool(path.parts) and not path.anchor and ".." not in path.parts and path.parts[0] != STATE

@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from catreport.build import digests
-from catreport.build.archive import add_dated_copy, retire
+from catreport.build.archive import keep_other_formats, keep_replaced, retire
 from catreport.build.cache import Cache
 from catreport.build.changes import Changes, compare_results
 from catreport.build.executors import Executor, InProcess
 from catreport.build.fitting import Fits
+from catreport.build.history import add_dated_copy
 from catreport.build.layout import CHANGES, CHANGES_DATA, CHANGES_PAGE, EARLIER, RESULTS
 from catreport.build.pages import Pages
 from catreport.build.project import Datasets, Project
@@ -30,7 +31,8 @@ class Part:
     errors: dict[str, Exception] = field(default_factory=dict)  # by model or comparison; under "" for the whole
     published: bool = False
     changes: dict[str, int] = field(default_factory=dict)  # how many of each kind, where its data changed
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # of reference levels that moved
+    alerts: list[str] = field(default_factory=list)  # of rows that jumped and levels that vanished
 
 
 @dataclass
@@ -57,6 +59,7 @@ class Reports:
         if not fits.errors and self._stands(part.prefix, key):
             self.built[part.prefix] = self.last[part.prefix]
             self.publication.keep(self.last[part.prefix]["files"])
+            keep_other_formats(self.publication, part.prefix)
             retire(self.publication, part.prefix, CHANGES)
             part.published = True
             return
@@ -101,11 +104,13 @@ class Reports:
                 CHANGES_DATA: encode(changes),
                 CHANGES_PAGE: self.pages.fill(CHANGES_PAGE, changes=changes).encode(),
             }
-            part.warnings = self.pages.reference_warnings(changes)
+            part.warnings, part.alerts = self.pages.reference_warnings(changes), self.pages.alerts(changes)
             part.changes = {kind: len(found) for kind, found in changes.items() if isinstance(found, list)}
         else:
             retire(publication, prefix, CHANGES)
         publication.add(named | {prefix + name: content for name, content in news.items()})
+        keep_other_formats(publication, prefix)
+        keep_replaced(publication, prefix, report)
         differs = any(publication.recorded.get(name) != publication.files[name] for name in named)
         if differs and self.project.config.output.history:
             add_dated_copy(publication, prefix, report | news)

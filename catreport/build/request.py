@@ -22,6 +22,7 @@ class Request:
     force: bool = False
     keep_going: bool = False
     strict: bool = False
+    take_over: bool = False
 
 
 class Progress:
@@ -46,3 +47,5 @@ class Outcome:
     unchanged: bool = False  # no input had changed, so nothing was built
     notices: list[str] = field(default_factory=list)  # what must be seen even on a quiet run
     failures: list[str] = field(default_factory=list)  # a message for each group, model or comparison left out
+    # In full, as no published file tells them. By group, or "" without any; then by model, or "" for all.
+    reasons: dict[str, dict[str, str]] = field(default_factory=dict)

@@ -6,7 +6,7 @@ from pathlib import Path
 from catreport.build.cache import Cache
 from catreport.build.layout import CHANGES, current
 from catreport.build.request import Outcome, Progress, Request
-from catreport.build.stamp import Stamp, cache_of, holds, read_stamp, setting_of, write_stamp
+from catreport.build.stamp import Stamp, cache_of, holds, read_stamp, remembered, setting_of, write_stamp
 from catreport.garbage import collection
 
 
@@ -40,11 +40,11 @@ def _retire_changes(stamp: Stamp, cache: Cache, progress: Progress) -> bool:
     from catreport.build.archive import retire
     from catreport.build.publication import Publication
 
-    with Publication(Path(stamp["folder"]), outputs, progress) as publication:
-        if publication.recorded != outputs:
+    with Publication(Path(stamp["folder"]), remembered(stamp), progress) as publication:
+        if publication.last != remembered(stamp):
             return False
         publication.keep(outputs.keys() - news)
-        for prefix in stamp["reports"]:
+        for prefix in {"", *stamp["reports"]}:
             retire(publication, prefix, CHANGES)
         stamp["record"], stamp["outputs"] = publication.commit(), publication.files
         write_stamp(cache, stamp)

@@ -8,6 +8,7 @@ from typing import TypedDict, cast
 from catreport.build import digests
 from catreport.build.cache import Cache
 from catreport.build.layout import RECORD, STATE, current
+from catreport.build.record import Record
 from catreport.build.request import Request
 from catreport.errors import InputError
 
@@ -29,8 +30,14 @@ class Stamp(TypedDict):
     queries: list[tuple[str, str, str]]  # the variable that holds the URL, the SQL, and the hash of its result
     folder: str
     outputs: dict[str, str]
+    owner: str | None
+    texts: str | None
     record: str
     reports: dict[str, Built]  # by prefix
+
+
+def remembered(stamp: Stamp | None) -> Record:
+    return Record(stamp["outputs"], stamp["owner"], stamp["texts"]) if stamp else Record()
 
 
 def cache_of(request: Request) -> Cache:

@@ -28,7 +28,7 @@ class Switch:
             file.flush()
             os.fsync(file.fileno())  # some disks say that they are full only now
 
-    def throw(self, removed: Collection[str]) -> None:
+    def publish(self, removed: Collection[str]) -> None:
         """Puts the staged files in place and takes `removed` away, all at once."""
         names = sorted({*_names_in(self.new), *removed})
         present = [name for name in names if (self.folder / name).exists()]
@@ -46,7 +46,7 @@ class Switch:
         self.settle()
 
     def settle(self) -> None:
-        """Finishes a switch that was thrown, or undoes one that was not. It can itself be cut short at any point."""
+        """Finishes a switch past its one rename, or undoes one short of it. It can itself be cut short at any point."""
         shutil.rmtree(self.trash, ignore_errors=True)
         if not self.scratch.exists():
             return

@@ -20,6 +20,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--force", action="store_true", help="ignore anything cached")
     add("--keep-going", action="store_true", help="publish the models that worked, and mark the others")
     add("--strict", action="store_true", help="count a model that fails one of its checks as failed")
+    add("--take-over", action="store_true", help="publish into a folder that holds another config's reports")
     add("-q", "--quiet", action="store_true", help="print only errors and warnings")
 
 
@@ -40,6 +41,7 @@ def execute(arguments: Namespace) -> int:
         force=arguments.force,
         keep_going=arguments.keep_going,
         strict=arguments.strict,
+        take_over=arguments.take_over,
     )
     with display(arguments.quiet) as progress:
         outcome = build(request, progress)

@@ -17,4 +17,8 @@ class OutputSpec(Section):
     formats: list[Format] = Field(["html", "pdf"], min_length=1, description="The formats of the report.")
     figures: list[FigureFormat] = Field(["svg"], description="The formats of the files in `figures/`.")
     tables: bool = Field(False, description="Also write each table as CSV, in `tables/`.")
-    history: int = Field(0, ge=0, description="How many dated copies of the outputs to keep, in `history/`.")
+    history: int = Field(
+        0,
+        ge=0,
+        description="Copy every build to `history/`, and keep this many. With 0: all that other data replaced.",
+    )

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from building import MODELS, ONE_MODEL, PLUGIN, simulate
+from building import MODELS, ONE_MODEL, PLUGIN, simulate, without_history
 
 UNCHANGED = "Nothing has changed"
 
@@ -152,10 +152,11 @@ def test_another_config_in_the_same_folder_is_noticed(study):
     before, other = study.files(), study.config.with_name("other.yaml")
     other.write_text(study.config.read_text().replace("arm + age", "age + arm"))
     mine, study.config = study.config, other
-    study.run("--out", study.out)
+    study.run("--out", study.out, "--take-over")
     study.config = mine
-    study.run()
-    assert study.files() == before
+    assert "other.yaml" in study.run(code=2).err
+    study.run("--take-over")
+    assert without_history(study.files()) == before
 
 
 @pytest.mark.parametrize("pattern", ["report.html", "results.json", "figures/*"])

@@ -1,8 +1,9 @@
 import json
 import random
+from html import unescape
 
 import pytest
-from building import ONE_MODEL, ROOT, command, simulate, visible
+from building import ONE_MODEL, ROOT, command, simulate, visible, without_history
 
 import catreport
 
@@ -53,6 +54,37 @@ def test_a_reference_that_is_named_or_unused_is_not_flagged(study, keys):
     assert changes["levels"] and not changes["references"] and said == ""
 
 
+def lacking(rows, every):
+    return [row | {"score": ""} if index % every == 0 else row for index, row in enumerate(rows)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        (simulate(each=8), "The rows of the dataset behind 'plain' fell from 36 to 24."),
+        (simulate() * 2, "The rows of the dataset behind 'plain' rose from 36 to 72."),
+        (lacking(simulate(), 3), "The share of rows that 'plain' drops for a missing value rose from 0.0% to 33.3%."),
+        (lacking(simulate(), 36), None),
+        (simulate()[1:], None),
+        (simulate({"b": 10, "c": 12}, each=18), "In 'plain', 'arm' lost 'd'."),
+    ],
+    ids=["cut off", "loaded twice", "emptied", "one missing", "one fewer", "a level gone"],
+)
+def test_a_jump_is_told_once_even_when_quiet(study, rows, words):
+    study.run()
+    study.write(rows)
+    assert study.run("--quiet").err == (f"Warning: {words}\n" if words else "")
+    assert not words or words in unescape(study.text("changes.html"))
+    assert study.run("--quiet").err == ""
+
+
+def test_a_jump_in_the_rows_that_a_subset_keeps_is_told(study):
+    study.configure(models={"plain": {"formula": "score ~ arm", "subset": {"age": {"max": 60}}}})
+    study.run()
+    study.write([row | {"age": 70.5} if index % 2 else row for index, row in enumerate(simulate())])
+    assert study.run("--quiet").err == "Warning: The rows analyzed in 'plain' fell from 36 to 18.\n"
+
+
 def test_a_weighted_coefficient_is_followed_as_its_weights_move(study):
     changes, _ = changed(study, simulate() + simulate({"d": 20}), coding={"arm": "centered"})
     (intercept,) = [entry for entry in changes["estimates"] if entry["table"] == "coefficients"]
@@ -72,7 +104,8 @@ def test_a_small_movement_is_shown_with_the_digits_that_it_takes(study):
 def test_the_report_depends_on_its_inputs_alone(study, tmp_path):
     changed(study, simulate(seed=1))
     study.run("--out", tmp_path / "fresh")
-    assert {name: each for name, each in study.files().items() if "changes" not in name} == visible(tmp_path / "fresh")
+    now = without_history(study.files())
+    assert {name: each for name, each in now.items() if "changes" not in name} == visible(tmp_path / "fresh")
 
 
 @pytest.mark.parametrize("options", [(), ("--force",), ("--format", "html")])

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import psutil
 import pytest
-from building import MODELS, ONE_MODEL, assert_tidy, simulate, wait_until
+from building import MODELS, ONE_MODEL, assert_tidy, simulate, wait_until, without_history
 from filelock import FileLock
 
 from catreport.build import publication
@@ -33,7 +33,7 @@ def two_builds(study):
 
 
 def reports_of(study):
-    return {name: content for name, content in study.files().items() if "changes." not in name}
+    return {name: content for name, content in without_history(study.files()).items() if "changes." not in name}
 
 
 def test_fifty_kills_at_random_moments(study):
@@ -135,17 +135,15 @@ def test_a_failing_write_leaves_the_last_good_outputs(study):
 
 @pytest.mark.needs("font")
 def test_two_runs_at_once_do_not_mix(study):
-    expected = []
-    for formats in ("html", "docx"):
-        study.run("--format", formats)
-        expected.append(study.files())
+    study.run("--format", "html,docx")
+    expected = study.files()
     with FileLock(study.out / ".catreport" / "lock"):
         rivals = [study.start("--format", formats, "--force", "--jobs", "1") for formats in ("html", "docx")]
         assert all("Waiting for another run" in rival.stderr.readline() for rival in rivals)
     for rival in rivals:
         rival.communicate(timeout=180)
     assert [rival.returncode for rival in rivals] == [0, 0]
-    assert study.files() in expected
+    assert study.files() == expected
     assert_tidy(study.out)
 
 
@@ -154,7 +152,7 @@ def test_two_first_runs_share_a_new_folder(study):
     rivals = [study.start("--format", formats, "--jobs", "1") for formats in ("html", "docx")]
     said = [rival.communicate(timeout=180)[1] for rival in rivals]
     assert [rival.returncode for rival in rivals] == [0, 0], said
-    assert len(list(study.out.glob("report.*"))) == 1
+    assert len(list(study.out.glob("report.*"))) == 2
     assert_tidy(study.out)
 
 

@@ -6,7 +6,7 @@ from html import unescape
 from urllib.parse import unquote
 
 import pytest
-from building import MODELS, ONE_MODEL, assert_tidy, simulate, visible
+from building import MODELS, ONE_MODEL, assert_tidy, copies, simulate, visible
 
 from catreport.build import fitting, tasks
 
@@ -48,7 +48,7 @@ def test_a_groups_files_owe_nothing_to_other_groups(sites):
     sites.write(NORTH + simulate({"x": 1, "y": 2, "z": 3}, ["west", "east"]))
     sites.run("--force")
     assert visible(sites.out / "north") == north
-    assert not list((sites.out / "north").rglob(".*")) and not (sites.out / "south").exists()
+    assert not list((sites.out / "north").rglob(".*")) and not (sites.out / "south" / "report.html").exists()
 
 
 def test_a_failed_group_stops_no_other_and_its_last_report_is_set_back(sites):
@@ -64,7 +64,7 @@ def test_a_failed_group_stops_no_other_and_its_last_report_is_set_back(sites):
     assert_links_work(sites, "index.html")
     sites.write(NORTH + simulate({"a": 1, "b": 7777, "secret": 9999}, ["south"]))
     assert "In site 'south': In the model 'plain', the reference level" in sites.run().err
-    assert not (sites.out / "south" / "earlier").exists()
+    assert not (sites.out / "south" / "earlier").exists() and copies(sites.out / "south") == [good]
 
 
 def test_when_every_group_fails_nothing_is_written_and_the_cause_is_told_once(sites):
@@ -123,7 +123,10 @@ def test_the_overview_tells_which_groups_changed(sites):
     assert (sites.out / "north" / "report.html").stat().st_ino == untouched
     assert_links_work(sites, "changes.html")
     assert "Nothing has changed" in sites.run().err
-    assert {name for name in sites.files() if "changes.html" in name} == {"south/earlier/changes.html"}
+    assert {name for name in sites.files() if "changes.html" in name} == {
+        "earlier/changes.html",
+        "south/earlier/changes.html",
+    }
 
 
 def test_datasets_may_hold_different_groups_in_different_orders(sites):

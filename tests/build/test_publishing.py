@@ -2,9 +2,10 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
-from building import ONE_MODEL, assert_tidy, simulate, visible
+from building import ONE_MODEL, assert_tidy, copies, simulate, visible, without_history
 
 
 def test_outputs_are_ordinary_files_beside_the_config(study):
@@ -21,7 +22,7 @@ def test_a_smaller_build_leaves_nothing_of_a_larger_one(study, tmp_path):
     study.configure(models=ONE_MODEL)
     study.run()
     study.run("--out", tmp_path / "fresh")
-    assert study.files() == visible(tmp_path / "fresh")
+    assert without_history(study.files()) == visible(tmp_path / "fresh")
     assert_tidy(study.out)
 
 
@@ -33,6 +34,7 @@ def test_the_folder_may_be_the_working_directory_and_hold_the_config(study, monk
     theirs, inode = visible(study.folder), study.folder.stat().st_ino
     monkeypatch.chdir(study.folder)
     study.run("--out", ".")
+    study.configure(title="Retitled")
     study.run("--out", ".", "--format", "tex")
     assert theirs.items() < visible(study.folder).items()
     assert "report.html" not in visible(study.folder) and study.folder.stat().st_ino == inode
@@ -63,6 +65,7 @@ def test_a_file_named_as_the_folder_is_refused(study):
 def test_an_edited_output_is_kept_whether_it_is_replaced_or_removed(study, formats):
     study.run()
     (study.out / "report.html").write_text("an evening's work")
+    study.configure(title="Retitled")
     said = study.run("--format", formats, "--quiet").err
     (copy,) = study.out.glob("report.edited-*.html")
     assert copy.name in said
@@ -90,7 +93,7 @@ def test_a_copied_folder_still_knows_which_files_are_ours(study, tmp_path):
     shutil.copytree(study.out, tmp_path / "copy")
     study.configure(models=ONE_MODEL)
     assert study.run("--quiet", "--out", tmp_path / "copy").err == ""
-    assert not any("adjusted" in name for name in visible(tmp_path / "copy"))
+    assert not any("adjusted" in name for name in without_history(visible(tmp_path / "copy")))
 
 
 def test_the_cache_stands_in_for_a_damaged_record(study):
@@ -112,6 +115,43 @@ def test_without_record_or_cache_nothing_is_lost(study, tmp_path):
     assert study.files()["report.html"] != before["report.html"]
 
 
+def test_without_record_or_cache_nothing_old_passes_for_current(study, tmp_path):
+    study.configure(models=ONE_MODEL, for_each="site")
+    study.write(simulate(sites=["north", "south"]))
+    study.run("--format", "html,docx")
+    before = study.files()
+    shutil.rmtree(study.out / ".catreport")
+    shutil.rmtree(tmp_path / "cache")
+    study.write(simulate(seed=1))
+    study.run()
+    assert set(before.values()) < set(study.files().values())
+    assert not {"north/report.docx", "south/report.html", "south/results.json"} & study.files().keys()
+
+
+def test_an_edit_whose_copy_cannot_be_named_stops_the_build(study):
+    study.run()
+    (study.out / "report.html").write_text("an evening's work")
+    study.run()
+    (copy,) = study.out.glob("report.edited-*.html")
+    copy.write_text("a second evening's")
+    (study.out / "report.html").write_text("an evening's work")
+    assert "Rename one of them" in study.run(code=2).err and copy.read_text() == "a second evening's"
+
+
+@pytest.mark.parametrize("ending", [b"\r\n", b"\n"])
+def test_line_endings_that_git_changed_are_no_edit(study, ending):
+    study.configure(models=ONE_MODEL, output={"formats": ["html"], "tables": True})
+    study.run()
+    before = study.files()
+    for seed in (0, 1):
+        for path in filter(Path.is_file, study.out.rglob("*")):
+            path.write_bytes(path.read_bytes().replace(b"\r\n", b"\n").replace(b"\n", ending))
+        assert study.files() != before
+        study.write(simulate(seed=seed))
+        assert study.run("--quiet").err == "" and not list(study.out.rglob("*edited*"))
+    assert copies(study.out) == [before]
+
+
 def test_a_record_cannot_name_files_outside_its_folder(study):
     study.run()
     record = study.json(".catreport/files.json")
@@ -120,18 +160,3 @@ def test_a_record_cannot_name_files_outside_its_folder(study):
     (study.out / ".catreport" / "files.json").write_text(json.dumps(record))
     study.run("--force")
     assert study.data.exists()
-
-
-def test_history_keeps_the_latest_builds_that_differ(study):
-    study.configure(models=ONE_MODEL, output={"formats": ["html"], "history": 2})
-    builds = []
-    for seed in range(4):
-        study.write(simulate(seed=seed))
-        study.run()
-        builds.append({name: content for name, content in study.files().items() if not name.startswith("history")})
-    study.run("--force")
-    assert [visible(folder) for folder in sorted((study.out / "history").iterdir())] == builds[2:]
-    assert_tidy(study.out)
-    study.configure(models=ONE_MODEL)
-    study.run()
-    assert len(list((study.out / "history").iterdir())) == 2

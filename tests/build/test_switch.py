@@ -32,7 +32,7 @@ sys.addaudithook(watch)
 if action == "throw":
     for name, content in {NEW}.items():
         switch.stage(name, content)
-    switch.throw({list(OLD.keys() - NEW.keys())})
+    switch.publish({list(OLD.keys() - NEW.keys())})
 else:
     switch.settle()
 """
