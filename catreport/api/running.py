@@ -42,8 +42,8 @@ def run(
     """Does what `catreport run` does, and returns the report.
 
     `config` is a YAML file, or a mapping of the same shape. `data` stands in for the config's one dataset, or for
-    several by name; a mapping that is given data needs no `datasets`. A mapping that names no folder, by `out` or
-    `output.dir`, leaves no file behind. The other arguments are the command's options.
+    several by name; a mapping that is given data needs no `datasets`. With `data`, nothing is published but into
+    `out`. A mapping that names no folder leaves no file behind either. The other arguments are the command's options.
 
     Raises InputError where the config or the data needs mending, and Unavailable where the machine is at fault.
     """
@@ -68,7 +68,8 @@ def run(
         strict=strict,
         take_over=take_over,
     )
-    kept = out is not None or _names_a_folder(config)
+    # A config's own folder holds the report of its own data, which a trial on other rows must not replace.
+    kept = out is not None or (not frames and _names_a_folder(config))
     with ExitStack() as stack:
         if not kept:
             if set(request.formats or ()) - {"html"}:

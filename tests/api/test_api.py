@@ -76,6 +76,17 @@ def test_a_path_writes_what_the_command_does_and_the_report_stays_as_it_was(stud
     assert [each.fit["n"][0] for each in (first, second, catreport.run(study.config))] == [36, 24, 36]
 
 
+def test_a_frame_is_published_only_into_the_folder_that_is_given(study, tmp_path, monkeypatch):
+    monkeypatch.chdir(study.folder)
+    study.run()
+    before, frame = visible(tmp_path), pd.DataFrame(simulate(each=14))
+    for config in (study.config, {"models": ONE_MODEL, "output": {"dir": "reports/study"}}):
+        report = catreport.run(config, frame)
+        assert report.fit["n"][0] == 42 and report.folder is None and visible(tmp_path) == before
+    assert catreport.run(study.config, frame, out="trial").folder == study.folder / "trial"
+    assert catreport.read_results("trial")["models"]["plain"]["n"] == 42
+
+
 def test_an_edited_frame_or_template_is_noticed(study):
     sheet = study.folder / "mine" / "styles" / "custom.css"
     sheet.parent.mkdir(parents=True)
@@ -100,6 +111,7 @@ def test_groups_stack_and_failures_warn():
     with pytest.warns(catreport.BuildWarning, match="west"):
         report = catreport.run({"for_each": "site", "models": ONE_MODEL}, frame)
     assert report.terms["group"].tolist() == list(report.groups) == ["north", "south"]
+    assert "one level left, 'b'" in report.failed["west"] and "one level" not in report.html
     assert list(report.failed) == ["west"] and "<table" in report.groups["north"].html
     with pytest.raises(AttributeError, match="groups"):
         _ = report.results
@@ -113,6 +125,12 @@ def test_mistakes_are_told(study, report):
         catreport.run(study.config, {"trail": frame})
     with pytest.raises(catreport.InputError, match="DataFrame"):
         catreport.run(study.config, {"trial": [1, 2]})
+    with pytest.raises(catreport.InputError, match="jobs is 0"):
+        catreport.run(study.config, jobs=0)
+    with pytest.raises(catreport.InputError, match="several datasets"):
+        catreport.run({"datasets": {"a": {}, "b": {}}, "models": {"m": ONE_MODEL["plain"] | {"dataset": "a"}}}, frame)
+    with pytest.raises(AttributeError, match="no attribute 'build'"):
+        catreport.__getattr__("build")
     with pytest.raises(KeyError, match="Did you mean 'plain'"):
         report["plane"]
 
