@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from catreport.document.blocks import Block, Heading, Paragraph
-from catreport.errors import InputError
+from catreport.document.manuscript.works import WORKS
+from catreport.errors import InputError, suggestion
 from catreport.wording.sentences import Wording
 from catreport.wording.text import Run, Text, plain
 
@@ -22,7 +23,7 @@ def letters(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Work:
+class Reference:
     """An entry in APA form. `source` is the file and line of one that the authors gave."""
 
     text: Text
@@ -46,13 +47,13 @@ def _unarticled(text: str) -> str:
     return letters(re.sub(r"^(?:A|An|The) ", "", text))
 
 
-def parse_work(text: Text, source: str = "") -> Work | None:
-    """None where no authors and date can be told."""
+def parse_reference(text: Text, source: str = "") -> Reference | None:
+    """One that the authors typed. None where no authors and date can be told."""
     found = ENTRY.fullmatch(plain(text))
     if not found:
         return None
     names = [name.strip() for name in re.split(r",\s*(?:&|…|\. ?\. ?\.)?", found["authors"])]
-    work = Work(tuple(_linked(text)), tuple(filter(None, names)), found["year"], found["title"].strip(), source)
+    work = Reference(tuple(_linked(text)), tuple(filter(None, names)), found["year"], found["title"].strip(), source)
     return work if work.surnames else None
 
 
@@ -66,14 +67,14 @@ def _linked(text: Text) -> Iterator[Run]:
 class Bibliography:
     """Fills in citations, and remembers which works they named."""
 
-    def __init__(self, wording: Wording, versions: Mapping[str, str], own: Sequence[Work] = ()) -> None:
+    def __init__(self, wording: Wording, versions: Mapping[str, str], own: Sequence[Reference] = ()) -> None:
         self.wording, self.versions, self.own = wording, versions, own
-        self.cited: dict[str, Work] = {}
+        self.cited: dict[str, Reference] = {}
 
     def cite(self, text: Text) -> Text:
         """The text with its citations spelt out. Neighbours that a semicolon joins come in the list's order."""
         runs: list[Run] = []
-        group: list[Work] = []
+        group: list[Reference] = []
         for run, following in zip(text, [*text[1:], Run("")], strict=False):
             if run.target and _is_citation(run):
                 group.append(self._work(run.target.removeprefix(CITE)))
@@ -86,24 +87,24 @@ class Bibliography:
         entries = [Paragraph(work.text, "reference") for work in _sorted([*self.own, *self.cited.values()])]
         return [Heading(self.wording.say("manuscript.references_heading"), 1, new_page), *entries] if entries else []
 
-    def _spelt(self, works: list[Work]) -> list[Run]:
+    def _spelt(self, works: list[Reference]) -> list[Run]:
         said = [self._in_text(work, work.year) for work in _sorted(works)]
         return [Run("; ".join(said))] if said else []
 
-    def _in_text(self, work: Work, year: str) -> str:
+    def _in_text(self, work: Reference, year: str) -> str:
         return plain(self.wording.say("references.in_text", surnames=work.surnames, year=year))
 
-    def _work(self, key: str) -> Work:
+    def _work(self, key: str) -> Reference:
+        if key not in WORKS:
+            raise InputError(f"A sentence template cites '{key}', which is no known work. {suggestion(key, WORKS)}")
         if key not in self.cited:
-            work = parse_work(self.wording.say("references.entry", key=key, versions=self.versions))
-            if work is None:
-                raise InputError(
-                    f"A sentence template cites '{key}', for which sentences/references.j2 has no entry in APA form."
-                )
-            self.cited[key] = self._as_listed(work)
+            work = WORKS[key]
+            text = self.wording.say(f"references.{work.kind}", work=work, versions=self.versions)
+            names = tuple(part for name in work.authors for part in name if part)
+            self.cited[key] = self._as_listed(Reference(tuple(_linked(text)), names, str(work.year), work.title))
         return self.cited[key]
 
-    def _as_listed(self, ours: Work) -> Work:
+    def _as_listed(self, ours: Reference) -> Reference:
         """The authors' own entry for the work, if they have one, since its year may carry a letter."""
         citation = letters(self._in_text(ours, ours.year[:4]))
         alike = [work for work in self.own if letters(self._in_text(work, work.year[:4])) == citation]
@@ -123,5 +124,5 @@ def _is_citation(run: Run) -> bool:
     return bool(run.target and run.target.startswith(CITE))
 
 
-def _sorted(works: Iterable[Work]) -> list[Work]:
+def _sorted(works: Iterable[Reference]) -> list[Reference]:
     return sorted(dict.fromkeys(works), key=lambda work: work.order)

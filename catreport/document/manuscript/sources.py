@@ -10,7 +10,7 @@ from catreport.config.manuscript import ManuscriptSpec
 from catreport.document.blocks import Block, Heading, Paragraph
 from catreport.document.manuscript.markdown import HARD, SOFT, Markdown, joined, line_of, lines_of
 from catreport.document.manuscript.numbering import texts
-from catreport.document.manuscript.references import Work, letters, parse_work
+from catreport.document.manuscript.references import Reference, letters, parse_reference
 from catreport.errors import Findings, InputError, refusal, suggestion
 from catreport.limits import CONFIG_BYTES
 from catreport.wording.text import Text, plain
@@ -29,13 +29,13 @@ class Source:
 @dataclass(frozen=True)
 class Manuscript:
     sources: Mapping[str, Source]  # by the path as typed
-    works: Sequence[Work]
+    works: Sequence[Reference]
 
 
 def read_manuscript(spec: ManuscriptSpec, folder: Path) -> Manuscript:
     findings = Findings()
     sources: dict[str, Source] = {}
-    works: list[Work] = []
+    works: list[Reference] = []
     for name in spec.files:
         with findings.gathering():
             path = folder / name
@@ -85,10 +85,10 @@ def _blocks(markdown: Markdown, name: str, spec: ManuscriptSpec) -> Iterator[Blo
             yield block
 
 
-def _works(markdown: Markdown, path: Path) -> Iterator[Work]:
+def _works(markdown: Markdown, path: Path) -> Iterator[Reference]:
     seen = set()
     for line, text in _entries(markdown):
-        work = parse_work(joined(text), f"{path}, line {line}")
+        work = parse_reference(joined(text), f"{path}, line {line}")
         if any(run.target for run in text):
             markdown.refuse(line, "A reference cannot quote a result.")
         elif work is None:
@@ -119,10 +119,10 @@ def _entries(markdown: Markdown) -> Iterator[tuple[int, Text]]:
 
 
 def _is_whole(text: Text) -> bool:
-    return bool(parse_work(joined(text)) and FINISHED.search(plain(text)))
+    return bool(parse_reference(joined(text)) and FINISHED.search(plain(text)))
 
 
-def _uncited(works: Sequence[Work], sources: Sequence[Source]) -> list[str]:
+def _uncited(works: Sequence[Reference], sources: Sequence[Source]) -> list[str]:
     """APA lists cited works only. One counts as cited where a paragraph has its first author and its year."""
     paragraphs = [letters(plain(text)) for source in sources for block in source.blocks for text in texts(block)]
     problems = []

@@ -1,13 +1,13 @@
 import re
-from importlib.resources import files
 
 import pytest
 from document.figures.gallery import WORDING
 from document.manuscript.papers import VERSIONS, document, paragraphs
 
-from catreport.document.manuscript.references import Bibliography, parse_work
+from catreport.document.manuscript.references import Bibliography, parse_reference
+from catreport.document.manuscript.works import WORKS
 from catreport.errors import InputError
-from catreport.wording.sentences import styled
+from catreport.wording.sentences import Wording, styled
 from catreport.wording.text import Run, plain
 
 KRAMER = "Kramer, C. Y. ({}). Extension of Multiple Range Tests to Group Means With Unequal Numbers of Replications."
@@ -31,15 +31,49 @@ def test_citations_take_apas_form_and_order():
         cited('<ref to="cite:hlom"/>')
 
 
+def entry(key, wording=WORDING):
+    bibliography = Bibliography(wording, VERSIONS)
+    bibliography.cite(styled(f'<ref to="cite:{key}"/>'))
+    return bibliography.section()[1].text
+
+
 def test_every_work_that_can_be_cited_is_in_apa_form():
-    source = files("catreport_templates").joinpath("sentences/references.j2").read_text(encoding="utf-8")
-    keys = re.findall(r'"(\w+)"', "".join(re.findall(r"if key .*", source)))
-    assert len(keys) > 25
-    for key in keys:
-        work = parse_work(WORDING.say("references.entry", key=key, versions=VERSIONS))
-        assert len(work.surnames) <= 20
-        assert any(run.italic for run in work.text)
-        assert work.text[-1].url == work.text[-1].text or work.text[-1].text.endswith(".")
+    assert len(WORKS) > 30
+    for key, work in WORKS.items():
+        text = entry(key)
+        as_typed = parse_reference(text)
+        assert (as_typed.surnames, as_typed.year) == ([surname for surname, _ in work.authors], str(work.year))
+        assert len(work.authors) <= 20 and any(run.italic for run in text)
+        assert text[-1].url == text[-1].text or text[-1].text.endswith(".")
+
+
+@pytest.mark.parametrize(
+    ("key", "ending"),
+    [
+        ("bell_mccaffrey", "with multi-stage samples. Survey Methodology, 28(2), 169–181."),
+        ("pustejovsky_tipton", "& Economic Statistics, 36(4), 672–683. https://doi.org/10.1080/07350015.2016.1247004"),
+        ("binomial", "McCullagh, P., & Nelder, J. A. (1989). Generalized linear models (2nd ed.). Chapman and Hall."),
+        (
+            "pandas",
+            "In S. van der Walt & J. Millman (Eds.), Proceedings of the 9th Python in Science Conference "
+            "(pp. 56–61). https://doi.org/10.25080/Majora-92bf1922-00a",
+        ),
+        ("catreport", "The catreport authors. (2027). catreport (Version 9.8.7) [Computer software]."),
+    ],
+)
+def test_each_kind_of_work_is_spelt_out(key, ending):
+    assert plain(entry(key)).endswith(ending)
+
+
+def test_a_long_list_of_authors_is_abridged():
+    assert "Larson, E., . . . SciPy 1.0 Contributors. (2020)." in plain(entry("scipy"))
+
+
+def test_entries_may_be_given_any_form(tmp_path):
+    (tmp_path / "sentences").mkdir()
+    own = "{% macro article(work, versions) %}{{ work.journal }} {{ work.year }};{{ work.volume }}{% endmacro %}"
+    (tmp_path / "sentences" / "references.j2").write_text(own)
+    assert plain(entry("welch", Wording(tmp_path))) == "Biometrika 1951;38"
 
 
 @pytest.mark.parametrize("manuscript", [None, {}, {"supplement": []}])
@@ -47,7 +81,7 @@ def test_every_work_that_can_be_cited_is_in_apa_form():
 def test_the_list_holds_exactly_what_the_text_cites(tmp_path, model, manuscript):
     paper = document(tmp_path, manuscript=manuscript, models=[model])
     text, entries = " ".join(paragraphs(paper)), paragraphs(paper, references=True)
-    works = [parse_work((Run(entry),)) for entry in entries]
+    works = [parse_reference((Run(entry),)) for entry in entries]
     listed = {plain(WORDING.say("references.in_text", surnames=work.surnames, year=work.year)) for work in works}
     assert listed == set(re.findall(r"(?<=[(;]) ?([A-ZŠ][^();,]*, \d{4})", text))
     assert ({"Holm, 1979", "MacKinnon & White, 1985"} <= listed) == (model == "holm")
@@ -73,7 +107,7 @@ def test_order_follows_apa():
         "MacNeil, E. (2000). As spelt.",
         "McAllister, A. (2000). As spelt.",
     ]
-    works = [parse_work((Run(entry),)) for entry in reversed(entries)]
+    works = [parse_reference((Run(entry),)) for entry in reversed(entries)]
     assert [plain(work.text) for work in sorted(works, key=lambda work: work.order)] == entries
 
 
