@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from catreport.api.report import Report, report_of
-from catreport.build.cache import cache_root
 from catreport.build.request import Progress, Request
 from catreport.build.run import build
 from catreport.errors import InputError
+from catreport.user_cache import cache_root
 
 if TYPE_CHECKING:
     from pandas import DataFrame

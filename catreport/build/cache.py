@@ -1,6 +1,6 @@
 """What one build leaves for the next. Any of it may be lost or damaged at no cost but time.
 
-Fits hold values of single rows, so the cache is private to the user and lies outside the folder that people share.
+Fits hold values of single rows, so the cache is private to the user.
 """
 
 import os
@@ -10,16 +10,10 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from catreport.build import digests
 
 OWNER = "outputs"
 IDLE_SECONDS = 30 * 24 * 3600
-
-
-def cache_root() -> Path:
-    return Path(os.environ.get("CATREPORT_CACHE") or user_cache_path("catreport", appauthor=False))
 
 
 class Cache:

@@ -25,10 +25,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from catreport.build.cache import cache_root
     from catreport.build.request import Request
     from catreport.build.run import build
     from catreport.cli.progress import display, summary
+    from catreport.user_cache import cache_root
 
     request = Request(
         arguments.config,

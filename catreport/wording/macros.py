@@ -4,20 +4,17 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType
-from typing import Any, cast
-from zlib import crc32
+from typing import Any
 
-import jinja2
 from jinja2 import Environment, Template, TemplateSyntaxError, nodes
 from jinja2.exceptions import SecurityError
 
 from catreport.errors import InputError, suggestion
+from catreport.wording.bytecode import compiled
 
 DEFINED = "defined_"
-COMPILED_BY = ("macros.py", "sentences.py", "filters.py")
 
 
 @contextmanager
@@ -69,20 +66,8 @@ def _compile(environment: Environment, tree: nodes.Template, file: Path) -> Code
     return code
 
 
-class _BuiltIn(SourceFileLoader):
-    """Compiles one of our templates as Python does one of our modules: once, into `__pycache__` beside it."""
-
-    def __init__(self, environment: Environment, file: Path) -> None:
-        super().__init__(file.stem, str(file))
-        self.environment, self.file = environment, file
-
-    def source_to_code(self, *_: Any, **__: Any) -> CodeType:  # type: ignore[override]
-        return _compile(self.environment, _parse(self.environment, self.file), self.file)
-
-    def path_stats(self, path: str) -> dict[str, int]:
-        """The code depends on more than the file, so a checksum of all that takes the place of its time."""
-        source, compiler = self.file.read_bytes(), (Path(__file__).with_name(name).read_bytes() for name in COMPILED_BY)
-        return {"mtime": crc32(b"".join([source, *compiler, jinja2.__version__.encode()])), "size": len(source)}
+def _built_in(environment: Environment, file: Path) -> CodeType:
+    return compiled(environment, file, lambda: _compile(environment, _parse(environment, file), file))
 
 
 class Topic:
@@ -94,7 +79,7 @@ class Topic:
 
     def _all(self) -> dict[str, Callable[..., str]]:
         if not self._macros:
-            self._add(cast(CodeType, _BuiltIn(self._environment, self._file).get_code(self._file.stem)))
+            self._add(_built_in(self._environment, self._file))
         return self._macros
 
     def _add(self, code: CodeType) -> None:

@@ -137,7 +137,7 @@ def test_a_querys_result_is_noticed(study, monkeypatch):
 def test_a_cache_that_is_behind_the_folder_vouches_for_nothing(study, tmp_path):
     """As after a kill between publishing and noting it down, when the data then goes back to what it was."""
     study.run()
-    before, entries = study.files(), {entry: entry.read_bytes() for entry in (tmp_path / "cache").glob("*/*")}
+    before, entries = study.files(), {entry: entry.read_bytes() for entry in (tmp_path / "cache").glob("build-*/*")}
     study.write(simulate(seed=1))
     study.run()
     for entry, content in entries.items():
@@ -172,7 +172,7 @@ def test_a_deleted_output_is_rebuilt(study, pattern):
 def test_a_damaged_cache_is_rebuilt(study, tmp_path, damage):
     study.run()
     before = study.files()
-    for entry in (tmp_path / "cache").glob("*/*"):
+    for entry in (tmp_path / "cache").glob("build-*/*"):
         entry.write_bytes(damage(entry.read_bytes()))
     (study.out / "report.html").unlink()
     assert fitted(study.run()) == ["plain", "adjusted"]
@@ -187,7 +187,7 @@ def test_a_cache_that_cannot_be_written_costs_only_time(study, tmp_path):
 
 def test_the_cache_is_private_and_keeps_only_what_is_in_use(study, tmp_path):
     study.run()
-    (folder,) = (tmp_path / "cache").iterdir()
+    (folder,) = (tmp_path / "cache").glob("build-*")
     entries = len(list(folder.iterdir()))
     assert os.name == "nt" or folder.stat().st_mode & 0o077 == 0
     study.write(simulate(seed=1))

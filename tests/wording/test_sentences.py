@@ -1,7 +1,5 @@
 import os
 import shutil
-from importlib.util import cache_from_source
-from pathlib import Path
 
 import pytest
 from reporting import report_of
@@ -41,19 +39,56 @@ def test_one_macro_is_replaced_for_all_its_callers_and_the_rest_stay(tmp_path):
 def test_warming_up_leaves_nothing_to_compile(monkeypatch):
     wording = Wording()
     assert sum(1 for _ in wording.warm_up()) == len(list(BUILT_IN.glob("sentences/*.j2")))
-    monkeypatch.setattr(macros, "_BuiltIn", None)
+    monkeypatch.setattr(macros, "_built_in", None)
     assert legible(wording.say("apa.p", value=0.021, alpha=0.05)) == "p = .021"
 
 
-def test_an_edit_of_a_built_in_template_is_never_hidden_by_its_bytecode(tmp_path, monkeypatch):
-    monkeypatch.setattr("sys.dont_write_bytecode", False)
-    file, said = tmp_path / "topic.j2", []
-    for word in ("one", "one", "two"):
+@pytest.fixture
+def word(tmp_path, monkeypatch):
+    """Writes a built-in template of one word, and says it as a new process would."""
+    monkeypatch.setenv("CATREPORT_CACHE", str(tmp_path / "cache"))
+
+    def said(word):
+        file = tmp_path / "topic.j2"
         file.write_text(f"{{% macro word() %}}{word}{{% endmacro %}}")
         os.utime(file, (0, 0))
-        said.append(macros.Topic(Wording().environment, file).word())
-    assert said == ["one", "one", "two"]
-    assert Path(cache_from_source(file)).exists()
+        return macros.Topic(Wording().environment, file).word()
+
+    return said
+
+
+def test_a_built_in_template_is_compiled_once_into_the_users_cache(word, tmp_path, monkeypatch):
+    assert word("one") == "one"
+    monkeypatch.setattr(macros, "_compile", None)
+    assert word("one") == "one"
+    assert {path.name for path in tmp_path.iterdir()} == {"cache", "topic.j2"}
+
+
+def test_an_edit_of_a_built_in_template_is_never_hidden_by_its_bytecode(word):
+    assert [word(each) for each in ("one", "one", "two")] == ["one", "one", "two"]
+
+
+@pytest.mark.parametrize("length", [0, 20, 40, 200])
+def test_bytecode_that_is_cut_short_is_made_again(word, tmp_path, length):
+    word("one")
+    (entry,) = tmp_path.glob("cache/templates/*")
+    entry.write_bytes(entry.read_bytes()[:length])
+    assert word("one") == "one" and entry.stat().st_size > length
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_bytecode_that_others_could_have_written_is_not_run(word, tmp_path):
+    word("one")
+    (entry,) = tmp_path.glob("cache/templates/*")
+    entry.write_bytes(entry.read_bytes().replace(b"\x03one", b"\x03two"))
+    assert word("one") == "two"
+    entry.parent.chmod(0o777)
+    assert word("one") == "one"
+
+
+def test_a_cache_that_cannot_be_made_costs_only_time(word, tmp_path):
+    (tmp_path / "cache").write_text("not a folder")
+    assert word("one") == "one"
 
 
 def test_a_table_that_an_own_sentence_does_not_mention_is_still_mentioned(tmp_path):
