@@ -2,12 +2,13 @@
 
 import hashlib
 import os
-import pickle
 import sys
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import fields, is_dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from types import SimpleNamespace
+from typing import Any
 
 OUR_PACKAGES = ("catreport", "catreport_plugins", "catreport_templates")
 
@@ -37,19 +38,37 @@ def of_path(path: Path) -> str | None:
     return of_value(sorted(found))
 
 
-class _CanonicalPickler(pickle.Pickler):
-    def persistent_id(self, value: object) -> object:
-        # A set's order differs from process to process.
-        return sorted(map(repr, value)) if isinstance(value, set | frozenset) else None
-
-
 def of_value(value: object) -> str:
-    """Pickling serves only to walk the value: the stream is hashed, and never kept or loaded."""
+    """Of plain data, dataclasses and arrays. Equal values have one hash in every process, whatever they share."""
     digest = hashlib.sha256()
-    pickler = _CanonicalPickler(SimpleNamespace(write=digest.update), protocol=5)
-    pickler.fast = True  # without a memo, equal values give equal streams whichever objects they share
-    pickler.dump(value)
+    for piece in _pieces(value):
+        digest.update(piece)
     return digest.hexdigest()
+
+
+def _pieces(value: Any) -> Iterator[bytes | memoryview]:
+    if value is None or isinstance(value, str | int | float):
+        yield f"{value!a},".encode()
+    elif hasattr(value, "dtype") and not value.dtype.hasobject:  # numpy's, which is not imported here
+        yield f"{value.dtype.str}{value.shape}".encode()
+        yield value.ravel().view("uint8").data
+    else:
+        yield f"{type(value).__name__}(".encode()
+        for part in _parts(value):
+            yield from _pieces(part)
+        yield b")"
+
+
+def _parts(value: object) -> Iterable[object]:
+    if isinstance(value, list | tuple):
+        return value
+    if isinstance(value, Mapping):
+        return value.items()
+    if isinstance(value, set | frozenset):
+        return sorted(map(of_value, value))  # a set's order differs from process to process
+    if is_dataclass(value):
+        return (getattr(value, field.name) for field in fields(value))
+    raise TypeError(f"A {type(value).__name__} is not plain data, and has no hash of its content.")
 
 
 @cache
