@@ -1,6 +1,5 @@
 """The `catreport` program: `cli.main`, with what may be done only to a process of our own."""
 
-import gc
 import io
 import os
 import signal
@@ -10,6 +9,7 @@ from typing import NoReturn
 
 from catreport.build.threads import ONE_THREAD
 from catreport.cli import main
+from catreport.garbage import collector_paused, exempt_from_collection
 
 
 class Stopped(KeyboardInterrupt):
@@ -21,11 +21,9 @@ def _stop(number: int, frame: FrameType | None) -> None:
         raise Stopped(number)
 
 
+@collector_paused()
 def console() -> NoReturn:
     os.environ.update(ONE_THREAD)
-    # One report leaves too little garbage to be worth looking for. A series of them turns the collector on again.
-    gc.disable()
-    gc.set_threshold(100_000, 5, 5)
     sys.setswitchinterval(0.0005)  # so that a busy main thread does not keep workers waiting for their tasks
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:  # as under nohup
@@ -41,7 +39,7 @@ def console() -> NoReturn:
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         code = 141
-    gc.freeze()  # spares the interpreter a last walk through every object
+    exempt_from_collection()
     sys.exit(code)
 
 

@@ -1,4 +1,8 @@
-"""Imports, templates and page layout make objects by the million and free few, so collecting garbage costs much."""
+"""All control of Python's collector of cycles.
+
+Imports, templates and page layout make objects by the million and free few, so looking for garbage among them costs
+much. The collector therefore rests while we work, and is called between one piece of work and the next.
+"""
 
 import gc
 from collections.abc import Iterator
@@ -6,13 +10,21 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def collection(enabled: bool) -> Iterator[None]:
-    """Turns Python's collector of cycles on or off for a while."""
-    switch, undo = (gc.enable, gc.disable) if enabled else (gc.disable, gc.enable)
-    needed = gc.isenabled() != enabled
-    switch()
+def collector_paused() -> Iterator[None]:
+    was_enabled = gc.isenabled()
+    gc.disable()
     try:
         yield
     finally:
-        if needed:
-            undo()
+        if was_enabled:
+            gc.enable()
+
+
+def collect_recent() -> None:
+    """Frees what the work since the last call left behind, and looks at nothing older."""
+    gc.collect(0)
+
+
+def exempt_from_collection() -> None:
+    """No later collection looks at what exists now, not even the interpreter's last."""
+    gc.freeze()

@@ -13,7 +13,7 @@ from catreport.build.reports import Part, Reports
 from catreport.build.request import Progress
 from catreport.data.dataset import Dataset, groups, split
 from catreport.errors import InputError, Problem, listing
-from catreport.garbage import collection
+from catreport.garbage import collect_recent
 
 MOST_CAUSES = 10
 
@@ -29,8 +29,7 @@ def build_groups(
     progress.expect(len(parts))
     progress.say(f"Building a report for each {column}")
     steps = (_steps(reports, parts[group], own, progress) for group, own in _shares(whole, column, folders, quarantine))
-    with collection(True):
-        _interleave(steps, 2 * max(reports.fitter.width, reports.writer.width) - 1)
+    _interleave(steps, 2 * max(reports.fitter.width, reports.writer.width) - 1)
     if not any(part.published for part in parts.values()):
         raise _all_failed(column, list(parts.values()))
     retire_unbuilt(reports.publication, [part.prefix for part in parts.values() if part.published])
@@ -67,6 +66,7 @@ def _steps(reports: Reports, part: Part, datasets: Datasets, progress: Progress)
         part.errors = {"": error}
     for each in part.errors.values():
         release_frames(each)
+    collect_recent()
     progress.step(f"{'Built' if part.published else 'Failed'} {''.join(part.group.values())}")
 
 

@@ -7,7 +7,7 @@ from catreport.build.cache import Cache
 from catreport.build.layout import CHANGES, current
 from catreport.build.request import Outcome, Progress, Request
 from catreport.build.stamp import Stamp, cache_of, holds, read_stamp, remembered, setting_of, write_stamp
-from catreport.garbage import collection
+from catreport.garbage import collector_paused
 
 
 def build(request: Request, progress: Progress) -> Outcome:
@@ -20,7 +20,7 @@ def build(request: Request, progress: Progress) -> Outcome:
     from catreport.build.executors import InProcess, LocalProcesses
     from catreport.build.tasks import FITTING_MODULES
 
-    with collection(False), ExitStack() as stack:
+    with collector_paused(), ExitStack() as stack:
         # Started first, so that it imports statsmodels while this process imports the rest and reads the data.
         modules = () if request.scheduler else FITTING_MODULES
         local = stack.enter_context(closing(LocalProcesses(request.jobs, modules) if request.jobs > 1 else InProcess()))

@@ -1,6 +1,5 @@
 """The far end of an executor. As a script: imports the modules named, then serves tasks until its input closes."""
 
-import gc
 import os
 import pickle
 import signal
@@ -11,6 +10,8 @@ from contextlib import suppress
 from importlib import import_module
 from queue import SimpleQueue
 from typing import BinaryIO
+
+from catreport.garbage import collect_recent, collector_paused, exempt_from_collection
 
 
 def perform(task: bytes) -> bytes:
@@ -23,6 +24,7 @@ def perform(task: bytes) -> bytes:
         return pickle.dumps((None, error))
 
 
+@collector_paused()
 def serve(modules: list[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
     # Libraries that print or read must not come near the conversation with the parent.
@@ -31,21 +33,21 @@ def serve(modules: list[str]) -> None:
     os.dup2(2, 1)
     tasks: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, tasks), daemon=True).start()
-    gc.disable()
     for module in modules:
         with suppress(Exception):  # the task that needs it will raise this where it is heard
             import_module(module)
-    gc.freeze()
-    gc.enable()
-    gc.set_threshold(20_000)
-    reply = b""  # says that we are ready
+    exempt_from_collection()
     with suppress(BrokenPipeError):
+        _reply(replies, b"")  # says that we are ready
         while True:
-            pickle.dump(reply, replies)
-            replies.flush()
-            gc.collect()
-            reply = perform(tasks.get())
+            _reply(replies, perform(tasks.get()))
+            collect_recent()
     os._exit(0)
+
+
+def _reply(replies: BinaryIO, reply: bytes) -> None:
+    pickle.dump(reply, replies)
+    replies.flush()
 
 
 def _listen(requests: BinaryIO, tasks: SimpleQueue[bytes]) -> None:

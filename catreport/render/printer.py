@@ -11,7 +11,6 @@ from types import ModuleType
 from typing import Any
 
 from catreport.errors import InputError
-from catreport.garbage import collection
 from catreport.render.fonts import refuse_missing
 
 INSTALL = {
@@ -64,7 +63,7 @@ class Printer(logging.Handler):
 @contextmanager
 def printing() -> Iterator[Printer]:
     printer, logger = Printer(), logging.getLogger("weasyprint")
-    with ONE_AT_A_TIME, _fixed_font_dates(), collection(False):
+    with ONE_AT_A_TIME, _fixed_font_dates():
         logger.addHandler(printer)
         try:
             yield printer
