@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from catreport.api.report import Report, report_of
-from catreport.build.cache import cache_root
 from catreport.build.request import Progress, Request
 from catreport.build.run import build
 from catreport.errors import InputError
+from catreport.user_cache import cache_root
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -22,7 +22,7 @@ AnyPath = str | os.PathLike[str]
 
 
 class BuildWarning(UserWarning):
-    """What the command line prints even when quiet: a reference level that moved, or a model that was left out."""
+    """What the command line prints even when quiet: rows that jumped, a model that was left out, and the like."""
 
 
 def run(
@@ -37,12 +37,13 @@ def run(
     force: bool = False,
     keep_going: bool = False,
     strict: bool = False,
+    take_over: bool = False,
 ) -> Report:
     """Does what `catreport run` does, and returns the report.
 
     `config` is a YAML file, or a mapping of the same shape. `data` stands in for the config's one dataset, or for
-    several by name; a mapping that is given data needs no `datasets`. A mapping that names no folder, by `out` or
-    `output.dir`, leaves no file behind. The other arguments are the command's options.
+    several by name; a mapping that is given data needs no `datasets`. With `data`, nothing is published but into
+    `out`. A mapping that names no folder leaves no file behind either. The other arguments are the command's options.
 
     Raises InputError where the config or the data needs mending, and Unavailable where the machine is at fault.
     """
@@ -65,8 +66,10 @@ def run(
         force=force,
         keep_going=keep_going,
         strict=strict,
+        take_over=take_over,
     )
-    kept = out is not None or _names_a_folder(config)
+    # A config's own folder holds the report of its own data, which a trial on other rows must not replace.
+    kept = out is not None or (not frames and _names_a_folder(config))
     with ExitStack() as stack:
         if not kept:
             if set(request.formats or ()) - {"html"}:
