@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from analysing import column, plan_of, results_of, simulated
-from catreport.fit.model import fit_model
 
 from catreport.fit import matrix as module
+from catreport.fit.solving import solve
 
 
 @pytest.mark.parametrize("formula", ["y ~ a * b + c", "y ~ a * x + b * z + x:z", "y ~ x + z"])
@@ -14,17 +14,17 @@ def test_every_product_equals_the_dense_one(formula, chunk_rows, monkeypatch):
     monkeypatch.setattr(module, "CHUNK_ROWS", chunk_rows)
     monkeypatch.setattr(module, "BATCH_ROWS", 64)
     frame, random = simulated(0, 300), np.random.default_rng(0)
-    fit = fit_model(plan_of(frame, formula))
-    design, matrix = fit.design, fit.matrix
+    fit = solve(plan_of(frame, formula))
+    design, matrix = fit.design, fit.observations.matrix
     levels = {name: np.eye(len(basis))[frame[name].str[1].astype(int)] for name, basis in design.factors.items()}
     dense = design.functions(
         levels, {name: basis.at(frame[name].to_numpy()) for name, basis in design.numerics.items()}
     )
     b, root = random.normal(size=design.width), random.normal(size=(design.width, 2))
-    v, weights, groups = random.normal(size=300), random.random(300), random.integers(0, 9, 300)
+    v, weights, rows = random.normal(size=300), random.random(300), random.integers(0, 300, 9)
     np.testing.assert_allclose(matrix.times(b), dense @ b)
     np.testing.assert_allclose(matrix.sums(v), v @ dense)
-    np.testing.assert_allclose(matrix.sums_by(v, groups), np.eye(9)[groups].T * v @ dense, atol=1e-12)
+    np.testing.assert_allclose(matrix.dense(rows), dense[rows], atol=1e-12)
     np.testing.assert_allclose(matrix.squared_lengths(root), ((dense @ root) ** 2).sum(axis=1))
     triangle, whole = matrix.triangle(weights, v), np.column_stack([dense, v])
     np.testing.assert_allclose(triangle.T @ triangle, whole.T * weights @ whole, atol=1e-10)

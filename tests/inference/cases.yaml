@@ -48,7 +48,7 @@ models:
   through_origin: {dataset: cars, formula: mpg ~ 0 + qsec}
   empty_cell: {dataset: cars, formula: mpg ~ cyl * gear}
   proportional: {dataset: births, formula: bwt ~ race + smoke + lwt}
-  clustered: {dataset: cars, formula: mpg ~ wt + am, se: {cluster: carb}}
+  clustered: {dataset: cars, formula: mpg ~ wt + am, se: {cluster: carb, type: CR1}}
   influential: {dataset: cars, formula: mpg ~ hp * am}
   logistic: {dataset: births, formula: low ~ race * smoke + lwt, family: binomial}
   logistic_small: {dataset: births, formula: low ~ race, family: binomial}
@@ -86,8 +86,8 @@ models:
   poisson_HC1: {dataset: looms, formula: breaks ~ wool + tension, family: poisson, se: HC1}
   poisson_HC2: {dataset: looms, formula: breaks ~ wool + tension, family: poisson, se: HC2}
   poisson_HC3: {dataset: looms, formula: breaks ~ wool + tension, family: poisson, se: HC3}
-  logistic_clustered: {dataset: births, formula: low ~ smoke + lwt, family: binomial, se: {cluster: age}}
-  ordinal_clustered: {dataset: visits, formula: ftv ~ smoke + lwt, family: ordinal, se: {cluster: age}}
+  logistic_clustered: {dataset: births, formula: low ~ smoke + lwt, family: binomial, se: {cluster: age, type: CR1}}
+  ordinal_clustered: {dataset: visits, formula: ftv ~ smoke + lwt, family: ordinal, se: {cluster: age, type: CR1}}
   ordinal_offset: {dataset: visits, formula: ftv ~ smoke + offset(log(age)), family: ordinal, predict: [{smoke: 1, age: 30}]}
   linear_offset: {dataset: cars, formula: mpg ~ am + offset(wt), predict: [{am: 1, wt: 3}]}
   two_offsets: {dataset: cars, formula: mpg ~ am + offset(wt) + offset(log(hp)), predict: [{am: 1, wt: 3, hp: 90}]}
@@ -96,7 +96,20 @@ models:
   many_rows: {dataset: simulated, formula: y ~ x}
   weight_only: {dataset: cars, formula: mpg ~ wt}
   weight_only_hc3: {dataset: cars, formula: mpg ~ wt, se: HC3}
+  cr2: {dataset: cars, formula: mpg ~ cyl + wt, se: {cluster: carb}}
+  cr2_small: {dataset: cars, formula: mpg ~ wt, se: {cluster: carb}}
+  cr2_interaction: {dataset: births, formula: bwt ~ race * smoke + lwt, se: {cluster: age}}
+  cr2_type_2: {dataset: births, formula: bwt ~ race + lwt, se: {cluster: age}, anova: 2}
+  cr2_fixed_effects: {dataset: cars, formula: mpg ~ carb + wt + qsec, se: {cluster: carb}}
+  cr2_logistic: {dataset: births, formula: low ~ race + lwt, family: binomial, se: {cluster: age}}
+  cr2_poisson: {dataset: births, formula: ftv ~ race + lwt, family: poisson, se: {cluster: age}}
+  cr2_quasipoisson: {dataset: births, formula: ftv ~ race + lwt, family: quasipoisson, se: {cluster: age}}
+  cr2_negative_binomial: {dataset: births, formula: ftv ~ race + lwt, family: negative_binomial, se: {cluster: age}}
+  cr2_many: {dataset: simulated, formula: y ~ third + x, se: {cluster: couple}}
+  welch_two: {dataset: cars, formula: mpg ~ am, se: welch}
+  welch_one_way: {dataset: sprays, formula: count ~ spray, se: welch}
 comparisons:
+  cr2_steps: {models: [cr2_small, cr2]}
   linear_steps: {models: [weight_only, holm, type_3]}
   robust_steps: {models: [weight_only_hc3, type_2_robust]}
   logistic_steps: {models: [logistic_small, logistic]}

@@ -1,6 +1,6 @@
 # Writes reference.json: R's values for the models in cases.yaml. Run it in this folder: Rscript reference.R
 # A key is a path into the results, and its values stand in the order of the results' rows.
-suppressMessages({library(emmeans); library(car); library(sandwich); library(lmtest); library(ordinal); library(tseries)})
+suppressMessages({library(emmeans); library(car); library(sandwich); library(lmtest); library(ordinal); library(tseries); library(clubSandwich)})
 emm_options(msg.interaction = FALSE, msg.nesting = FALSE)
 cars <- transform(mtcars, cyl = factor(cyl), am = factor(am), gear = factor(gear))
 births <- transform(MASS::birthwt, race = factor(race), smoke = factor(smoke))
@@ -35,15 +35,22 @@ flipped <- function(first, second) which((first < 0.05) != (second < 0.05))
 likelihood <- function(fit) under("fit", aic = AIC(fit), bic = BIC(fit), loglik = as.numeric(logLik(fit)))
 mcfadden <- function(fit, null = update(fit, . ~ 1)) under("fit", pseudo_r2 = as.numeric(1 - logLik(fit) / logLik(null)))
 limits <- function(name, table) under(name, estimate = table[, 1], ci_low = pmin(table[, 2], table[, 3]), ci_high = pmax(table[, 2], table[, 3]))
+outlier <- function(fit) with(outlierTest(fit, cutoff = Inf, n.max = 1), under("checks.outlier", statistic = rstudent, p = min(bonf.p, 1, na.rm = TRUE)))
 out <- list()
 
 fit <- lm(count ~ spray, InsectSprays, contrasts = list(spray = contr.sum))
 grid <- emmeans(fit, "spray")
 tukey <- summary(pairs_of(fit, "spray"))$p.value
-robust <- summary(pairs_of(fit, "spray", vcov. = vcovHC(fit, "HC3")))$p.value
+sprays <- split(InsectSprays$count, InsectSprays$spray)
+welch <- apply(combn(6, 2), 2, function(two) unlist(t.test(sprays[[two[2]]], sprays[[two[1]]])[c("statistic", "parameter", "stderr")]))
+robust <- ptukey(abs(welch[1, ]) * sqrt(2), 6, welch[2, ], lower.tail = FALSE)  # Games and Howell
 planned <- list(a = c(1, 1, -1, -1, -1, 1) / 3, b = c(0, 0, 1, -1, 0, 0))
-sidak <- function(...) summary(contrast(emmeans(fit, "spray", ...), planned), adjust = "sidak")$p.value
-changed <- list(flipped(tukey, robust), flipped(sidak(), sidak(vcov. = vcovHC(fit, "HC3"))))
+sidak <- summary(contrast(grid, planned), adjust = "sidak")$p.value
+unpooled <- sapply(planned, function(weights) {
+  parts <- weights^2 * sapply(sprays, var) / 12
+  1 - (1 - 2 * pt(-abs(sum(weights * sapply(sprays, mean))) / sqrt(sum(parts)), 11 * sum(parts)^2 / sum(parts^2)))^2
+})
+changed <- list(flipped(tukey, robust), flipped(sidak, unpooled))
 d <- summary(eff_size(pairs_of(fit, "spray"), sigma(fit), 66, method = "identity"))
 f <- anova(fit)[1, "F value"]
 out$one_way <- c(
@@ -57,13 +64,20 @@ out$one_way <- c(
   under("terms", omega2_partial = 5 * (f - 1) / (5 * (f - 1) + 72)),
   under("means.observed", sd = tapply(InsectSprays$count, InsectSprays$spray, sd)),
   under("checks", breusch_pagan.p = bptest(fit)$p.value, shapiro_wilk.p = shapiro.test(resid(fit))$p.value),
-  under("sensitivity.changes", index = unlist(changed) - 1, p = c(robust[changed[[1]]], sidak(vcov. = vcovHC(fit, "HC3"))[changed[[2]]])))
+  under("sensitivity.changes", index = unlist(changed) - 1, p = c(robust[changed[[1]]], unpooled[changed[[2]]])))
+test <- oneway.test(count ~ spray, InsectSprays)
+out$welch_one_way <- c(under("terms", statistic = test$statistic, df_resid = test$parameter[2], p = test$p.value),
+  under("pairwise", statistic = welch[1, ], df = welch[2, ], p = robust),
+  under("means", ci_low = sapply(sprays, function(y) t.test(y)$conf.int[1])))
+test <- t.test(cars$mpg[cars$am == 1], cars$mpg[cars$am == 0])
+out$welch_two <- c(under("pairwise", statistic = test$statistic, df = test$parameter, p = test$p.value, ci_low = test$conf.int[1]),
+  under("terms", p = test$p.value))
 
 fit <- lm(mpg ~ cyl + wt, cars)
 for (method in c("holm", "fdr", "sidak", "scheffe", "bonferroni"))
   out[[method]] <- from_grid("pairwise", pairs_of(fit, "cyl"), adjust = method)
 out$holm <- c(out$holm, under("inflation", gvif = vif(fit)[, 1], gvif_scaled = vif(fit)[, 3]),
-  under("checks", influence.statistic = max(cooks.distance(fit))),
+  under("checks", influence.statistic = max(cooks.distance(fit))), outlier(fit),
   under("coefficients.beta", estimate = coef(lm(scale(mpg) ~ cyl + scale(wt), cars))[[4]]))
 versus <- contrast(emmeans(fit, "cyl"), "trt.vs.ctrl", ref = 2)
 inside <- function(t) mvtnorm::pmvt(rep(-t, 2), rep(t, 2), df = 28, corr = cov2cor(vcov(versus)))  # exact in two dimensions
@@ -135,7 +149,7 @@ fit <- glm(low ~ race * smoke + lwt, binomial, births, control = tight)
 small <- glm(low ~ race, binomial, births, control = tight)
 out$logistic <- c(
   coefs(coef(summary(fit))), likelihood(fit), mcfadden(fit), tests(Anova(sum_coded(fit), type = 3), 1:4, "LR Chisq"),
-  under("fit", statistic = fit$null.deviance - deviance(fit)), under("checks", influence.statistic = max(cooks.distance(fit))),
+  under("fit", statistic = fit$null.deviance - deviance(fit)), under("checks", influence.statistic = max(cooks.distance(fit))), outlier(fit),
   under("coefficients.back", ci_low = c(plogis(confint.default(fit)[1, 1]), exp(confint.default(fit)[-1, 1]))))
 out$logistic_steps <- under("steps", p = anova(small, fit, test = "LRT")[2, 5])
 fit <- glm(low ~ race + lwt, binomial, births, control = tight)
@@ -267,6 +281,37 @@ test <- jarque.bera.test(resid(fit))
 moment <- function(power) mean(resid(fit)^power) / mean(resid(fit)^2)^(power / 2)
 out$many_rows <- under("checks.jarque_bera", statistic = test$statistic, df = test$parameter, p = test$p.value,
   size = moment(3), kurtosis = moment(4) - 3)
+
+# CR2 errors. `terms` holds each term's coefficients.
+hotelling <- function(fit, robust, columns) Wald_test(fit, constrain_zero(columns), robust, test = "HTZ")
+cr2 <- function(fit, cluster, terms, rows = seq_along(coef(fit))) {
+  if (inherits(fit, "glm")) {  # on its last weighted least-squares step
+    X <- sqrt(fit$weights) * model.matrix(fit)
+    fit <- lm(X %*% coef(fit) + sqrt(fit$weights) * fit$residuals ~ 0 + X)
+  }
+  robust <- vcovCR(fit, cluster, "CR2")
+  each <- as.data.frame(coef_test(fit, robust))
+  each[-rows, -1] <- NA
+  joint <- do.call(rbind, lapply(terms, function(columns) as.data.frame(hotelling(fit, robust, columns))))
+  c(under("coefficients", se = each$SE, df = each$df_Satt, p = each$p_Satt),
+    under("terms", statistic = joint$Fstat, df_resid = joint$df_denom, p = joint$p_val))
+}
+fit <- lm(mpg ~ cyl + wt, cars)
+robust <- vcovCR(fit, cars$carb, "CR2")
+each <- linear_contrast(fit, robust, rbind(c(0, 1, 0, 0), c(0, 0, 1, 0), c(0, -1, 1, 0)))
+out$cr2 <- c(cr2(fit, cars$carb, list(2:3, 4)), under("fit", statistic = hotelling(fit, robust, 2:4)$Fstat),
+  under("pairwise", se = each$SE, df = each$df))
+out$cr2_steps <- with(hotelling(fit, robust, 2:3), under("steps", statistic = Fstat, df_resid = df_denom, p = p_val))
+out$cr2_interaction <- cr2(sum_coded(lm(bwt ~ race * smoke + lwt, births)), births$age, list(2:3, 4, 5, 6:7))[4:6]
+out$cr2_type_2 <- cr2(lm(bwt ~ race + lwt, births), births$age, list(2:3, 4))
+# A cluster's own mean rests on that cluster alone, but the slopes within clusters do not.
+out$cr2_fixed_effects <- cr2(lm(mpg ~ factor(carb) + wt + qsec, cars), cars$carb, list(7), rows = 7:8)[1:3]
+out$cr2_logistic <- cr2(glm(low ~ race + lwt, binomial, births, control = tight), births$age, list(2:3, 4))
+out$cr2_poisson <- out$cr2_quasipoisson <- cr2(glm(ftv ~ race + lwt, poisson, births, control = tight), births$age, list(2:3, 4))
+theta <- MASS::glm.nb(ftv ~ race + lwt, births, control = tight)$theta
+out$cr2_negative_binomial <- cr2(glm(ftv ~ race + lwt, MASS::negative.binomial(theta), births, control = tight), births$age, list(2:3, 4))
+many <- transform(data.frame(x = sin(1:6000), y = z + z^2 / 100 + z^3 / 200), third = letters[1 + (1:6000 %% 7 > 3) + (1:6000 %% 50 == 0)])
+out$cr2_many <- cr2(lm(y ~ third + x, many), (1:6000 * 2) %/% 5, list(2:3, 4))
 
 # NA is what cannot be estimated. NaN is left unchecked.
 as_json <- function(values) lapply(c(values), function(value) if (is.nan(value)) "any" else value) |> unname()

@@ -22,7 +22,8 @@ REFERENCE = json.loads((HERE / "reference.json").read_text())
 CONFIG = load_config(HERE / "cases.yaml").config
 ROWS = np.arange(1, 6001)
 Z = ndtri((ROWS * 0.618034 + 1e-4) % 1)
-FRAMES = {"simulated": pd.DataFrame({"x": np.sin(ROWS), "y": Z + Z**2 / 100 + Z**3 / 200})}
+GROUPS = {"third": np.array(list("abc"))[(ROWS % 7 > 3) * 1 + (ROWS % 50 == 0)], "couple": ROWS * 2 // 5}
+FRAMES = {"simulated": pd.DataFrame({"x": np.sin(ROWS), "y": Z + Z**2 / 100 + Z**3 / 200, **GROUPS})}
 
 pytestmark = pytest.mark.quick
 
@@ -55,6 +56,8 @@ def test_value_agrees_with_r(case, path):
     assert len(found) == len(expected) > 0
     # Dunnett's integral is good to four decimals. R's qtukey and its tails are no better than the rest allows.
     tolerance = {"rel": 2e-4, "abs": 1e-4} if case == "dunnett" else {"rel": 2e-5, "abs": 1e-9}
+    if case == "cr2_many" and path.endswith(("df", "df_resid")):  # among thousands of clusters, df are approximated
+        tolerance = {"rel": 1e-3}
     for value, wanted in zip(found, expected, strict=True):
         exact = wanted is None or isinstance(wanted, bool | str)
         assert wanted == "any" or value == (wanted if exact else pytest.approx(wanted, **tolerance))

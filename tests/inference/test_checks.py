@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 from analysing import check_of, plan_of, results_of, simulated
-from catreport.fit.model import fit_model
-from catreport.inference.distribution import quantile_residuals
+from catreport.fit.fitted import fit_model
 from scipy import stats
 from statsmodels.formula.api import ols
 
@@ -74,9 +73,10 @@ def test_a_slight_departure_in_a_large_sample_raises_no_alarm():
 
 @pytest.mark.parametrize("family", ["binomial", "poisson", "negative_binomial", "ordinal"])
 def test_quantile_residuals_are_standard_normal_and_seeded(family):
-    fit = fit_model(plan_of(simulated(0, 3000, family), "y ~ a + b + c + x", family=family))
-    assert stats.kstest(quantile_residuals(fit), "norm").pvalue > 0.05
-    assert np.array_equal(quantile_residuals(fit), quantile_residuals(fit))
+    plan = plan_of(simulated(0, 3000, family), "y ~ a + b + c + x", family=family)
+    first, second = (fit_model(plan).diagnosis.residuals.plain for _ in range(2))
+    assert stats.kstest(first, "norm").pvalue > 0.05
+    assert np.array_equal(first, second)
 
 
 @pytest.mark.parametrize("family", ["gaussian", "binomial", "poisson"])
