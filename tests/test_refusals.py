@@ -35,7 +35,9 @@ def test_robust_errors_for_a_saturated_table():
 
 def test_robust_errors_between_groups_that_do_not_vary():
     data = {"y": [1, 1, 1, 2, 2, 2, 2.5, 3.5, 6], "arm": list("AAABBBCCC")}
-    with pytest.raises(InputError, match="HC1 errors cannot test 'arm': in some groups the outcome does not vary"):
+    with pytest.raises(
+        InputError, match="se: HC1, 'arm' cannot be tested, as in some groups the outcome does not vary"
+    ):
         results_of(data, "y ~ arm", se="HC1")
 
 

@@ -48,21 +48,20 @@ class Rerun:
     def is_telling(self, before: Row, after: Row, rivals: int) -> bool:
         """Where the check did not fail, a verdict may change merely because the second method has less power.
 
-        The change then counts if this very result's variance differs by more than chance would make it.
+        So only a lost finding counts, and only if its own variance rose by more than chance would make it, among the
+        significant `rivals` of its table.
         """
         if self.analysis.failed:
             return True
-        if self.analysis.rows or after.get("p") is None or after.get("df_untested"):
+        if self.analysis.rows or before["p"] >= self.first.plan.alpha or after["p"] is None or "df_untested" in after:
             return False
         if "se" in before:
-            ratio, df = (after["se"] / before["se"]) ** 2, (before["df"], after["df"])
+            ratio, df, level = (after["se"] / before["se"]) ** 2, "df", thresholds.ESTIMATE_LOST_BY_CHANCE
         else:
-            ratio, df = self.variance_ratio(before["term"]), (before["df_resid"], after["df_resid"])
-        first, second = (1 / (each or np.inf) for each in df)
-        z = np.log(ratio) / np.sqrt(2 * max(second - first, TOLERANCE))
-        if before["p"] < self.first.plan.alpha:
-            return bool(ndtr(-z) < thresholds.LOST_BY_CHANCE / rivals)
-        return bool(ndtr(z) < thresholds.UNLIKELY)
+            ratio, df, level = self.variance_ratio(before["term"]), "df_resid", thresholds.TERM_LOST_BY_CHANCE
+        # The log of a variance on ν df has a variance near 2 / ν, and the pooled one is part of the other.
+        chance = 2 / (after[df] or np.inf) - 2 / (before[df] or np.inf)
+        return bool(ndtr(-np.log(ratio) / np.sqrt(max(chance, TOLERANCE))) < level / rivals)
 
     def variance_ratio(self, name: str) -> float:
         """Its mean over the directions of a term's test."""

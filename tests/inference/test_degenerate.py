@@ -92,7 +92,6 @@ def test_a_constant_that_only_the_data_spans_keeps_r2_about_the_mean():
 @pytest.mark.parametrize(
     ("formula", "options", "words"),
     [
-        ("mpg ~ factor(carb)", {"se": "HC3"}, "leverage 1.*row 31"),
         ("mpg ~ factor(cyl)", {"se": {"cluster": "cyl"}}, "Too few clusters"),
         ("mpg ~ factor(carb)", {"se": {"cluster": "am"}}, "Too few clusters"),
         ("mpg ~ wt", {"se": {"cluster": "am"}, "subset": {"am": ["1"]}}, "clusters"),

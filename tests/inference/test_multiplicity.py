@@ -21,7 +21,9 @@ def test_the_studentized_range_agrees_with_scipy(means, df):
 @pytest.mark.parametrize("df", [1, 30, 1e7])
 def test_the_range_of_two_means_is_t_far_into_the_tail(df):
     t = np.array([0, 1, 5, 20])
-    np.testing.assert_allclose(studentized_range_tail(t * np.sqrt(2), 2, np.full(4, df)), 2 * stats.t.sf(t, df), rtol=1e-6)
+    np.testing.assert_allclose(
+        studentized_range_tail(t * np.sqrt(2), 2, np.full(4, df)), 2 * stats.t.sf(t, df), rtol=1e-6
+    )
 
 
 @pytest.mark.parametrize(("size", "tolerance"), [(3, 1e-4), (9, 3e-4), (40, 1e-3)])

@@ -73,7 +73,10 @@ def test_a_term_is_tested_on_what_remains_and_says_so():
     [test] = report.results["models"]["main"]["terms"]
     people = frame.groupby(["gender", "person"]).y.mean()
     assert test["statistic"] == pytest.approx(stats.ttest_ind(people["man"], people["woman"]).statistic ** 2)
-    assert "Leaving aside the nonbinary group, mean y did not differ significantly by gender, robust F(1, 18)" in report.text
+    assert (
+        "Leaving aside the nonbinary group, mean y did not differ significantly by gender, robust F(1, 18)"
+        in report.text
+    )
     assert "There was only one cluster for the nonbinary group" in report.text
     assert "rests on a single cluster" in report.notes("main.table.tests")
     assert not re.search(SLIPS, report.text)

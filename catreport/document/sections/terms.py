@@ -189,8 +189,11 @@ def limitations(page: Page, brief: bool = False) -> Markup:
     """What the data could not support: redundant terms, empty cells, separation and groups of one."""
     separation = _separation(page)
     constant = grouped(separation.get("cells", []), partial(_constant_outcome, page))
+    failed = [row for row in page.model["terms"] if row["p"] is None and row["df"] > row.get("df_untested", 0)]
+    too_few = page.model["method"]["clusters"] and not separation
+    scarce = page.say("checks.too_few_clusters", terms=[row["term"] for row in failed]) if failed and too_few else ""
     facts = {"rank": page.model["rank"], "nested": _nesting(page), "separation": separation, "constant": constant}
-    return Markup(" ").join(filter(None, [page.say("checks.limitations", brief=brief, **facts), _lone(page)]))
+    return Markup(" ").join(filter(None, [page.say("checks.limitations", brief=brief, **facts), _lone(page), scarce]))
 
 
 def _lone(page: Page) -> Markup:

@@ -14,5 +14,7 @@ TINY_SAMPLE = 25  # residual df, below which that distance grows as they shrink
 RESIDUAL_SHARE = 0.01
 GROSS_OUTLIER = 10.0  # a studentized residual that is named however many rows there are
 APART_FROM_GROUP = 3.0  # in SDs of the group's other rows
-LOST_BY_CHANCE = 0.12  # how unusual a rise in a variance must be for a finding that it costs to count as lost
+# Where no check failed, a finding counts as lost only if its variance rose by more than chance makes it this often.
+TERM_LOST_BY_CHANCE = 0.2
+ESTIMATE_LOST_BY_CHANCE = 0.02
 SECOND_EFFORT = 0.2  # the share of the limit on CR2's work that a second analysis may take

@@ -15,6 +15,7 @@ from catreport import limits
 from catreport.data.sample import Floats, Integers
 from catreport.fit.covariances.clusters import ALONE, BATCH_VALUES, Clusters, in_batches
 from catreport.fit.covariances.sandwich import Sandwich
+from catreport.fit.estimator import SingularCovariance
 from catreport.fit.rank import complement, lengths
 from catreport.fit.regression import Regression
 
@@ -120,6 +121,8 @@ class CR2(Sandwich):
         size, contrasts = len(functions), functions @ self.fit.maximum.root @ self.shared
         if size == 1:
             return float(self.df(functions)[0]), wald
+        if size >= (self.method["clusters"] or 0):
+            raise SingularCovariance
         slight = self.along_slight(contrasts)
         variance = sum(float(stretch @ with_itself(along.swapaxes(0, 1))) for along, stretch in slight)
         if self.exact:

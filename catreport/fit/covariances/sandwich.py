@@ -25,6 +25,12 @@ class Sandwich(Covariance):
         """Both are rows in the coordinates of the maximum's root."""
         self.spread = self.fit.maximum.root @ r_factor(scores).T * float(np.sqrt(correction))
         self.lone = orthonormal(np.vstack(list(lone)).T)
+        if 0 < self.lone.shape[1] == len(self.lone):
+            raise self.fit.plan.refusal(
+                "Too few clusters: every estimate rests on a single one, so none has a standard error. Each group "
+                "needs several clusters. Cluster on a finer column, or use se: classical.",
+                "se",
+            )
 
     def fill_by_cluster(self, groups: Integers, correction: float) -> None:
         batches = [(batch.scores, batch.lone()) for batch in in_batches(self.fit, groups)]

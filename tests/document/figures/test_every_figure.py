@@ -96,6 +96,6 @@ def test_a_model_has_the_figures_that_suit_it(name, kinds):
 
 def test_a_figure_is_drawn_only_when_asked_for():
     model, plots, _ = case("treatment")
-    figures = model_figures("m", model, {**plots, "points": None}, WORDING)
+    figures = model_figures("m", model, {**plots, "points": {"residual": plots["points"]["residual"]}}, WORDING)
     assert "diagnostics" in figures
     assert "slopes.spray" not in figures

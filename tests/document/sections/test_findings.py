@@ -53,20 +53,18 @@ def test_pairs_are_summarised(sprays):
     assert "With Tukey’s adjustment, nine of the 15 differences between sprays were statistically" in sprays.text
 
 
-def test_a_changed_conclusion_is_flagged_in_the_summary_the_text_and_the_table(sprays):
-    change = (
-        "With robust (HC3) standard errors, the difference between sprays D and C became significant "
-        "(from p = .492 to p = .048)."
-    )
-    assert change in sprays.under()
-    assert change in sprays.under("Pairwise Comparisons")
-    assert [row[0] for row in sprays.rows("main.table.pairs") if row[5].endswith("^a")] == ["D − C"]
-    assert sprays.rows("main.table.changes")[1][1:] == ["2.83", ".492", "2.83", ".048"]
+def test_a_changed_conclusion_is_flagged_in_the_summary_the_text_and_the_table():
+    report = report_of("warpbreaks", "breaks ~ wool * tension", {"tension": {"levels": ["L", "M", "H"]}})
+    change = "averaged over wool was no longer significant (from p = .023 to p = .055)"  # R's ptukey
+    assert change in report.under()
+    assert change in report.under("Pairwise Comparisons")
+    assert "M − L" in [row[0] for row in report.rows("main.table.pairs") if any(c.endswith(".023^a") for c in row)]
+    assert ["−10.00", ".023", "−10.00", ".055"] in [row[1:] for row in report.rows("main.table.changes")]
 
 
 def test_unequal_variances_in_counts_point_to_a_count_model(sprays):
     assert "The residual variances differed, Breusch–Pagan χ²(5) = 20.70, p < .001" in sprays.under("Diagnostics")
-    assert "a count model would suit these data better" in sprays.under()
+    assert "if these are counts, a count model would suit them better" in sprays.under()
 
 
 def test_robust_errors_leave_nothing_to_worry_about():

@@ -46,10 +46,10 @@ def test_tables_of_one_section_follow_the_configs_order():
 
 
 def test_without_tables_the_text_mentions_none_and_keeps_its_cautions():
-    text = report_of("insect_sprays", "count ~ spray", report={"tables": [], "figures": []}).text
+    text = report_of("warpbreaks", "breaks ~ wool * tension", report={"tables": [], "figures": []}).text
     assert "Table" not in text
     assert "Figure" not in text
-    assert text.count("(from p = .492 to p = .048)") == 3
+    assert text.count("(from p = .023 to p = .055)") == 3
 
 
 def test_titles_are_the_users_text():
