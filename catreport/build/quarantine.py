@@ -17,7 +17,7 @@ from catreport.build.failures import variable_of
 from catreport.config.datasets import Expectations
 from catreport.config.schema import Config
 from catreport.data.cells import Mask
-from catreport.data.dataset import NO_GROUP, Dataset, _read, load_dataset, split
+from catreport.data.dataset import NO_GROUP, Dataset, groups, load_dataset, read_table, split, type_table
 from catreport.data.expectations import check_expectations
 from catreport.data.readers.table import RawTable
 from catreport.data.roles import assign_roles
@@ -25,7 +25,6 @@ from catreport.data.subset import apply_subset
 from catreport.data.typer import FEW_VALUES
 from catreport.data.uses import Uses
 from catreport.data.validity import check_size
-from catreport.data.variables import type_variables
 from catreport.errors import BrokenExtract, Findings, InputError, Problem
 
 if TYPE_CHECKING:
@@ -46,6 +45,7 @@ class Quarantine:
             return load_dataset(config, name, folder, frame)
         try:
             dataset = load_dataset(config, name, folder, frame)
+            groups(dataset, config.for_each)  # the cell may be a group's name
             _refuse_retyping_infinity(dataset, config)
             return dataset
         except BrokenExtract:
@@ -58,7 +58,7 @@ class Quarantine:
     ) -> Dataset:
         uses = Uses.of(config, name)
         try:
-            search = _Search(config, column, name, uses, *_read(uses.spec, uses, folder, frame))
+            search = _Search(config, column, name, uses, *read_table(uses.spec, uses, folder, frame))
             dataset = search.sound_rows()
         except InputError:
             raise refused from None  # a later refusal may be due only to the rows that were set aside
@@ -70,14 +70,8 @@ class Quarantine:
 
 class _Search:
     def __init__(self, config: Config, column: str, name: str, uses: Uses, table: RawTable, sha256: str) -> None:
-        self.config, self.column, self.name, self.uses, self.table, self.sha256 = (
-            config,
-            column,
-            name,
-            uses,
-            table,
-            sha256,
-        )
+        self.config, self.column, self.name = config, column, name
+        self.uses, self.table, self.sha256 = uses, table, sha256
         self.kept: Mask = np.ones(len(table.rows), bool)
         self.members: dict[str, np.ndarray] = {}  # each group's places in the table
         self.faults: dict[str, list[Problem]] = {}
@@ -90,7 +84,9 @@ class _Search:
                 raise InputError(*problems)
             for group, places, problem in blamed:
                 self.kept[self.members[group] if group in self.faults else places] = False
-                self.faults.setdefault(group, []).append(problem)
+                told = self.faults.setdefault(group, [])
+                if all(problem.at != each.at for each in told):  # the first already counts the rows like it
+                    told.append(problem)
             if self.faults.keys() >= self.members.keys():
                 raise InputError(*problems)
         return self._typed(self.kept, self.uses)
@@ -131,19 +127,26 @@ class _Search:
         places = {problem: place for problem in problems if (place := self._place(problem, self.kept)) is not None}
         for problem, place in places.items():
             yield next(group for group, own in self.members.items() if place in own), np.array([place]), problem
-        if places or not 1 < len(self.members) <= MOST_SUSPECTS:
-            return
         # A column can also be refused as a whole, as one of 0 and 1 is once it has a 7.
-        suspect = list(filter(variable_of, problems))
-        left = {group: self._keys_refused_without(own) for group, own in self.members.items() if suspect}
-        for problem in suspect:
-            if len(cures := [group for group, refused in left.items() if problem.at not in refused]) == 1:
-                yield cures[0], self.members[cures[0]], problem
+        for problem in () if places else filter(variable_of, problems):
+            if (group := self._sole_cause(problem)) is not None:
+                yield group, self.members[group], problem
 
-    def _keys_refused_without(self, places: np.ndarray) -> set[object]:
+    def _sole_cause(self, problem: Problem) -> str | None:
+        """The one group without which the problem is gone, found by halving."""
+        suspects = list(self.members)
+        while len(suspects) > 1:
+            middle = len(suspects) // 2
+            cures = [half for half in (suspects[:middle], suspects[middle:]) if self._is_gone_without(half, problem)]
+            if len(cures) != 1:
+                return None
+            suspects = cures[0]
+        return suspects[0] if len(self.members) > 1 else None
+
+    def _is_gone_without(self, names: list[str], problem: Problem) -> bool:
         kept = self.kept.copy()
-        kept[places] = False
-        return {problem.at for problem in self._problems(kept if kept.any() else self.kept)}
+        kept[np.concatenate([self.members[name] for name in names])] = False
+        return bool(kept.any()) and all(each.at != problem.at for each in self._problems(kept))
 
     def _place(self, problem: Problem, kept: Mask) -> int | None:
         """Of the row that a message points to. The cell that it quotes comes first, and may itself speak of rows."""
@@ -168,7 +171,7 @@ class _Search:
     def _typed(self, kept: Mask, uses: Uses) -> Dataset:
         columns = {place: replace(raw, cells=raw.cells.filter(kept)) for place, raw in self.table.columns.items()}
         table = replace(self.table, columns=columns, rows=self.table.rows[kept])
-        return Dataset(self.name, type_variables(table, uses, self.name), table.rows, self.sha256, uses.spec.id)
+        return type_table(table, self.sha256, uses, self.name)
 
 
 def _refuse_retyping_infinity(dataset: Dataset, config: Config) -> None:

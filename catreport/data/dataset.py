@@ -37,12 +37,12 @@ def load_dataset(config: Config, name: str, folder: Path, frame: "DataFrame | No
     """The variables that the config uses, from the dataset's file or query, or from `frame` in their place."""
     spec, uses = config.datasets[name], Uses.of(config, name)
     try:
-        table, sha256 = _read(spec, uses, folder, frame)
+        table, sha256 = read_table(spec, uses, folder, frame)
     except InputError as error:
         at = ("datasets", name, "path" if spec.query is None else "query")
         kind = BrokenExtract if isinstance(error, NoData) and spec.expect else InputError
         raise kind(*(Problem(problem.message, problem.at or at) for problem in error.problems)) from None
-    dataset = Dataset(name, type_variables(table, uses, name), table.rows, sha256, spec.id)
+    dataset = type_table(table, sha256, uses, name)
     pa.default_memory_pool().release_unused()
     if spec.expect:
         check_expectations(dataset, spec.expect)
@@ -51,7 +51,11 @@ def load_dataset(config: Config, name: str, folder: Path, frame: "DataFrame | No
     return dataset
 
 
-def _read(spec: DatasetSpec, uses: Uses, folder: Path, frame: "DataFrame | None") -> tuple[RawTable, str]:
+def type_table(table: RawTable, sha256: str, uses: Uses, name: str) -> Dataset:
+    return Dataset(name, type_variables(table, uses, name), table.rows, sha256, uses.spec.id)
+
+
+def read_table(spec: DatasetSpec, uses: Uses, folder: Path, frame: "DataFrame | None") -> tuple[RawTable, str]:
     if frame is not None:
         request = uses.request("the DataFrame")
         table, sha256 = read_frame(frame, request)

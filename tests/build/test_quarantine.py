@@ -54,7 +54,7 @@ def test_a_bad_cell_fails_its_site_alone(study, cells, dataset):
     for count in (1, 5):
         study.write(rows_with(cells, count))
         said = study.run("--quiet", "--force", code=4).err
-        assert said.startswith("Left out site 'south': ") and said.count("Left out") == 1 and f"'{column}'" in said
+        assert said.startswith("Left out site 'south': ") and said.count("study.yaml") == 1 and f"'{column}'" in said
         assert statuses(study) == {"north": "built", "south": "failed", "west": "built"}
         assert {site: visible(study.out / site) for site in ("north", "west")} == {
             site: good[site] for site in ("north", "west")
@@ -76,6 +76,16 @@ def test_several_sites_fail_each_for_its_own_cell(study):
         [],
         *([f"The data of '{name}' needs mending. The details are in the build’s log."] for name in ("age", "score")),
     ]
+
+
+def test_a_stray_code_is_traced_to_one_site_among_many(study, monkeypatch):
+    monkeypatch.setattr(quarantine, "MOST_SUSPECTS", 1)
+    configure(study, {"main": {"formula": "score ~ smoker"}})
+    rows = [row | {"smoker": index % 2} for index, row in enumerate(simulate(sites="abcdefg", each=4))]
+    rows[50]["smoker"] = 7
+    study.write(rows)
+    study.run(code=4)
+    assert statuses(study) == dict.fromkeys("abcdefg", "built") | {"e": "failed"}
 
 
 def test_a_site_that_is_not_declared_is_not_named(study):
@@ -102,7 +112,7 @@ def test_a_bad_cell_does_not_hide_a_broken_extract(study):
     ("formula", "rows", "words"),
     [
         ("score ~ age", rows_with({"age": "?"}, sites=SITES), "'?' in row 5"),
-        ("score ~ log(arm)", rows_with(), "'arm' is a factor"),
+        ("score ~ log(arm)", rows_with(), "it is used as a number"),
         ("score ~ smoker", rows_with({"smoker": 2}, sites=SITES), "Are they codes"),
         ("score ~ weight", rows_with(), "no column 'weight'"),
     ],
