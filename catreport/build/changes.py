@@ -22,6 +22,10 @@ class Entry(TypedDict):
     new: Any
 
 
+class Jump(Entry):
+    direction: Literal["rose", "fell"]
+
+
 class LevelChange(TypedDict):
     model: str
     subject: str
@@ -51,7 +55,7 @@ class Changes(TypedDict):
     new: Provenance
     alpha: float
     references: list[Entry]  # by factor
-    jumps: list[Entry]  # in the rows "read" or "used", or in the share that is "missing"
+    jumps: list[Jump]  # in the rows "read" or "used", or in the share that is "missing"
     models: list[Entry]  # "fitted", "failed" or "absent"
     settings: list[Entry]
     rows: list[Entry]
@@ -100,7 +104,9 @@ def _compare_models(changes: Changes, name: str, old: ModelResults, new: ModelRe
     changes["rows"] += _differences(name, _rows(old), _rows(new))
     told = [(entry["subject"], entry["old"], entry["new"]) for entry in changes["jumps"]]  # models share their rows
     changes["jumps"] += [
-        Entry(model=name, subject=jump[0], old=jump[1], new=jump[2]) for jump in jumps(old, new) if jump not in told
+        Jump(model=name, subject=subject, old=was, new=now, direction="rose" if now > was else "fell")
+        for subject, was, now in jumps(old, new)
+        if (subject, was, now) not in told
     ]
     changes["levels"] += _level_changes(name, old, new)
     changes["checks"] += _differences(name, _checks(old), _checks(new))

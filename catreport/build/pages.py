@@ -48,6 +48,7 @@ class Pages:
             "apart": _apart,
             "number": numbers.number,
             "p": numbers.p_value,
+            "percent": numbers.percent,
             "related": numbers.related,
             "link": quote,
         }

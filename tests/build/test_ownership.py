@@ -69,7 +69,7 @@ def test_a_mapping_may_be_edited_but_is_not_another(study, tmp_path):
     frame, out = pd.DataFrame(simulate()), tmp_path / "notebook"
     with pytest.raises(catreport.InputError, match="take_over=True"):
         catreport.run({"models": ONE_MODEL}, frame, out=study.out, formats="html")
-    for formula in ("score ~ arm", "score ~ arm + age"):
+    for formula in ("score ~ arm", "log(score) ~ arm"):
         catreport.run({"models": {"main": {"formula": formula}}}, frame, out=out, formats="html")
     with pytest.raises(catreport.InputError, match="another config"):
         catreport.run({"models": OTHER}, frame, out=out, formats="html")

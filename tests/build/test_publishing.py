@@ -35,6 +35,7 @@ def test_the_folder_may_be_the_working_directory_and_hold_the_config(study, monk
     monkeypatch.chdir(study.folder)
     study.run("--out", ".")
     study.configure(title="Retitled")
+    theirs["study.yaml"] = study.config.read_bytes()
     study.run("--out", ".", "--format", "tex")
     assert theirs.items() < visible(study.folder).items()
     assert "report.html" not in visible(study.folder) and study.folder.stat().st_ino == inode
