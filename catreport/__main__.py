@@ -7,9 +7,9 @@ import sys
 from types import FrameType
 from typing import NoReturn
 
-from catreport.build.threads import ONE_THREAD
 from catreport.cli import main
 from catreport.garbage import collector_paused, exempt_from_collection
+from catreport.publish.threads import ONE_THREAD
 
 
 class Stopped(KeyboardInterrupt):

@@ -7,10 +7,10 @@ from html import escape
 from pathlib import Path
 
 from catreport.api.tables import Row, Tables
-from catreport.build.layout import INDEX_DATA, INDEX_PAGE, RESULTS
-from catreport.build.request import Outcome
-from catreport.build.stored import read_results
 from catreport.errors import suggestion
+from catreport.publish.layout import INDEX_DATA, INDEX_PAGE, RESULTS
+from catreport.publish.request import Outcome
+from catreport.publish.stored import read_results
 from catreport.results.model import ModelResults
 from catreport.results.report import Results
 

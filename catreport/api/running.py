@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from catreport.api.report import Report, report_of
-from catreport.build.request import Progress, Request
-from catreport.build.run import build
 from catreport.errors import InputError
+from catreport.publish.request import Progress, Request
+from catreport.publish.run import build
 from catreport.user_cache import cache_root
 
 if TYPE_CHECKING:

@@ -5,9 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from catreport.build.project import open_project, read_datasets
-from catreport.build.request import Request
-from catreport.build.style import wording_of
 from catreport.coding.plan import Plan
 from catreport.coding.planning import plan_model
 from catreport.coding.registry import Schemes
@@ -17,6 +14,9 @@ from catreport.data.dataset import Dataset, split
 from catreport.data.sample import Numeric
 from catreport.data.sampling import draw_sample, shared_samples
 from catreport.errors import Findings, InputError
+from catreport.publish.project import open_project, read_datasets
+from catreport.publish.request import Request
+from catreport.publish.style import wording_of
 from catreport.wording.meanings import describe_contrast
 from catreport.wording.sentences import Wording
 

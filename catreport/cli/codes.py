@@ -1,7 +1,7 @@
 """The exit codes. Python gives 1 for a fault of ours, and a signal gives 128 plus its number."""
 
-from catreport.build.failures import CheckFailed, Unavailable
 from catreport.errors import BrokenExtract, InputError
+from catreport.publish.failures import CheckFailed, Unavailable
 
 DONE = 0
 PARTIAL = 4

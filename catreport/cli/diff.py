@@ -15,9 +15,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from catreport.build.changes import compare_results
-    from catreport.build.pages import Pages
-    from catreport.build.stored import encode, read_results
+    from catreport.publish.changes import compare_results
+    from catreport.publish.pages import Pages
+    from catreport.publish.stored import encode, read_results
 
     changes = compare_results(read_results(arguments.old), read_results(arguments.new))
     if arguments.format == "json":

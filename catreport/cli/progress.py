@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from catreport.build.layout import INDEX_PAGE
-from catreport.build.request import Outcome, Progress
+from catreport.publish.layout import INDEX_PAGE
+from catreport.publish.request import Outcome, Progress
 
 if TYPE_CHECKING:
     from rich.progress import Progress as RichProgress

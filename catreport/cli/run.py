@@ -25,9 +25,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from catreport.build.request import Request
-    from catreport.build.run import build
     from catreport.cli.progress import display, summary
+    from catreport.publish.request import Request
+    from catreport.publish.run import build
     from catreport.user_cache import cache_root
 
     request = Request(

@@ -1,0 +1,145 @@
+"""One report's models and comparisons, from their datasets to their numbers."""
+
+import json
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Any
+
+from catreport.coding.plan import Plan
+from catreport.coding.planning import plan_model
+from catreport.data.dataset import Dataset
+from catreport.data.sample import Sample
+from catreport.data.sampling import draw_sample, shared_samples
+from catreport.errors import InputError, Problem, listing
+from catreport.publish import digests
+from catreport.publish.cache import Cache
+from catreport.publish.executors import Executor
+from catreport.publish.failures import Absent, CheckFailed, WorkerLost, combined, is_fatal, public_reason
+from catreport.publish.project import Datasets, Project
+from catreport.publish.request import Progress, Request
+from catreport.publish.tasks import fit_comparison, fit_model
+from catreport.results.plots import Plots
+from catreport.results.report import FORMAT, Results
+
+Subject = tuple[str, str]  # "models" or "comparisons", and a name
+
+
+@dataclass(frozen=True)
+class Job:
+    key: str  # of all that the fit depends on, which is the plan and the software
+    function: Callable[..., bytes]
+    arguments: tuple[object, ...]
+
+
+class Fits:
+    """Plans everything when it is made, so that all mistakes are told at once and before any fit."""
+
+    def __init__(self, request: Request, project: Project, datasets: Datasets, software: str) -> None:
+        self._request, self._project, self._datasets, self._software = request, project, datasets, software
+        self._jobs: dict[Subject, Job] = {}
+        self._answers: dict[Subject, bytes | Future[bytes]] = {}
+        self.errors: dict[Subject, Exception] = {}
+        for name in project.config.models:
+            self._plan(("models", name), self._model_job)
+        for name in project.config.comparisons:
+            if not self._lacks_a_model(name):
+                self._plan(("comparisons", name), self._comparison_job)
+        self._stop_at_errors()
+        self.keys = [job.key for job in self._jobs.values()]
+
+    def start(self, executor: Executor, cache: Cache) -> None:
+        for subject, job in self._jobs.items():
+            cached = None if self._request.force else cache.get(job.key)
+            self._answers[subject] = cached or executor.submit(job.function, *job.arguments)
+
+    @property
+    def under_way(self) -> bool:
+        return any(isinstance(answer, Future) and not answer.done() for answer in self._answers.values())
+
+    def finish(self, group: dict[str, str], cache: Cache, progress: Progress) -> tuple[Results, dict[str, Plots]]:
+        found: dict[str, dict[str, Any]] = {"models": {}, "comparisons": {}}
+        for (section, name), answer in self._answers.items():
+            key = self._jobs.pop((section, name)).key  # and with it goes the sample
+            try:
+                content = answer if isinstance(answer, bytes) else answer.result()
+                if content is not answer:
+                    cache.put(key, content)
+                numbers = json.loads(content)
+                if section == "models" and self._request.strict:
+                    _require_checks(name, numbers["results"]["checks"])
+                if section == "models" or not self._lacks_a_model(name):
+                    found[section][name] = numbers
+                progress.step(f"{'Reused' if content is answer else 'Fitted'} {name}")
+            except Exception as error:
+                self._fail((section, name), error)
+                progress.step(f"Failed {name}")
+        self._stop_at_errors()
+        results = Results(
+            format=FORMAT,
+            title=self._project.config.title,
+            group=group,
+            models={name: analysis["results"] for name, analysis in found["models"].items()},
+            comparisons=found["comparisons"],
+            failed={name: public_reason(error) for (_, name), error in self.errors.items()},
+            provenance=self._project.provenance(self._datasets),
+        )
+        return results, {name: analysis["plots"] for name, analysis in found["models"].items()}
+
+    def _plan(self, subject: Subject, job_for: Callable[[str], Job]) -> None:
+        try:
+            self._jobs[subject] = job_for(subject[1])
+        except Exception as error:
+            self._fail(subject, error)
+
+    def _model_job(self, name: str) -> Job:
+        sample = draw_sample(self._dataset(name), name, self._project.config.models[name])
+        return self._job(fit_model, self._plan_of(name, sample))
+
+    def _comparison_job(self, name: str) -> Job:
+        config = self._project.config
+        comparison = config.comparisons[name]
+        specs = {model: config.models[model] for model in comparison.models}
+        samples = shared_samples(self._dataset(comparison.models[0]), specs)
+        return self._job(fit_comparison, comparison.title, [self._plan_of(m, samples[m]) for m in specs])
+
+    def _job(self, function: Callable[..., bytes], *arguments: object) -> Job:
+        return Job(digests.of_value((self._software, arguments)), function, arguments)
+
+    def _dataset(self, model: str) -> Dataset:
+        dataset = self._datasets[str(self._project.config.models[model].dataset)]
+        if isinstance(dataset, InputError):
+            raise dataset
+        return dataset
+
+    def _plan_of(self, name: str, sample: Sample) -> Plan:
+        config = self._project.config
+        return plan_model(name, sample, config.models[name], self._project.schemes, config.alpha)
+
+    def _lacks_a_model(self, comparison: str) -> bool:
+        members = self._project.config.comparisons[comparison].models
+        lost = [name for name in members if ("models", name) in self.errors]
+        if lost and self._request.keep_going:
+            message = f"The comparison '{comparison}' needs {listing(lost)}, which failed."
+            self.errors["comparisons", comparison] = Absent(Problem(message, ("comparisons", comparison)))
+        return bool(lost)
+
+    def _fail(self, subject: Subject, error: Exception) -> None:
+        if is_fatal(error):
+            raise error
+        if isinstance(error, InputError) and error not in self._datasets.values():
+            error = type(error)(*(Problem(problem.message, problem.at or subject) for problem in error.problems))
+        self.errors[subject] = WorkerLost(subject[1]) if isinstance(error, WorkerLost) else error
+
+    def _stop_at_errors(self) -> None:
+        hopeless = all(("models", name) in self.errors for name in self._project.config.models)
+        if hopeless or (self.errors and not self._request.keep_going):
+            raise combined(self.errors.values())
+
+
+def _require_checks(name: str, checks: list[dict[str, Any]]) -> None:
+    if failed := [check["name"] for check in checks if check["failed"]]:
+        raise CheckFailed(
+            f"The model '{name}' failed the check{'s' * (len(failed) > 1)} {listing(failed)}. "
+            "To read why, build without --strict, into another folder."
+        )

@@ -1,0 +1,129 @@
+"""A config with all that it refers to, read and checked before any model is fitted."""
+
+import sys
+import sysconfig
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
+
+from catreport.coding.registry import Schemes, load_schemes
+from catreport.config.load import Loaded
+from catreport.config.output import Format
+from catreport.config.schema import Config
+from catreport.data.dataset import Dataset, load_dataset
+from catreport.errors import BrokenExtract, InputError, refusal, suggestion
+from catreport.publish import digests
+from catreport.publish.provenance import source_date, versions
+from catreport.publish.request import Request
+from catreport.publish.style import Style, wording_of
+from catreport.render.outputs import require
+from catreport.results.report import Provenance
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Datasets = dict[str, Dataset | InputError]
+Loader = Callable[[Config, str, Path, "DataFrame | None"], Dataset]
+
+
+@dataclass(frozen=True)
+class Project:
+    loaded: Loaded
+    style: Style
+    schemes: Schemes
+    out: Path
+    sources: dict[str, str | None]  # the hashes of all files but the data's, by path
+    texts: str | None  # one hash of the user's templates and sections, wherever they lie
+    date: str | None
+
+    @property
+    def config(self) -> Config:
+        return self.loaded.config
+
+    def provenance(self, datasets: Datasets) -> Provenance:
+        hashes = {name: each.sha256 for name, each in datasets.items() if isinstance(each, Dataset)}
+        return Provenance(config_sha256=self.loaded.sha256, data_sha256=hashes, versions=versions(), date=self.date)
+
+
+def open_project(request: Request, loaded: Loaded) -> Project:
+    config, folder = loaded.config, loaded.folder
+    formats = _formats(request, config)
+    require(formats, config.output.figures)
+    overrides = folder / config.report.templates if config.report.templates else None
+    if overrides and not overrides.is_dir():
+        message = f"There is no folder '{overrides}'. `catreport templates DIR` makes one."
+        raise refusal(message, "report", "templates")
+    # Each is hashed before it is read, so that an edit during the build is one that the next build notices.
+    sections = [folder / name for name in config.manuscript.files] if config.manuscript else []
+    catalogs = [folder / dataset.catalog for dataset in config.datasets.values() if dataset.catalog]
+    sources = _hashes([*sections, *catalogs, *([overrides] if overrides else []), *request.plugins])
+    texts = [sources[str(path.absolute())] for path in (*sections, overrides) if path]
+    schemes = load_schemes(request.plugins)
+    sources = _hashes([*schemes.sources, *_loose_modules()]) | sources
+    if isinstance(request.config, Path):
+        sources[str(request.config.absolute())] = loaded.sha256
+    style = Style(config, folder, formats, overrides, sources.get(str(overrides)))
+    wording_of(style)
+    if config.manuscript:
+        from catreport.document.manuscript.sources import read_manuscript
+
+        read_manuscript(config.manuscript, folder)
+    out = _out(request, loaded)
+    return Project(loaded, style, schemes, out, sources, digests.of_value(texts) if texts else None, source_date())
+
+
+def read_datasets(request: Request, project: Project, load: Loader = load_dataset) -> Datasets:
+    """Those that a model uses. One that cannot be read is the failure of its models."""
+    config = project.config
+    frames = {_dataset_name(name, config): frame for name, frame in request.frames.items()}
+    datasets: Datasets = {}
+    for name in dict.fromkeys(str(model.dataset) for model in config.models.values()):
+        try:
+            datasets[name] = load(config, name, project.loaded.folder, frames.get(name))
+        except BrokenExtract:
+            raise
+        except InputError as error:
+            if config.for_each:  # without it, the groups are not known
+                raise
+            datasets[name] = error
+    return datasets
+
+
+def _dataset_name(given: str | None, config: Config) -> str:
+    names = list(config.datasets)
+    if given is None and len(names) > 1:
+        raise InputError(f"The config has several datasets. Say which this is, as in data={{'{names[0]}': frame}}.")
+    if given is not None and given not in names:
+        raise InputError(f"The config has no dataset '{given}'. {suggestion(given, names)}")
+    return given or names[0]
+
+
+def _formats(request: Request, config: Config) -> tuple[str, ...]:
+    known = get_args(Format)
+    formats = tuple(dict.fromkeys(config.output.formats if request.formats is None else request.formats))
+    for name in formats or [""]:
+        if name not in known:
+            raise InputError(f"There is no format '{name}'. {suggestion(name, known)}")
+    return formats
+
+
+def _out(request: Request, loaded: Loaded) -> Path:
+    if request.out:
+        return request.out.absolute()
+    stem = request.config.stem if isinstance(request.config, Path) else "report"
+    return loaded.folder / Path(loaded.config.output.dir or f"reports/{stem}").expanduser()
+
+
+def _hashes(paths: list[Path]) -> dict[str, str | None]:
+    return {str(path.absolute()): digests.of_path(path) for path in paths}
+
+
+def _loose_modules() -> Iterator[Path]:
+    """Code that no version number stands for, such as a helper that a plugin under development imports."""
+    versioned = tuple(sysconfig.get_paths()[key] for key in ("stdlib", "platstdlib", "purelib", "platlib"))
+    for name, module in list(sys.modules.items()):
+        file = getattr(module, "__dict__", {}).get("__file__")
+        ours = name == "__main__" or name.partition(".")[0] in digests.OUR_PACKAGES
+        if isinstance(file, str) and not ours and not file.startswith(versioned) and "-packages" not in file:
+            yield Path(file)

@@ -1,0 +1,54 @@
+"""`.catreport/files.json`: which files of a folder are ours, and whose build they are."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path, PureWindowsPath
+
+from catreport.publish import digests
+from catreport.publish.layout import CHANGES, INDEX_DATA, INDEX_PAGE, RECORD, REPORTS, RESULTS, STATE
+from catreport.publish.stored import encode, is_ours
+
+
+@dataclass(frozen=True)
+class Record:
+    files: dict[str, str] = field(default_factory=dict)  # with their hashes
+    owner: str | None = None  # the config, as `ownership` names it; None where the record does not say
+    texts: str | None = None  # a hash of the user's templates and sections, which results.json does not reflect
+
+    def encoded(self) -> bytes:
+        return encode({"owner": self.owner, "texts": self.texts, "files": dict(sorted(self.files.items()))})
+
+
+def read_record(folder: Path) -> Record | None:
+    """None where it is lost or damaged."""
+    try:
+        stored = json.loads((folder / RECORD).read_bytes())
+        files = {name: digest for name, digest in stored["files"].items() if _stays_inside(name)}
+    except (OSError, ValueError, TypeError, KeyError, AttributeError):
+        return None
+    owner = stored.get("owner")
+    return Record(files, owner if isinstance(owner, str) else None, stored.get("texts"))
+
+
+def guess_record(folder: Path) -> Record:
+    """For a folder of ours without one: its reports, with no hash, so that each counts as edited and none is lost."""
+    places = [""] if is_ours(folder / RESULTS) else []
+    names = [INDEX_DATA, INDEX_PAGE, *CHANGES] if is_ours(folder / INDEX_DATA) else []
+    with suppress(OSError, ValueError, TypeError, KeyError):
+        places += [f"{entry['folder']}/" for entry in json.loads((folder / INDEX_DATA).read_bytes())["groups"] if names]
+    names += [place + name for place in places for name in (RESULTS, *REPORTS, *CHANGES)]
+    return Record({name: "" for name in names if _stays_inside(name) and (folder / name).is_file()})
+
+
+def as_recorded(content: bytes, digest: str | None) -> bytes | None:
+    """The bytes that have this hash, if `content` differs from them by no more than git's change of line endings."""
+    if digests.of_bytes(content) == digest:
+        return content
+    unix = content.replace(b"\r\n", b"\n")
+    return next((each for each in (unix, unix.replace(b"\n", b"\r\n")) if digests.of_bytes(each) == digest), None)
+
+
+def _stays_inside(name: str) -> bool:
+    path = PureWindowsPath(name)  # which splits at both kinds of slash
+    return bool(path.parts) and not path.anchor and ".." not in path.parts and path.parts[0] != STATE

@@ -1,0 +1,127 @@
+"""One report's way from its datasets into the publication."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from catreport.errors import InputError
+from catreport.publish import digests
+from catreport.publish.archive import keep_other_formats, keep_replaced, retire
+from catreport.publish.cache import Cache
+from catreport.publish.changes import Changes, compare_results
+from catreport.publish.executors import Executor, InProcess
+from catreport.publish.fitting import Fits
+from catreport.publish.history import add_dated_copy
+from catreport.publish.layout import CHANGES, CHANGES_DATA, CHANGES_PAGE, EARLIER, RESULTS
+from catreport.publish.pages import Pages
+from catreport.publish.project import Datasets, Project
+from catreport.publish.publication import Publication
+from catreport.publish.request import Progress, Request
+from catreport.publish.stamp import Built
+from catreport.publish.stored import encode, read_results
+
+
+@dataclass
+class Part:
+    """A report to be built and, afterwards, what became of it."""
+
+    prefix: str = ""  # its group's folder, with the slash
+    group: dict[str, str] = field(default_factory=dict)
+    errors: dict[str, Exception] = field(default_factory=dict)  # by model or comparison; under "" for the whole
+    published: bool = False
+    changes: dict[str, int] = field(default_factory=dict)  # how many of each kind, where its data changed
+    warnings: list[str] = field(default_factory=list)  # of reference levels that moved
+    alerts: list[str] = field(default_factory=list)  # of rows that jumped and levels that vanished
+
+
+@dataclass
+class Reports:
+    request: Request
+    project: Project
+    publication: Publication
+    pages: Pages
+    fitter: Executor
+    writer: Executor
+    cache: Cache
+    setting: str
+    last: dict[str, Built]
+    built: dict[str, Built] = field(default_factory=dict)
+    fits_in_use: set[str] = field(default_factory=set)
+    software: str = field(default_factory=digests.of_software)
+
+    def steps(self, part: Part, datasets: Datasets, progress: Progress) -> Iterator[None]:
+        """Yields wherever it would next wait on an executor, so that other reports can be set going meanwhile."""
+        fits = Fits(self.request, self.project, datasets, self.software)
+        self.fits_in_use.update(fits.keys)
+        provenance = self.project.provenance(datasets)
+        key = digests.of_value((self.setting, sorted(self.project.sources.items()), provenance, part.group, fits.keys))
+        if not fits.errors and self._stands(part.prefix, key):
+            self.built[part.prefix] = self.last[part.prefix]
+            self.publication.keep(self.last[part.prefix]["files"])
+            keep_other_formats(self.publication, part.prefix)
+            retire(self.publication, part.prefix, CHANGES)
+            part.published = True
+            return
+        progress.expect(len(fits.keys) + 1)
+        progress.say("Fitting")
+        fits.start(self.fitter, self.cache)
+        yield
+        # Imported only now, so that the fits need not wait for it.
+        from catreport.publish.writing import warm_up, write_report
+
+        if fits.under_way and isinstance(self.writer, InProcess):
+            for _ in warm_up(self.project.style):
+                if not fits.under_way:
+                    break
+        results, plots = fits.finish(part.group, self.cache, progress)
+        progress.say(f"Writing {', '.join(self.project.style.formats)}")
+        writing = self.writer.submit(write_report, results, plots, self.project.style)
+        yield
+        files = writing.result()
+        self._publish(part, files)
+        hashes = {part.prefix + name: self.publication.files[part.prefix + name] for name in files}
+        self.built[part.prefix] = Built(key="" if fits.errors else key, files=hashes)
+        part.errors, part.published = {name: error for (_, name), error in fits.errors.items()}, True
+        progress.step("Wrote the report")
+
+    def _stands(self, prefix: str, key: str) -> bool:
+        last = None if self.request.force else self.last.get(prefix)
+        return (
+            last is not None
+            and last["key"] == key
+            and last["files"].items() <= self.publication.recorded.items()
+            and all(map(self.publication.intact, last["files"]))
+        )
+
+    def _publish(self, part: Part, report: dict[str, bytes]) -> None:
+        publication, prefix = self.publication, part.prefix
+        named = {prefix + name: content for name, content in report.items()}
+        publication.open(named)
+        news: dict[str, bytes] = {}
+        if changes := self._changes(prefix, report[RESULTS]):
+            news = {
+                CHANGES_DATA: encode(changes),
+                CHANGES_PAGE: self.pages.fill(CHANGES_PAGE, changes=changes).encode(),
+            }
+            part.warnings, part.alerts = self.pages.reference_warnings(changes), self.pages.alerts(changes)
+            part.changes = {kind: len(found) for kind, found in changes.items() if isinstance(found, list)}
+        else:
+            retire(publication, prefix, CHANGES)
+        publication.add(named | {prefix + name: content for name, content in news.items()})
+        keep_other_formats(publication, prefix)
+        keep_replaced(publication, prefix, report)
+        differs = any(publication.recorded.get(name) != publication.files[name] for name in named)
+        if differs and self.project.config.output.history:
+            add_dated_copy(publication, prefix, report | news)
+
+    def _changes(self, prefix: str, content: bytes) -> Changes | None:
+        """Against the last good build, if that was of other data."""
+        for name in (RESULTS, f"{EARLIER}/{RESULTS}"):
+            with suppress(InputError):
+                old, new = read_results(self.publication.folder / prefix / name), json.loads(content)
+                before, after = (each["provenance"]["data_sha256"] for each in (old, new))
+                revised = any(before.get(dataset, digest) != digest for dataset, digest in after.items())
+                replaced = set(before.values()).isdisjoint(after.values())
+                return compare_results(old, new) if revised or replaced else None
+        return None

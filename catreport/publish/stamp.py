@@ -1,0 +1,93 @@
+"""What the last build read and wrote, by hash. It answers "has anything changed?" with no heavy import."""
+
+import json
+import os
+from pathlib import Path
+from typing import TypedDict, cast
+
+from catreport.errors import InputError
+from catreport.publish import digests
+from catreport.publish.cache import Cache
+from catreport.publish.layout import RECORD, STATE, current
+from catreport.publish.record import Record
+from catreport.publish.request import Request
+
+NAME = "stamp"
+
+
+class Built(TypedDict):
+    """One report: the hash of all that went into it, and the files that came out."""
+
+    key: str
+    files: dict[str, str]  # with their hashes, as another build may have been published since
+
+
+class Stamp(TypedDict):
+    setting: str
+    # Whether `sources` and `queries` are all of the inputs, and nothing failed that might work another time.
+    complete: bool
+    sources: dict[str, str | None]  # by path: the config, data, templates, sections and plugins
+    queries: list[tuple[str, str, str]]  # the variable that holds the URL, the SQL, and the hash of its result
+    folder: str
+    outputs: dict[str, str]
+    owner: str | None
+    texts: str | None
+    record: str
+    reports: dict[str, Built]  # by prefix
+
+
+def remembered(stamp: Stamp | None) -> Record:
+    return Record(stamp["outputs"], stamp["owner"], stamp["texts"]) if stamp else Record()
+
+
+def cache_of(request: Request) -> Cache:
+    # A config's paths start from where it is named, and a link to it may be pointed elsewhere.
+    source = request.config if isinstance(request.config, Path) else Path()
+    places = (source.absolute(), source.resolve(), request.out and request.out.absolute())
+    return Cache.of_build(request.cache, [str(place) for place in places])
+
+
+def setting_of(request: Request) -> str:
+    """All but files that can change an output. How and where the work is shared out cannot."""
+    plugins = [str(plugin.absolute()) for plugin in request.plugins]
+    options = (request.formats, plugins, request.keep_going, request.strict)
+    return digests.of_value((digests.of_software(), options, os.environ.get("SOURCE_DATE_EPOCH", "")))
+
+
+def read_stamp(cache: Cache) -> Stamp | None:
+    content = cache.get(NAME)
+    stamp = json.loads(content) if content else {}
+    return cast(Stamp, stamp) if stamp.keys() == Stamp.__required_keys__ else None
+
+
+def write_stamp(cache: Cache, stamp: Stamp) -> None:
+    cache.put(NAME, json.dumps(stamp).encode())
+
+
+def holds(stamp: Stamp, setting: str) -> bool:
+    """Whether a build would write just what is there. Content is hashed anew, as sizes and times can lie."""
+    return (
+        stamp["complete"]
+        and stamp["setting"] == setting
+        and _outputs_stand(stamp)
+        and all(digests.of_path(Path(path)) == digest for path, digest in stamp["sources"].items())
+        and all(_answer_stands(*query) for query in stamp["queries"])
+    )
+
+
+def _outputs_stand(stamp: Stamp) -> bool:
+    folder, outputs = stamp["folder"], stamp["outputs"]
+    return (
+        digests.of_file(f"{folder}/{RECORD}") == stamp["record"]  # another config may publish there too
+        and not any(entry.is_dir() for entry in Path(folder, STATE).iterdir())  # left by a run that was killed
+        and all(digests.of_file(f"{folder}/{name}") == outputs[name] for name in current(outputs))
+    )
+
+
+def _answer_stands(variable: str, query: str, digest: str) -> bool:
+    from catreport.data.readers.sql import run_query
+
+    try:
+        return run_query(variable, query).sha256 == digest
+    except InputError:
+        return False  # the build will meet it again, and say where in the config it is

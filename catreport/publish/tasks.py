@@ -1,0 +1,26 @@
+"""The work that executors run. Each task imports what it needs, so only a process that fits loads statsmodels."""
+
+from typing import TYPE_CHECKING
+
+from catreport.publish.stored import encode
+from catreport.publish.threads import one_thread
+
+if TYPE_CHECKING:
+    from catreport.coding.plan import Plan
+
+FITTING_MODULES = ("catreport.inference.analysis", "threadpoolctl")
+
+
+def fit_model(plan: "Plan") -> bytes:
+    """As JSON, so that a fresh fit and a cached one cannot differ."""
+    from catreport.inference.analysis import analyse
+
+    with one_thread():
+        return encode(analyse(plan))
+
+
+def fit_comparison(title: str | None, plans: list["Plan"]) -> bytes:
+    from catreport.inference.comparison import compare
+
+    with one_thread():
+        return encode(compare(title, plans))

@@ -1,0 +1,33 @@
+"""From numbers to one report's files. Whoever did the fitting, this runs where the templates and fonts are."""
+
+from collections.abc import Iterator
+
+from catreport.document.assemble import assemble
+from catreport.document.blocks import Document
+from catreport.publish.layout import RESULTS
+from catreport.publish.stored import encode
+from catreport.publish.style import Style, wording_of
+from catreport.publish.threads import one_thread
+from catreport.render.outputs import render, side_files
+from catreport.results.plots import Plots
+from catreport.results.report import Results
+from catreport.wording.meanings import explain
+
+
+def write_report(results: Results, plots: dict[str, Plots], style: Style) -> dict[str, bytes]:
+    wording, output = wording_of(style), style.config.output
+    with one_thread():
+        for models in (results["models"], *(comparison["models"] for comparison in results["comparisons"].values())):
+            models.update({name: explain(wording, model) for name, model in models.items()})
+        files = {RESULTS: encode(results)}
+        document = assemble(results, plots, style.config, wording, style.folder)
+        for name in style.formats:
+            files |= render(document, name, style.overrides)
+        return files | side_files(document, output.figures, output.tables, style.overrides)
+
+
+def warm_up(style: Style) -> Iterator[None]:
+    """Compiles the templates in small steps, for a process that would otherwise only wait."""
+    if "html" in style.formats and not style.overrides:
+        render(Document("", ()), "html", None)
+    yield from wording_of(style).warm_up()
