@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from catreport.api.report import Model, Report
+    from catreport.api.built_report import Model, Report
     from catreport.api.running import BuildWarning, run
     from catreport.errors import BrokenExtract, InputError
     from catreport.publish.failures import CheckFailed, Unavailable
-    from catreport.publish.stored import read_results
+    from catreport.publish.results_file import read_results
 
 __all__ = [
     "BrokenExtract",
@@ -28,7 +28,8 @@ if not TYPE_CHECKING:
         if name not in __all__:
             raise AttributeError(f"module 'catreport' has no attribute '{name}'")
         homes = (
-            import_module(f"catreport.{home}") for home in ("errors", "publish.failures", "api.report", "api.running")
+            import_module(f"catreport.{home}")
+            for home in ("errors", "publish.failures", "api.built_report", "api.running")
         )
         return next(getattr(home, name) for home in homes if hasattr(home, name))
 

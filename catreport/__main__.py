@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from catreport.cli import main
 from catreport.garbage import collector_paused, exempt_from_collection
-from catreport.publish.threads import ONE_THREAD
+from catreport.publish.blas_threads import ONE_THREAD
 
 
 class Stopped(KeyboardInterrupt):

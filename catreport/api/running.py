@@ -9,10 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from catreport.api.report import Report, report_of
+from catreport.api.built_report import Report, report_of
 from catreport.errors import InputError
+from catreport.publish.build import build
 from catreport.publish.request import Progress, Request
-from catreport.publish.run import build
 from catreport.user_cache import cache_root
 
 if TYPE_CHECKING:

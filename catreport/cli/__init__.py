@@ -1,11 +1,11 @@
-"""The command line. Each command is a module with `configure(parser)` and `execute(arguments)`."""
+"""The command line. Each command is a module `NAME_command` with `configure(parser)` and `execute(arguments)`."""
 
 import argparse
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from catreport.cli import codes
+from catreport.cli import exit_codes
 
 COMMANDS = {
     "run": "fit a config's models and write the report",
@@ -31,9 +31,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser(words[0] if words else None).parse_args(words or ["--help"])
     try:
         return int(arguments.execute(arguments))
-    except tuple(codes.OF_ERRORS) as error:
+    except tuple(exit_codes.OF_ERRORS) as error:
         print(error, file=sys.stderr)
-        return next(code for kind, code in codes.OF_ERRORS.items() if isinstance(error, kind))
+        return next(code for kind, code in exit_codes.OF_ERRORS.items() if isinstance(error, kind))
 
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
@@ -47,7 +47,7 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if name == chosen:
-            module = import_module(f"catreport.cli.{name}")
+            module = import_module(f"catreport.cli.{name}_command")
             module.configure(command)
             command.set_defaults(execute=module.execute)
     return parser

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from catreport.publish.layout import INDEX_PAGE
+from catreport.publish.folder_layout import INDEX_PAGE
 from catreport.publish.request import Outcome, Progress
 
 if TYPE_CHECKING:

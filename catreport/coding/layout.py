@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import combinations
 
-from catreport.config.terms import Atom, Formula, term_name
+from catreport.config.formula_terms import Atom, Formula, term_name
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from catreport.coding.plan import Options, Plan
 from catreport.coding.registry import Schemes
 from catreport.coding.requests import planned_contrast, point_of
 from catreport.coding.scheme import Levels
+from catreport.config.formula_terms import term_name
 from catreport.config.models import CodingSpec, ModelSpec
 from catreport.config.spelling import list_in_yaml
-from catreport.config.terms import term_name
 from catreport.data.sample import Factor, Sample
 from catreport.errors import InputError, Problem, refusal
 from catreport.results.model import Errors

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from catreport.config.base import Section
+from catreport.config.section import Section
 
 Share = Annotated[float, Field(ge=0, le=1)]
 VariableType = Literal["numeric", "categorical"]

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import get_args
 
 from catreport import limits
+from catreport.config.formula_terms import Atom, Formula
 from catreport.config.spelling import tidy
-from catreport.config.terms import Atom, Formula
 from catreport.errors import InputError, refusal, suggestion
 from catreport.results.model import Function
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from catreport.config.base import Section
+from catreport.config.section import Section
 from catreport.errors import KeyPath, suggestion
 
 GENERATED = ("summary", "data", "analysis", "results", "diagnostics", "appendix")

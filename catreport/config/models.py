@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
-from catreport.config.base import Section
+from catreport.config.section import Section
 from catreport.results.model import Adjustment, Family, Scaling
 
 

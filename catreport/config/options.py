@@ -1,8 +1,8 @@
 """Checks that a model's options suit its family and its formula."""
 
+from catreport.config.formula_terms import Formula
 from catreport.config.models import Bounds, ModelSpec
 from catreport.config.spelling import find
-from catreport.config.terms import Formula
 from catreport.errors import Findings
 
 TYPE_ONE = "Type I tests need classical standard errors."

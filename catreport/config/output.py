@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from catreport.config.base import Section
+from catreport.config.section import Section
 
 Format = Literal["html", "pdf", "docx", "tex"]
 FigureFormat = Literal["svg", "pdf", "png"]

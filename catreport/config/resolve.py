@@ -7,12 +7,12 @@ from typing import Any
 
 from catreport import limits
 from catreport.config.formula import TRANSFORMS, in_formula, parse_formula
+from catreport.config.formula_terms import Formula
 from catreport.config.models import ComparisonSpec, ModelSpec
 from catreport.config.options import check_options
-from catreport.config.report import ReportSpec
+from catreport.config.report_spec import ReportSpec
 from catreport.config.schema import Config
 from catreport.config.spelling import find, tidy
-from catreport.config.terms import Formula
 from catreport.errors import Findings, InputError, KeyPath, refusal, suggestion
 
 CALL = re.compile(rf"({'|'.join([*TRANSFORMS, 'I'])})\(.*\)|`.*`")

@@ -2,12 +2,12 @@
 
 from pydantic import Field
 
-from catreport.config.base import Section
 from catreport.config.datasets import DatasetSpec
 from catreport.config.manuscript import ManuscriptSpec
 from catreport.config.models import CodingSpec, ComparisonSpec, ModelSpec
 from catreport.config.output import OutputSpec
-from catreport.config.report import ReportSpec
+from catreport.config.report_spec import ReportSpec
+from catreport.config.section import Section
 
 
 class Config(Section):

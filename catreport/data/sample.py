@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from catreport.config.terms import Atom, Formula
+from catreport.config.formula_terms import Atom, Formula
 from catreport.results.flow import RowFlow
 from catreport.results.model import Scaling
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from catreport import limits
+from catreport.config.formula_terms import Atom, Formula
 from catreport.config.models import ModelSpec
 from catreport.config.spelling import in_yaml, list_in_yaml
-from catreport.config.terms import Atom, Formula
 from catreport.data.cells import Mask
 from catreport.data.column import Categories, Column, affirmative
 from catreport.data.sample import Factor, Floats, Integers, Numeric, evaluate

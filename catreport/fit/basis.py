@@ -11,7 +11,7 @@ from math import comb
 import numpy as np
 
 from catreport.coding.layout import Part
-from catreport.config.terms import Atom
+from catreport.config.formula_terms import Atom
 from catreport.data.sample import Floats, Numeric, evaluate
 
 Feature = frozenset[Atom]  # the atoms of one column that stand in one term: nearly always one

@@ -9,7 +9,7 @@ import numpy as np
 
 from catreport.coding.contrasts import Coding
 from catreport.coding.layout import TermLayout
-from catreport.config.terms import Atom, term_name
+from catreport.config.formula_terms import Atom, term_name
 from catreport.data.sample import Floats, evaluate
 from catreport.fit.basis import feature_of
 from catreport.fit.model import Fit

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from catreport.config.terms import Atom
+from catreport.config.formula_terms import Atom
 from catreport.data.sample import Factor, Numeric
 from catreport.fit.model import Fit
 from catreport.fit.response import factor

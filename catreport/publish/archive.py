@@ -4,10 +4,20 @@ import json
 from collections.abc import Iterable, Mapping
 
 from catreport.errors import InputError, listing
+from catreport.publish.folder_layout import (
+    CHANGES,
+    EARLIER,
+    HISTORY,
+    INDEX_DATA,
+    INDEX_PAGE,
+    REPORTS,
+    RESULTS,
+    current,
+    is_in,
+)
 from catreport.publish.history import add_dated_copy
-from catreport.publish.layout import CHANGES, EARLIER, HISTORY, INDEX_DATA, INDEX_PAGE, REPORTS, RESULTS, current, is_in
 from catreport.publish.publication import Publication
-from catreport.publish.stored import read_results
+from catreport.publish.results_file import read_results
 
 
 def retire(publication: Publication, prefix: str, names: Iterable[str]) -> None:

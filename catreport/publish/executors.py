@@ -1,4 +1,4 @@
-"""Where tasks run: in this process or in local ones. `cluster` adds Dask behind the same interface."""
+"""Where tasks run: in this process or in local ones. `dask_cluster` adds Dask behind the same interface."""
 
 import math
 import os
@@ -14,8 +14,8 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import IO, Any, TypeVar, cast
 
+from catreport.publish.blas_threads import ONE_THREAD
 from catreport.publish.failures import Unavailable, WorkerLost
-from catreport.publish.threads import ONE_THREAD
 
 Value = TypeVar("Value")
 

@@ -8,11 +8,11 @@ from catreport.errors import InputError, Problem, listing
 from catreport.garbage import collect_recent
 from catreport.publish.archive import retire_unbuilt
 from catreport.publish.failures import Absent, combined, is_fatal, release_frames
-from catreport.publish.index import add_index
-from catreport.publish.layout import INDEX_DATA, INDEX_PAGE, RESULTS, group_folders
+from catreport.publish.folder_layout import INDEX_DATA, INDEX_PAGE, RESULTS, group_folders
+from catreport.publish.group_index import add_index
 from catreport.publish.project import Datasets
 from catreport.publish.quarantine import Quarantine
-from catreport.publish.reports import Part, Reports
+from catreport.publish.report_builder import Part, Reports
 from catreport.publish.request import Progress
 
 MOST_CAUSES = 10

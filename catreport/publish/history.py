@@ -9,9 +9,9 @@ from itertools import chain, count
 
 from catreport.errors import InputError
 from catreport.publish import digests
-from catreport.publish.layout import CHANGES, HISTORY, RESULTS, is_in
+from catreport.publish.folder_layout import CHANGES, HISTORY, RESULTS, is_in
 from catreport.publish.publication import Publication
-from catreport.publish.stored import read_results
+from catreport.publish.results_file import read_results
 
 DATE_LENGTH = len("2031-01-31T031500Z")
 

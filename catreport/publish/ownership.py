@@ -8,9 +8,9 @@ from pathlib import Path
 from catreport.config.load import Loaded
 from catreport.errors import InputError
 from catreport.publish.failures import Obstructed
-from catreport.publish.layout import RESULTS, current
-from catreport.publish.record import Record, as_recorded
-from catreport.publish.stored import read_results
+from catreport.publish.folder_layout import RESULTS, current
+from catreport.publish.folder_record import Record, as_recorded
+from catreport.publish.results_file import read_results
 
 MAPPING = ""  # the name of a config that is no file
 

@@ -9,16 +9,16 @@ from catreport.config.load import load_config
 from catreport.errors import InputError
 from catreport.publish.archive import retire_unbuilt
 from catreport.publish.cache import Cache
+from catreport.publish.companion_pages import Pages
 from catreport.publish.executors import Executor, InProcess
 from catreport.publish.failures import reason
+from catreport.publish.folder_layout import RESULTS, current
 from catreport.publish.history import keep_history
-from catreport.publish.layout import RESULTS, current
 from catreport.publish.ownership import Claim
-from catreport.publish.pages import Pages
 from catreport.publish.project import Datasets, Project, open_project, read_datasets
 from catreport.publish.publication import Publication
 from catreport.publish.quarantine import Quarantine
-from catreport.publish.reports import Part, Reports
+from catreport.publish.report_builder import Part, Reports
 from catreport.publish.request import Outcome, Progress, Request
 from catreport.publish.stamp import NAME, Stamp, remembered, write_stamp
 
@@ -64,7 +64,7 @@ def run_pipeline(
 
 
 def _cluster(address: str) -> Executor:
-    from catreport.publish.cluster import Cluster
+    from catreport.publish.dask_cluster import Cluster
 
     return Cluster(address)
 

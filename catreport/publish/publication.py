@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Self
 from filelock import FileLock, Timeout
 
 from catreport.publish import digests
+from catreport.publish.atomic_switch import Switch
 from catreport.publish.failures import Obstructed, Unavailable
-from catreport.publish.layout import RECORD, STATE, prefix_of
-from catreport.publish.record import Record, as_recorded, guess_record, read_record
+from catreport.publish.folder_layout import RECORD, STATE, prefix_of
+from catreport.publish.folder_record import Record, as_recorded, guess_record, read_record
 from catreport.publish.request import Progress
-from catreport.publish.switch import Switch
 
 if TYPE_CHECKING:
     from catreport.publish.ownership import Claim

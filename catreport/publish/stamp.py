@@ -8,8 +8,8 @@ from typing import TypedDict, cast
 from catreport.errors import InputError
 from catreport.publish import digests
 from catreport.publish.cache import Cache
-from catreport.publish.layout import RECORD, STATE, current
-from catreport.publish.record import Record
+from catreport.publish.folder_layout import RECORD, STATE, current
+from catreport.publish.folder_record import Record
 from catreport.publish.request import Request
 
 NAME = "stamp"

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from catreport.publish.stored import encode
-from catreport.publish.threads import one_thread
+from catreport.publish.blas_threads import one_thread
+from catreport.publish.results_file import encode
 
 if TYPE_CHECKING:
     from catreport.coding.plan import Plan

@@ -9,11 +9,11 @@ from markupsafe import Markup
 
 from catreport.document.blocks import Document, Figure, Table
 from catreport.render.characters import link_of, printable, stacked, string_width
-from catreport.render.fitting import NARROWEST_PROSE, PADDING, SLACK, Area
-from catreport.render.grid import is_left, numbers_in, spanners, widest_cell
-from catreport.render.names import safe_names
-from catreport.render.pages import Headline, Section, figure_size, fits_a_page, flow, sections
+from catreport.render.page_plan import Headline, Section, figure_size, fits_a_page, flow, sections
 from catreport.render.pictures import on_paper, on_screen
+from catreport.render.safe_names import safe_names
+from catreport.render.table_cells import is_left, numbers_in, spanners, widest_cell
+from catreport.render.table_sizing import NARROWEST_PROSE, PADDING, SLACK, Area
 from catreport.render.templating import fill
 from catreport.wording.text import Run, Text
 

@@ -6,11 +6,11 @@ from itertools import takewhile
 from pathlib import Path
 
 from catreport.document.blocks import Document
-from catreport.render.fitting import INDENT, PADDING, FittedTable, Panel
-from catreport.render.grid import is_left, italic, numbers_in, spanners
-from catreport.render.names import safe_names
-from catreport.render.pages import Item, figure_size, is_bare_heading, sections, text_area
+from catreport.render.page_plan import Item, figure_size, is_bare_heading, sections, text_area
 from catreport.render.pdf import lettering_pdf
+from catreport.render.safe_names import safe_names
+from catreport.render.table_cells import is_left, italic, numbers_in, spanners
+from catreport.render.table_sizing import INDENT, PADDING, FittedTable, Panel
 from catreport.render.templating import fill
 from catreport.render.tex_text import Setter
 

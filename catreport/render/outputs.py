@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from catreport.document.blocks import Document, Figure, Table
-from catreport.render.names import safe_names
+from catreport.render.safe_names import safe_names
 
 
 def require(formats: Iterable[str], figure_formats: Iterable[str]) -> None:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from catreport.document.blocks import Column, Document, Figure, FrontMatter, Row, Table
 from catreport.render.characters import string_width
-from catreport.render.fitting import Area
 from catreport.render.html import render_html
-from catreport.render.pages import text_area
+from catreport.render.page_plan import text_area
 from catreport.render.pictures import on_paper
 from catreport.render.printer import Printer, printing
+from catreport.render.table_sizing import Area
 from catreport.wording.text import Run
 
 SERIF = "Times New Roman, Liberation Serif, serif"

@@ -9,7 +9,7 @@ from jinja2.loaders import split_template_path
 
 from catreport.config.decoding import encoding_of
 from catreport.errors import InputError
-from catreport.render.front import affiliations, byline
+from catreport.render.title_page import affiliations, byline
 from catreport.wording.macros import template_errors
 from catreport.wording.sentences import BUILT_IN, sandbox
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from urllib.parse import quote
 
 from catreport.render.characters import link_of, printable, stacked, string_width
-from catreport.render.fitting import NARROWEST_PROSE
+from catreport.render.table_sizing import NARROWEST_PROSE
 from catreport.wording.text import Run, Text
 
 GREEK = (

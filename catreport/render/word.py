@@ -19,10 +19,10 @@ from markupsafe import Markup
 from catreport.document.blocks import Document, Figure, Listing, Table
 from catreport.errors import InputError
 from catreport.render.characters import link_of, printable
-from catreport.render.fitting import INDENT, Panel
-from catreport.render.grid import is_left, italic, numbers_in, spanners
-from catreport.render.pages import MARGIN, PAPER, figure_size, sections, text_area
+from catreport.render.page_plan import MARGIN, PAPER, figure_size, sections, text_area
 from catreport.render.png import figure_pngs
+from catreport.render.table_cells import is_left, italic, numbers_in, spanners
+from catreport.render.table_sizing import INDENT, Panel
 from catreport.render.templating import fill
 from catreport.wording.text import Run, Text
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 from building import MODELS, PROGRAM, ROOT, command, simulate
 
-from catreport.cli import COMMANDS, codes
+from catreport.cli import COMMANDS, exit_codes
 
 BROKEN = MODELS | {"broken": {"formula": "score ~ arm", "references": {"arm": "z"}}}
 
@@ -127,5 +127,5 @@ def test_strict_fails_when_a_check_does(study):
 
 def test_the_help_and_the_manual_explain_every_exit_code():
     manual = (ROOT / "docs" / "scheduling.md").read_text(encoding="utf-8")
-    for code in (codes.DONE, codes.PARTIAL, *codes.OF_ERRORS.values()):
-        assert f"\n  {code}  " in codes.EXPLAINED and f"\n| {code} |" in manual
+    for code in (exit_codes.DONE, exit_codes.PARTIAL, *exit_codes.OF_ERRORS.values()):
+        assert f"\n  {code}  " in exit_codes.EXPLAINED and f"\n| {code} |" in manual

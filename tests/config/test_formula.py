@@ -3,7 +3,7 @@ from loading import refused
 
 from catreport import limits
 from catreport.config.formula import in_formula, parse_formula
-from catreport.config.terms import Atom, term_name
+from catreport.config.formula_terms import Atom, term_name
 
 # From R 4.2: t <- terms(as.formula(text)); attr(t, "term.labels"); attr(t, "intercept")
 FROM_R = [

@@ -73,7 +73,7 @@ def test_closing_abandons_work_under_way(local, tmp_path):
 def test_models_are_fitted_on_one_thread():
     script = """
 import numpy, scipy.linalg, threadpoolctl
-from catreport.publish.threads import one_thread
+from catreport.publish.blas_threads import one_thread
 threadpoolctl.threadpool_limits(2)
 with one_thread():
     print({pool["num_threads"] for pool in threadpoolctl.threadpool_info() if pool["user_api"] == "blas"} - {1})

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import pytest
 from building import MODELS, ONE_MODEL, assert_tidy, copies, simulate, visible
 
-from catreport.publish import fitting, tasks
+from catreport.publish import fit_jobs, tasks
 
 NORTH = simulate({"b": 10, "c": 12}, ["north"])
 SOUTH = simulate({"b": 7777, "secret": 9999}, ["south"])
@@ -78,7 +78,7 @@ def test_a_fault_of_ours_in_one_group_stops_no_other_and_shows_its_traceback(sit
     def fit_all_but_south(plan):
         return tasks.fit_model(plan) if "secret" not in plan.codings["arm"].levels else 1 / 0
 
-    monkeypatch.setattr(fitting, "fit_model", fit_all_but_south)
+    monkeypatch.setattr(fit_jobs, "fit_model", fit_all_but_south)
     said = sites.run(code=4).err
     assert "ZeroDivisionError" in said and "in fit_all_but_south" in said
     assert statuses(sites) == {"north": "built", "south": "failed"} and __file__ not in sites.text("index.html")
@@ -149,7 +149,7 @@ def test_two_hundred_groups_build_in_flat_memory(sites):
 import json, sys, psutil
 from pathlib import Path
 from catreport.publish.request import Progress, Request
-from catreport.publish.run import build
+from catreport.publish.build import build
 
 class Watch(Progress):
     sizes = []

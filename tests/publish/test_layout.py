@@ -4,7 +4,7 @@ import unicodedata
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catreport.publish.layout import group_folders
+from catreport.publish.folder_layout import group_folders
 
 AWKWARD = ["..", ".", "../up", "/etc", "C:\\x", "a/b", "a b", "a-b", "a_b", "A_B", "CON", "nul", "Com1", "index.html"]
 AWKWARD += ["history", "Earlier", ".catreport", "é", "e\u0301", "ß", "SS", "x" * 300, "x" * 301, "東京" * 99, "\n", "-"]

@@ -3,7 +3,7 @@
 import pytest
 from building import command, simulate, visible
 
-from catreport.publish import fitting, quarantine
+from catreport.publish import fit_jobs, quarantine
 
 SITES = ["north", "south", "west"]
 MODEL = {"main": {"formula": "score ~ arm + age + smoker"}}
@@ -143,8 +143,8 @@ def test_check_tells_of_a_bad_cell(study):
 
 @pytest.mark.parametrize("for_each", [{}, {"for_each": "site"}])
 def test_a_report_that_lacks_a_model_quotes_no_cell_and_no_exception(study, monkeypatch, for_each):
-    fit = fitting.fit_model
-    monkeypatch.setattr(fitting, "fit_model", lambda plan: float("Jane Doe") if plan.name == "faulty" else fit(plan))
+    fit = fit_jobs.fit_model
+    monkeypatch.setattr(fit_jobs, "fit_model", lambda plan: float("Jane Doe") if plan.name == "faulty" else fit(plan))
     formulas = {"plain": "score ~ arm", "faulty": "score ~ arm", "logged": "score ~ log(age)"}
     study.configure(models={name: {"formula": formula} for name, formula in formulas.items()}, **for_each)
     study.write(rows_with({"age": -98.7654321}))
@@ -154,7 +154,7 @@ def test_a_report_that_lacks_a_model_quotes_no_cell_and_no_exception(study, monk
 
 
 def test_a_fault_of_ours_in_every_group_is_raised(study, monkeypatch):
-    monkeypatch.setattr(fitting, "fit_model", lambda plan: 1 / 0)
+    monkeypatch.setattr(fit_jobs, "fit_model", lambda plan: 1 / 0)
     configure(study)
     study.write(rows_with())
     with pytest.raises(ZeroDivisionError):

@@ -8,7 +8,7 @@ import sys
 import pytest
 from building import visible
 
-from catreport.publish.switch import Switch
+from catreport.publish.atomic_switch import Switch
 
 OLD = {"report.html": b"old", "report.pdf": b"old", "gone/a.svg": b"old", "figures/b.svg": b"old"}
 NEW = {"report.html": b"new", "results.json": b"new", "tables/c.csv": b"new", "figures/b.svg": b"new"}
@@ -16,7 +16,7 @@ THEIRS = {"notes.txt": b"mine", "figures/photo.png": b"mine"}
 DOOMED = f"""
 import itertools, os, sys
 from pathlib import Path
-from catreport.publish.switch import Switch
+from catreport.publish.atomic_switch import Switch
 
 folder, action, links, fatal = Path(sys.argv[1]), sys.argv[2], sys.argv[3].split(), int(sys.argv[4])
 count = itertools.count()

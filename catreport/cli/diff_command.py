@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from catreport.cli import codes
+from catreport.cli import exit_codes
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -15,13 +15,13 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from catreport.publish.changes import compare_results
-    from catreport.publish.pages import Pages
-    from catreport.publish.stored import encode, read_results
+    from catreport.publish.companion_pages import Pages
+    from catreport.publish.result_changes import compare_results
+    from catreport.publish.results_file import encode, read_results
 
     changes = compare_results(read_results(arguments.old), read_results(arguments.new))
     if arguments.format == "json":
         print(encode(changes).decode(), end="")
     else:
         print(Pages().fill("changes.html" if arguments.format == "html" else "changes.txt", changes=changes), end="")
-    return codes.DONE
+    return exit_codes.DONE

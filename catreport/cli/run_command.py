@@ -5,11 +5,11 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from pathlib import Path
 
-from catreport.cli import codes
+from catreport.cli import exit_codes
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.epilog, parser.formatter_class = codes.EXPLAINED, RawDescriptionHelpFormatter
+    parser.epilog, parser.formatter_class = exit_codes.EXPLAINED, RawDescriptionHelpFormatter
     add = parser.add_argument
     add("config", type=Path, metavar="CONFIG", help="a YAML file")
     add("--out", type=Path, metavar="DIR", help="by default the config's `output.dir`, or reports/NAME beside it")
@@ -26,8 +26,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     from catreport.cli.progress import display, summary
+    from catreport.publish.build import build
     from catreport.publish.request import Request
-    from catreport.publish.run import build
     from catreport.user_cache import cache_root
 
     request = Request(
@@ -53,7 +53,7 @@ def execute(arguments: Namespace) -> int:
         if outcome.unchanged:
             print("Nothing has changed since the last build.", file=sys.stderr)
         print(*summary(outcome), sep="\n")
-    return codes.PARTIAL if outcome.failures else codes.DONE
+    return exit_codes.PARTIAL if outcome.failures else exit_codes.DONE
 
 
 def _positive(typed: str) -> int:

@@ -6,7 +6,7 @@ from math import ceil
 
 from catreport.document.blocks import Figure, Table
 from catreport.render.characters import BOLD_SCALE, string_width, width_of
-from catreport.render.grid import numbers_in, spanners
+from catreport.render.table_cells import numbers_in, spanners
 from catreport.wording.text import Text, plain
 
 # In ems.

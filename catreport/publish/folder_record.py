@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 
 from catreport.publish import digests
-from catreport.publish.layout import CHANGES, INDEX_DATA, INDEX_PAGE, RECORD, REPORTS, RESULTS, STATE
-from catreport.publish.stored import encode, is_ours
+from catreport.publish.folder_layout import CHANGES, INDEX_DATA, INDEX_PAGE, RECORD, REPORTS, RESULTS, STATE
+from catreport.publish.results_file import encode, is_ours
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from catreport.document.blocks import Block, Document, Figure, Heading, Listing, Paragraph, Table
-from catreport.render.fitting import Area, FittedTable, fit
+from catreport.render.table_sizing import Area, FittedTable, fit
 from catreport.wording.text import Run, Text, plain
 
 PAPER = {"letter": (612.0, 792.0), "a4": (595.3, 841.9)}  # points

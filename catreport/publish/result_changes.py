@@ -4,8 +4,8 @@ import math
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, Literal, TypedDict
 
-from catreport.publish.alerts import jumps
-from catreport.publish.findings import Finding, Scale, findings_of, steps_of
+from catreport.publish.comparable_rows import Finding, Scale, findings_of, steps_of
+from catreport.publish.row_jumps import jumps
 from catreport.results.model import FactorInfo, ModelResults
 from catreport.results.report import Provenance, Results
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from catreport.garbage import collector_paused
 from catreport.publish.cache import Cache
-from catreport.publish.layout import CHANGES, current
+from catreport.publish.folder_layout import CHANGES, current
 from catreport.publish.request import Outcome, Progress, Request
 from catreport.publish.stamp import Stamp, cache_of, holds, read_stamp, remembered, setting_of, write_stamp
 

@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from pydantic import Field, field_validator
 
-from catreport.config.base import Section
+from catreport.config.section import Section
 
 SectionName = Literal[
     "summary",

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from jinja2 import Environment
 
-from catreport.publish.changes import Changes, Movement
+from catreport.publish.result_changes import Changes, Movement
 from catreport.wording import numbers
 from catreport.wording.macros import template_errors
 from catreport.wording.sentences import sandbox

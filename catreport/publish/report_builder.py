@@ -9,17 +9,17 @@ from catreport.errors import InputError
 from catreport.publish import digests
 from catreport.publish.archive import keep_other_formats, keep_replaced, retire
 from catreport.publish.cache import Cache
-from catreport.publish.changes import Changes, compare_results
+from catreport.publish.companion_pages import Pages
 from catreport.publish.executors import Executor, InProcess
-from catreport.publish.fitting import Fits
+from catreport.publish.fit_jobs import Fits
+from catreport.publish.folder_layout import CHANGES, CHANGES_DATA, CHANGES_PAGE, EARLIER, RESULTS
 from catreport.publish.history import add_dated_copy
-from catreport.publish.layout import CHANGES, CHANGES_DATA, CHANGES_PAGE, EARLIER, RESULTS
-from catreport.publish.pages import Pages
 from catreport.publish.project import Datasets, Project
 from catreport.publish.publication import Publication
 from catreport.publish.request import Progress, Request
+from catreport.publish.result_changes import Changes, compare_results
+from catreport.publish.results_file import encode, read_results
 from catreport.publish.stamp import Built
-from catreport.publish.stored import encode, read_results
 
 
 @dataclass
@@ -68,7 +68,7 @@ class Reports:
         fits.start(self.fitter, self.cache)
         yield
         # Imported only now, so that the fits need not wait for it.
-        from catreport.publish.writing import warm_up, write_report
+        from catreport.publish.report_files import warm_up, write_report
 
         if fits.under_way and isinstance(self.writer, InProcess):
             for _ in warm_up(self.project.style):

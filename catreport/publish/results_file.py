@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from catreport.errors import InputError
-from catreport.publish.layout import INDEX_DATA, RESULTS
+from catreport.publish.folder_layout import INDEX_DATA, RESULTS
 from catreport.results.report import FORMAT, Results
 
 ANY = "*"

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from catreport.document.assemble import assemble
 from catreport.document.blocks import Document
-from catreport.publish.layout import RESULTS
-from catreport.publish.stored import encode
+from catreport.publish.blas_threads import one_thread
+from catreport.publish.folder_layout import RESULTS
+from catreport.publish.results_file import encode
 from catreport.publish.style import Style, wording_of
-from catreport.publish.threads import one_thread
 from catreport.render.outputs import render, side_files
 from catreport.results.plots import Plots
 from catreport.results.report import Results

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
 
-from catreport.api.tables import Row, Tables
+from catreport.api.data_frames import Row, Tables
 from catreport.errors import suggestion
-from catreport.publish.layout import INDEX_DATA, INDEX_PAGE, RESULTS
+from catreport.publish.folder_layout import INDEX_DATA, INDEX_PAGE, RESULTS
 from catreport.publish.request import Outcome
-from catreport.publish.stored import read_results
+from catreport.publish.results_file import read_results
 from catreport.results.model import ModelResults
 from catreport.results.report import Results
 

@@ -6,7 +6,7 @@ from typing import Any
 from catreport.errors import listing
 from catreport.publish.archive import retire
 from catreport.publish.failures import public_reason
-from catreport.publish.layout import (
+from catreport.publish.folder_layout import (
     CHANGES,
     CHANGES_DATA,
     CHANGES_PAGE,
@@ -18,8 +18,8 @@ from catreport.publish.layout import (
 )
 from catreport.publish.project import Datasets
 from catreport.publish.publication import Publication
-from catreport.publish.reports import Part, Reports
-from catreport.publish.stored import encode
+from catreport.publish.report_builder import Part, Reports
+from catreport.publish.results_file import encode
 
 FORMAT = 1
 Index = dict[str, Any]

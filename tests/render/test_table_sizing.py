@@ -6,10 +6,10 @@ from render.documents import FRONT, LEVELS, LONG_WORD, figure, table, text
 
 from catreport.document.blocks import Author, Column, Document, FrontMatter, Heading, Paragraph, Row, Table
 from catreport.document.drawing import Drawing
-from catreport.render.fitting import fit
-from catreport.render.front import affiliations, byline
-from catreport.render.grid import numbers_in
-from catreport.render.pages import figure_size, flow, sections, text_area
+from catreport.render.page_plan import figure_size, flow, sections, text_area
+from catreport.render.table_cells import numbers_in
+from catreport.render.table_sizing import fit
+from catreport.render.title_page import affiliations, byline
 from catreport.wording.text import plain
 
 AREA = text_area(Document("", ()))
