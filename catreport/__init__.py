@@ -27,10 +27,8 @@ if not TYPE_CHECKING:
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module 'catreport' has no attribute '{name}'")
-        homes = (
-            import_module(f"catreport.{home}")
-            for home in ("errors", "publish.failures", "api.built_report", "api.running")
-        )
+        modules = ("errors", "publish.failures", "api.built_report", "api.running")
+        homes = (import_module(f"catreport.{module}") for module in modules)
         return next(getattr(home, name) for home in homes if hasattr(home, name))
 
     def __dir__():

@@ -64,7 +64,7 @@ def suggestion(typed: str, valid: Iterable[str]) -> str:
     return f"{guess}The choices are {listing(names)}." if names else "There are none to choose from."
 
 
-class Findings:
+class ProblemCollector:
     """Problems gathered from several steps, so that the user hears of them all at once."""
 
     def __init__(self) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from catreport.api.data_frames import Row, Tables
 from catreport.errors import suggestion
 from catreport.publish.folder_layout import INDEX_DATA, INDEX_PAGE, RESULTS
-from catreport.publish.request import Outcome
+from catreport.publish.request import BuildResult
 from catreport.publish.results_file import read_results
 from catreport.results.model import ModelResults
 from catreport.results.report import Results
@@ -87,31 +87,31 @@ class Report(Tables):
             yield from (({"model": name}, model) for name, model in self.results["models"].items())
 
 
-def report_of(outcome: Outcome, kept: bool) -> Report:
+def report_of(result: BuildResult, kept: bool) -> Report:
     """`kept` is false where the folder is about to go."""
 
     def read(folder: Path, names: list[str], group: str = "") -> Report:
         results = read_results(folder / RESULTS)
         page = (folder / "report.html").read_text(encoding="utf-8") if "report.html" in names else None
-        return Report(results, page, *place(folder, names), failed=outcome.reasons.get(group, {}))
+        return Report(results, page, *place(folder, names), failed=result.reasons.get(group, {}))
 
     def place(folder: Path, names: list[str]) -> tuple[Path | None, list[Path]]:
         return (folder, [folder / name for name in names]) if kept else (None, [])
 
-    if INDEX_DATA not in outcome.files:
-        return read(outcome.folder, outcome.files)
+    if INDEX_DATA not in result.files:
+        return read(result.folder, result.files)
     inside: dict[str, list[str]] = {}
-    for top, _, name in (name.partition("/") for name in outcome.files):
+    for top, _, name in (name.partition("/") for name in result.files):
         inside.setdefault(top, []).append(name)
-    entries = json.loads((outcome.folder / INDEX_DATA).read_bytes())["groups"]
+    entries = json.loads((result.folder / INDEX_DATA).read_bytes())["groups"]
     return Report(
         None,
-        (outcome.folder / INDEX_PAGE).read_text(encoding="utf-8"),
-        *place(outcome.folder, outcome.files),
+        (result.folder / INDEX_PAGE).read_text(encoding="utf-8"),
+        *place(result.folder, result.files),
         groups={
-            entry["group"]: read(outcome.folder / entry["folder"], inside[entry["folder"]], entry["group"])
+            entry["group"]: read(result.folder / entry["folder"], inside[entry["folder"]], entry["group"])
             for entry in entries
             if entry["status"] != "failed"
         },
-        failed={group: "\n".join(dict.fromkeys(why.values())) for group, why in outcome.reasons.items() if why},
+        failed={group: "\n".join(dict.fromkeys(why.values())) for group, why in result.reasons.items() if why},
     )

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from catreport.api.built_report import Report, report_of
 from catreport.errors import InputError
 from catreport.publish.build import build
-from catreport.publish.request import Progress, Request
+from catreport.publish.request import BuildRequest, Progress
 from catreport.user_cache import cache_root
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def run(
         config = {"datasets": {name or "data": {} for name in frames}, **config}
     if isinstance(formats, str):
         formats = formats.replace(",", " ").split()
-    request = Request(
+    request = BuildRequest(
         config if isinstance(config, Mapping) else Path(config).expanduser(),
         cache_root(),
         frames,
@@ -76,9 +76,9 @@ def run(
                 raise InputError("These formats would be written nowhere. Name a folder, as in out='reports'.")
             scratch = Path(stack.enter_context(TemporaryDirectory(prefix="catreport-")))
             request = replace(request, out=scratch / "out", cache=scratch / "cache", formats=("html",))
-        outcome = build(request, Progress())
-        report = report_of(outcome, kept)
-    for message in (*outcome.notices, *outcome.failures):
+        result = build(request, Progress())
+        report = report_of(result, kept)
+    for message in (*result.notices, *result.failures):
         warnings.warn(message, BuildWarning, stacklevel=2)
     return report
 

@@ -13,9 +13,9 @@ from catreport.config.schema import Config
 from catreport.data.dataset import Dataset, split
 from catreport.data.sample import Numeric
 from catreport.data.sampling import draw_sample, shared_samples
-from catreport.errors import Findings, InputError
+from catreport.errors import InputError, ProblemCollector
 from catreport.publish.project import open_project, read_datasets
-from catreport.publish.request import Request
+from catreport.publish.request import BuildRequest
 from catreport.publish.style import wording_of
 from catreport.wording.meanings import describe_contrast
 from catreport.wording.sentences import Wording
@@ -25,8 +25,8 @@ MOST_SHOWN = 20
 
 def checked(path: Path, loaded: Loaded, plugins: list[Path]) -> list[str]:
     # HTML needs nothing of the machine, so a config can be checked where its PDF could not be drawn.
-    request = Request(path, cache=Path(), formats=("html",), plugins=tuple(plugins))
-    project, config, findings = open_project(request, loaded), loaded.config, Findings()
+    request = BuildRequest(path, cache=Path(), formats=("html",), plugins=tuple(plugins))
+    project, config, findings = open_project(request, loaded), loaded.config, ProblemCollector()
     datasets = {}
     for name, dataset in read_datasets(request, project).items():
         if isinstance(dataset, InputError):
@@ -42,7 +42,7 @@ def checked(path: Path, loaded: Loaded, plugins: list[Path]) -> list[str]:
 
 
 def planned(
-    config: Config, datasets: dict[str, Dataset], schemes: Schemes, findings: Findings
+    config: Config, datasets: dict[str, Dataset], schemes: Schemes, findings: ProblemCollector
 ) -> tuple[list[Plan], dict[str, int]]:
     """Each model's plan, and the rows that each comparison's models share."""
     plans, shared = {}, {}
@@ -67,7 +67,7 @@ def by_group(config: Config, datasets: dict[str, Dataset], schemes: Schemes) -> 
     for name, dataset in datasets.items():
         yield f"One report for each {config.for_each} of dataset {name} (the models above pool them):"
         for group, part in split(dataset, config.for_each):
-            findings = Findings()
+            findings = ProblemCollector()
             plans, _ = planned(config, {name: part}, schemes, findings)
             yield f"  {group}: " + (", ".join(f"{plan.name} n = {len(plan.sample.rows):,}" for plan in plans) or "none")
             yield from (f"    Will fail: {problem.message}" for problem in findings.problems)

@@ -15,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from catreport.publish.companion_pages import Pages
+    from catreport.publish.companion_pages import CompanionPages
     from catreport.publish.result_changes import compare_results
     from catreport.publish.results_file import encode, read_results
 
@@ -23,5 +23,8 @@ def execute(arguments: Namespace) -> int:
     if arguments.format == "json":
         print(encode(changes).decode(), end="")
     else:
-        print(Pages().fill("changes.html" if arguments.format == "html" else "changes.txt", changes=changes), end="")
+        print(
+            CompanionPages().fill("changes.html" if arguments.format == "html" else "changes.txt", changes=changes),
+            end="",
+        )
     return exit_codes.DONE

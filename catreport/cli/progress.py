@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from catreport.publish.folder_layout import INDEX_PAGE
-from catreport.publish.request import Outcome, Progress
+from catreport.publish.request import BuildResult, Progress
 
 if TYPE_CHECKING:
     from rich.progress import Progress as RichProgress
 
 
-class Lines(Progress):
+class LogProgress(Progress):
     def __init__(self) -> None:
         self.done = self.steps = 0
 
@@ -29,7 +29,7 @@ class Lines(Progress):
         self.say(f"[{self.done}/{self.steps}] {done}")
 
 
-class Live(Progress):
+class TerminalProgress(Progress):
     """It starts with the first news, as a build with nothing to do is over before rich could be imported."""
 
     started = False
@@ -66,9 +66,9 @@ class Live(Progress):
 @contextmanager
 def display(quiet: bool) -> Iterator[Progress]:
     if quiet or not sys.stderr.isatty():
-        yield Progress() if quiet else Lines()
+        yield Progress() if quiet else LogProgress()
         return
-    live = Live()
+    live = TerminalProgress()
     try:
         yield live
     finally:
@@ -76,12 +76,12 @@ def display(quiet: bool) -> Iterator[Progress]:
             live.bar.stop()
 
 
-def summary(outcome: Outcome) -> list[Path]:
+def summary(result: BuildResult) -> list[Path]:
     """The files at the top of the folder, then its folders, unless they are the groups'."""
-    tops = dict.fromkeys(name.partition("/")[0] for name in sorted(outcome.files, key=lambda name: "/" in name))
-    shown = [top for top in tops if top in outcome.files] if INDEX_PAGE in tops else tops
-    near = outcome.folder.is_relative_to(Path.cwd())
-    return [(outcome.folder.relative_to(Path.cwd()) if near else outcome.folder) / top for top in shown]
+    tops = dict.fromkeys(name.partition("/")[0] for name in sorted(result.files, key=lambda name: "/" in name))
+    shown = [top for top in tops if top in result.files] if INDEX_PAGE in tops else tops
+    near = result.folder.is_relative_to(Path.cwd())
+    return [(result.folder.relative_to(Path.cwd()) if near else result.folder) / top for top in shown]
 
 
 def _printable(text: str) -> str:

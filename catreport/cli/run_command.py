@@ -27,10 +27,10 @@ def configure(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> int:
     from catreport.cli.progress import display, summary
     from catreport.publish.build import build
-    from catreport.publish.request import Request
+    from catreport.publish.request import BuildRequest
     from catreport.user_cache import cache_root
 
-    request = Request(
+    request = BuildRequest(
         arguments.config,
         cache_root(),
         out=arguments.out and arguments.out.expanduser(),
@@ -44,16 +44,16 @@ def execute(arguments: Namespace) -> int:
         take_over=arguments.take_over,
     )
     with display(arguments.quiet) as progress:
-        outcome = build(request, progress)
-    for notice in outcome.notices:
+        result = build(request, progress)
+    for notice in result.notices:
         print(f"Warning: {notice}", file=sys.stderr)
-    for failure in outcome.failures:
+    for failure in result.failures:
         print(failure, file=sys.stderr)
     if not arguments.quiet:
-        if outcome.unchanged:
+        if result.unchanged:
             print("Nothing has changed since the last build.", file=sys.stderr)
-        print(*summary(outcome), sep="\n")
-    return exit_codes.PARTIAL if outcome.failures else exit_codes.DONE
+        print(*summary(result), sep="\n")
+    return exit_codes.PARTIAL if result.failures else exit_codes.DONE
 
 
 def _positive(typed: str) -> int:

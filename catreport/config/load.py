@@ -19,7 +19,7 @@ from catreport.config.schema import Config
 from catreport.config.spelling import find
 from catreport.config.tree import Tree, from_mapping, from_yaml
 from catreport.config.validation import validate
-from catreport.errors import Findings, InputError, KeyPath, Problem, refusal
+from catreport.errors import InputError, KeyPath, Problem, ProblemCollector, refusal
 
 
 @dataclass(frozen=True)
@@ -74,17 +74,17 @@ def load_config(source: Path | Mapping[str, Any]) -> Loaded:
     else:
         content, file, folder = _read(source), str(source), source.absolute().parent
         tree = _parse(content, file)
-    findings = Findings()
-    findings.problems += tree.problems
+    collector = ProblemCollector()
+    collector.problems += tree.problems
     origins: dict[KeyPath, KeyPath] = {}
     locate = Locator(file, tree.lines, origins)
     try:
-        config = Resolver(validate(tree.data), findings, origins).resolve()
+        config = Resolver(validate(tree.data), collector, origins).resolve()
     except InputError as error:
-        findings.problems += error.problems
-        Resolver(_sound_models(tree.data), findings, origins).resolve_models()
-    if findings.problems:
-        raise locate(InputError(*findings.problems))
+        collector.problems += error.problems
+        Resolver(_sound_models(tree.data), collector, origins).resolve_models()
+    if collector.problems:
+        raise locate(InputError(*collector.problems))
     return Loaded(config, folder, hashlib.sha256(content).hexdigest(), locate)
 
 

@@ -3,13 +3,13 @@
 from catreport.config.formula_terms import Formula
 from catreport.config.models import Bounds, ModelSpec
 from catreport.config.spelling import find
-from catreport.errors import Findings
+from catreport.errors import ProblemCollector
 
 TYPE_ONE = "Type I tests need classical standard errors."
 
 
 def check_options(name: str, spec: ModelSpec, formula: Formula) -> None:
-    findings = Findings()
+    findings = ProblemCollector()
     outcome = formula.outcome
 
     def add(message: str, *keys: str) -> None:

@@ -13,7 +13,7 @@ from catreport.config.options import check_options
 from catreport.config.report_spec import ReportSpec
 from catreport.config.schema import Config
 from catreport.config.spelling import find, tidy
-from catreport.errors import Findings, InputError, KeyPath, refusal, suggestion
+from catreport.errors import InputError, KeyPath, ProblemCollector, refusal, suggestion
 
 CALL = re.compile(rf"({'|'.join([*TRANSFORMS, 'I'])})\(.*\)|`.*`")
 
@@ -23,7 +23,7 @@ class Resolver:
     """Resolves one config. `origins` leads from a key that it made to the key that was typed."""
 
     config: Config
-    findings: Findings
+    collector: ProblemCollector
     origins: dict[KeyPath, KeyPath] = field(default_factory=dict)
     models: dict[str, ModelSpec] = field(default_factory=dict)
     expansions: dict[str, dict[str, str]] = field(default_factory=dict)  # typed name: outcome: resolved name
@@ -32,10 +32,10 @@ class Resolver:
         self.resolve_models()
         comparisons: dict[str, ComparisonSpec] = {}
         # What follows would repeat a model's mistake in other words.
-        if not self.findings.problems:
+        if not self.collector.problems:
             self.check_defaults()
         for name, comparison in self.config.comparisons.items():
-            with self.findings.gathering():
+            with self.collector.gathering():
                 comparisons |= self.comparisons(name, comparison)
         update = {"models": self.models, "comparisons": comparisons, "report": self.report()}
         return self.config.model_copy(update=update)
@@ -49,19 +49,19 @@ class Resolver:
         """What is chosen for a model with `outcomes` holds for each of them."""
         chosen, names = self.config.report.models, self.names
         for name in chosen.keys() - {*names, *self.expansions}:
-            self.findings.add(f"No model is named '{name}'. {suggestion(name, names)}", "report", "models", name)
+            self.collector.add(f"No model is named '{name}'. {suggestion(name, names)}", "report", "models", name)
         shared = {name: chosen[typed] for typed in chosen for name in self.expansions.get(typed, {}).values()}
         own = {name: contents for name, contents in chosen.items() if name in names}
         return self.config.report.model_copy(update={"models": shared | own})
 
     def resolve_models(self) -> None:
         if sum(len(spec.outcomes) or 1 for spec in self.config.models.values()) > limits.MODELS:
-            self.findings.add(f"The config has more than {limits.MODELS:,} models, which is the limit.", "models")
+            self.collector.add(f"The config has more than {limits.MODELS:,} models, which is the limit.", "models")
             return
         for typed, spec in self.config.models.items():
-            with self.findings.gathering():
+            with self.collector.gathering():
                 for name, single in self.by_outcome(typed, spec).items():
-                    with self.findings.gathering():
+                    with self.collector.gathering():
                         self.models[name] = self.model(name, single)
 
     def by_outcome(self, typed: str, spec: ModelSpec) -> dict[str, ModelSpec]:
@@ -93,7 +93,7 @@ class Resolver:
 
     def model(self, name: str, spec: ModelSpec) -> ModelSpec:
         update: dict[str, Any] = {}
-        with self.findings.gathering():
+        with self.collector.gathering():
             update["dataset"] = self.dataset(name, spec.dataset)
         formula = parsed(spec.formula, name, "formula")
         predictors, outcome = formula.predictors, formula.outcome.column
@@ -112,7 +112,7 @@ class Resolver:
             update["trials"] = find(spec.trials, known) or tidy(spec.trials)
         if (column := self.config.for_each) and find(column, [outcome, *predictors]):
             message = f"Under `for_each`, '{column}' has one value in each report. Remove it from the formula."
-            self.findings.add(message, "models", name, "formula")
+            self.collector.add(message, "models", name, "formula")
         resolved = spec.model_copy(update=update)
         check_options(name, resolved, formula)
         return resolved
@@ -137,9 +137,9 @@ class Resolver:
             column = find(typed, columns)
             if column is None:
                 message = f"`{key}` names '{typed}', which is not in this model's formula. {suggestion(typed, columns)}"
-                self.findings.add(message, "models", name, key, typed)
+                self.collector.add(message, "models", name, key, typed)
             elif column in result:
-                self.findings.add(f"`{key}` names '{column}' twice. Remove one.", "models", name, key, typed)
+                self.collector.add(f"`{key}` names '{column}' twice. Remove one.", "models", name, key, typed)
             else:
                 result[column] = value
         return result
@@ -158,7 +158,7 @@ class Resolver:
         if len(self.config.datasets) > 1:
             predictors = {c: None for spec in self.models.values() for c in parse_formula(spec.formula).predictors}
             for typed, at in unused_defaults(self.config.model_copy(update={"models": self.models})).items():
-                self.findings.add(f"No model uses '{typed}'. {suggestion(typed, predictors)}", *at)
+                self.collector.add(f"No model uses '{typed}'. {suggestion(typed, predictors)}", *at)
 
     def comparisons(self, name: str, spec: ComparisonSpec) -> dict[str, ComparisonSpec]:
         """The comparison, or one per outcome where its models list the same `outcomes`."""

@@ -23,7 +23,7 @@ from catreport.data.sample import Integers
 from catreport.data.subset import apply_subset
 from catreport.data.uses import Uses
 from catreport.data.variables import Dataset, type_variables
-from catreport.errors import BrokenExtract, Findings, InputError, Problem, refusal
+from catreport.errors import BrokenExtract, InputError, Problem, ProblemCollector, refusal
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -74,7 +74,7 @@ def read_table(spec: DatasetSpec, uses: Uses, folder: Path, frame: "DataFrame | 
 
 def _check_whole(dataset: Dataset, config: Config) -> None:
     """Mistakes that concern all groups are told once, and so no group's report quotes another group's rows."""
-    findings = Findings()
+    findings = ProblemCollector()
     for name, spec in config.models.items():
         if spec.dataset == dataset.name:
             with findings.gathering():

@@ -3,11 +3,11 @@
 from catreport.config.datasets import Expectations
 from catreport.data.column import Categories
 from catreport.data.variables import Dataset
-from catreport.errors import BrokenExtract, Findings, listing
+from catreport.errors import BrokenExtract, ProblemCollector, listing
 
 
 def check_expectations(dataset: Dataset, expect: Expectations) -> None:
-    findings = Findings()
+    findings = ProblemCollector()
     at = ("datasets", dataset.name, "expect")
     rows = len(dataset.rows)
     if expect.min_rows is not None and rows < expect.min_rows:

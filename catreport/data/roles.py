@@ -11,7 +11,7 @@ from catreport.config.spelling import as_number, in_yaml
 from catreport.data.column import Categories, Column
 from catreport.data.uses import has_categorical_outcome, named_as_factors
 from catreport.data.variables import Dataset
-from catreport.errors import Findings, InputError, Problem, listing, refusal
+from catreport.errors import InputError, Problem, ProblemCollector, listing, refusal
 
 Roles = dict[str, VariableType]
 
@@ -19,7 +19,7 @@ Roles = dict[str, VariableType]
 def assign_roles(dataset: Dataset, name: str, spec: ModelSpec) -> Roles:
     """The type of the outcome, the predictors, the offsets and the trials, each of which reads as that type."""
     formula = parse_formula(spec.formula)
-    findings = Findings()
+    findings = ProblemCollector()
     roles: Roles = {}
     with findings.gathering():
         roles[formula.outcome.column] = _outcome_type(dataset[formula.outcome.column], name, spec)

@@ -16,7 +16,7 @@ from catreport.data.roles import Roles, assign_roles
 from catreport.data.sample import Factor, Integers, Numeric, Sample
 from catreport.data.subset import Rules, apply_subset
 from catreport.data.variables import Dataset
-from catreport.errors import Findings, InputError, listing, refusal, suggestion
+from catreport.errors import InputError, ProblemCollector, listing, refusal, suggestion
 from catreport.results.flow import RowFlow
 
 
@@ -44,7 +44,7 @@ class _Selection:
 
 
 def _select(dataset: Dataset, name: str, spec: ModelSpec) -> _Selection:
-    findings = Findings()
+    findings = ProblemCollector()
     with findings.gathering():
         roles = assign_roles(dataset, name, spec)
     with findings.gathering():
@@ -93,7 +93,7 @@ class _Drawing:
         return self.labels.get(variable) or self.dataset[variable].label or variable
 
     def sample(self) -> Sample:
-        findings = Findings()
+        findings = ProblemCollector()
         variables: dict[str, Factor | Numeric] = {}
         references = {}
         for variable, role in self.selection.roles.items():

@@ -5,7 +5,7 @@ import numpy as np
 from catreport.config.models import Bounds, ModelSpec
 from catreport.data.cells import Mask
 from catreport.data.variables import Dataset
-from catreport.errors import Findings, suggestion
+from catreport.errors import ProblemCollector, suggestion
 
 Rules = dict[str, list[str] | dict[str, float]]
 
@@ -14,7 +14,7 @@ def apply_subset(dataset: Dataset, name: str, spec: ModelSpec) -> tuple[Mask, Ru
     """Which rows pass, and each column's rule with its levels by name. A missing value does not pass."""
     passing = np.ones(len(dataset.rows), bool)
     rules: Rules = {}
-    findings = Findings()
+    findings = ProblemCollector()
     for variable, rule in spec.subset.items():
         with findings.gathering():
             if isinstance(rule, Bounds):

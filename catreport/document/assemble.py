@@ -11,7 +11,7 @@ from catreport.document.manuscript.numbering import Float, Numbering, rewritten
 from catreport.document.manuscript.paper import arrange, front_matter
 from catreport.document.manuscript.references import Bibliography
 from catreport.document.report import build_sections
-from catreport.errors import Findings
+from catreport.errors import ProblemCollector
 from catreport.results.plots import Plots
 from catreport.results.report import Provenance, Results
 from catreport.wording.sentences import Wording
@@ -46,7 +46,7 @@ def _paper(
     from catreport.document.manuscript.quoting import Quoter
     from catreport.document.manuscript.sources import read_manuscript
 
-    manuscript, findings = read_manuscript(spec, folder), Findings()
+    manuscript, findings = read_manuscript(spec, folder), ProblemCollector()
     floats = {block.key: block for section in sections.values() for block in section if isinstance(block, Float)}
     quoter = Quoter(results, floats, wording)
     own = {

@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 
 
-class Switch:
+class AtomicSwitch:
     """`workplace` is ours alone, and on the same disk as `folder`. The caller holds the folder's lock."""
 
     def __init__(self, folder: Path, workplace: Path) -> None:
@@ -35,7 +35,7 @@ class Switch:
         self.new.mkdir(parents=True, exist_ok=True)
         if self._link_current():
             for name in present:
-                _twin(self.folder / name, _with_parents(self.old / name))
+                _link_or_copy(self.folder / name, _with_parents(self.old / name))
             for name in names:
                 self._point(_with_parents(self.folder / name), self._route(name))
             self._point(self.current, self.new.name)
@@ -62,7 +62,7 @@ class Switch:
         if path.is_symlink() and path.readlink() == Path(self._route(name)):
             if source.exists():
                 self.spare.unlink(missing_ok=True)
-                _twin(source, self.spare)  # not moved, as a reader may be on its way through the link
+                _link_or_copy(source, self.spare)  # not moved, as a reader may be on its way through the link
                 self.spare.replace(path)
             else:
                 path.unlink()
@@ -99,7 +99,7 @@ def _with_parents(path: Path) -> Path:
     return path
 
 
-def _twin(source: Path, target: Path) -> None:
+def _link_or_copy(source: Path, target: Path) -> None:
     try:
         os.link(source, target)
     except OSError:

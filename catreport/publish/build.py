@@ -6,16 +6,30 @@ from pathlib import Path
 from catreport.garbage import collector_paused
 from catreport.publish.cache import Cache
 from catreport.publish.folder_layout import CHANGES, current
-from catreport.publish.request import Outcome, Progress, Request
-from catreport.publish.stamp import Stamp, cache_of, holds, read_stamp, remembered, setting_of, write_stamp
+from catreport.publish.request import BuildRequest, BuildResult, Progress
+from catreport.publish.stamp import (
+    Stamp,
+    cache_of,
+    is_up_to_date,
+    read_stamp,
+    remembered_record,
+    setting_of,
+    write_stamp,
+)
 
 
-def build(request: Request, progress: Progress) -> Outcome:
+def build(request: BuildRequest, progress: Progress) -> BuildResult:
     cache, setting = cache_of(request), setting_of(request)
     last = read_stamp(cache)
     from_files = isinstance(request.config, Path) and not request.frames
-    if last and from_files and not request.force and holds(last, setting) and _retire_changes(last, cache, progress):
-        return Outcome(Path(last["folder"]), current(last["outputs"]), unchanged=True)
+    if (
+        last
+        and from_files
+        and not request.force
+        and is_up_to_date(last, setting)
+        and _retire_changes(last, cache, progress)
+    ):
+        return BuildResult(Path(last["folder"]), current(last["outputs"]), unchanged=True)
 
     from catreport.publish.executors import InProcess, LocalProcesses
     from catreport.publish.tasks import FITTING_MODULES
@@ -40,8 +54,8 @@ def _retire_changes(stamp: Stamp, cache: Cache, progress: Progress) -> bool:
     from catreport.publish.archive import retire
     from catreport.publish.publication import Publication
 
-    with Publication(Path(stamp["folder"]), remembered(stamp), progress) as publication:
-        if publication.last != remembered(stamp):
+    with Publication(Path(stamp["folder"]), remembered_record(stamp), progress) as publication:
+        if publication.last != remembered_record(stamp):
             return False
         publication.keep(outputs.keys() - news)
         for prefix in {"", *stamp["reports"]}:

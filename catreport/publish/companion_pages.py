@@ -14,7 +14,7 @@ from catreport.wording.macros import template_errors
 from catreport.wording.sentences import sandbox
 
 
-class Pages:
+class CompanionPages:
     """Fills the templates in `builds/`, the user's or ours."""
 
     def __init__(self, overrides: Path | None = None) -> None:

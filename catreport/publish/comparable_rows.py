@@ -15,7 +15,7 @@ TABLES = ("terms", "coefficients", "left_out", "means", "probabilities", *PAIRS,
 
 
 @dataclass(frozen=True)
-class Finding:
+class ComparableRow:
     table: str
     label: str
     estimate: float | None = None
@@ -26,26 +26,26 @@ class Finding:
     significant: bool | None = None  # None where there is no test, or the test is no finding
     sign: int = 1  # −1 for a pair that runs against the alphabet, as its key never does
 
-    def facing(self, other: "Finding") -> tuple[float | None, float | None]:
+    def facing(self, other: "ComparableRow") -> tuple[float | None, float | None]:
         """The estimate and its `back`, for a pair taken the same way round as `other`."""
         if self.sign == other.sign or self.estimate is None:
             return self.estimate, self.back
         return -self.estimate, 1 / self.back if self.back else None
 
 
-def findings_of(model: ModelResults) -> dict[Hashable, Finding]:
-    found: dict[Hashable, Finding] = {}
+def comparable_rows(model: ModelResults) -> dict[Hashable, ComparableRow]:
+    found: dict[Hashable, ComparableRow] = {}
     repeats: Counter[Hashable] = Counter()
     for table, row in _rows(model):
         identity, label = _describe(model, table, row)
         repeats[table, identity] += 1
-        found[table, identity, repeats[table, identity]] = _finding(table, label, row, model["method"]["alpha"])
+        found[table, identity, repeats[table, identity]] = _comparable(table, label, row, model["method"]["alpha"])
     return found
 
 
-def steps_of(comparison: Comparison) -> dict[Hashable, Finding]:
+def comparable_steps(comparison: Comparison) -> dict[Hashable, ComparableRow]:
     return {
-        (step["smaller"], step["larger"]): _finding(
+        (step["smaller"], step["larger"]): _comparable(
             "steps", f"{step['larger']} against {step['smaller']}", step, model["method"]["alpha"]
         )
         for step in comparison["steps"]
@@ -58,10 +58,10 @@ def _rows(model: Row) -> Iterator[tuple[str, Row]]:
     yield from ((table, row) for table in TABLES for row in model.get(table, ()))
 
 
-def _finding(table: str, label: str, row: Row, alpha: float) -> Finding:
+def _comparable(table: str, label: str, row: Row, alpha: float) -> ComparableRow:
     is_mean = table == "means" or row.get("kind") == "mean"
     p = None if is_mean else row.get("p")
-    return Finding(
+    return ComparableRow(
         table,
         label,
         row.get("estimate"),

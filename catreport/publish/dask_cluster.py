@@ -16,7 +16,7 @@ from catreport.publish.worker import perform
 POLL_SECONDS = 1
 
 
-class Cluster(Remote):
+class DaskCluster(Remote):
     """Dask itself moves the tasks of a worker that dies to the others."""
 
     def __init__(self, address: str) -> None:
@@ -43,14 +43,14 @@ class Cluster(Remote):
 
         try:
             future = self._client.submit(_perform_alike, self._software, task, pure=False)
-            last_manned = time.monotonic()
+            last_had_workers = time.monotonic()
             while not self._closed.is_set():
                 try:
                     return bytes(future.result(timeout=POLL_SECONDS))
                 except TimeoutError:
                     if self._client.nthreads():
-                        last_manned = time.monotonic()
-                    elif time.monotonic() - last_manned > self._patience:
+                        last_had_workers = time.monotonic()
+                    elif time.monotonic() - last_had_workers > self._patience:
                         raise Unavailable(f"The Dask cluster at {self._address} has no workers.") from None
         except KilledWorker:
             raise WorkerLost from None
@@ -64,7 +64,7 @@ class Cluster(Remote):
             ) from error
         raise Unavailable("The build was stopped.")
 
-    def _hang_up(self) -> None:
+    def _disconnect(self) -> None:
         self._closed.set()
         # Dask logs a traceback for each attempt to reconnect that closing cuts short.
         log = logging.getLogger("distributed.client")

@@ -62,7 +62,7 @@ class Remote(Executor):
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        self._hang_up()
+        self._disconnect()
         self._threads.shutdown()
 
     def _call(self, function: Callable[..., Any], arguments: tuple[object, ...]) -> Any:
@@ -75,7 +75,7 @@ class Remote(Executor):
     def _exchange(self, task: bytes) -> bytes: ...
 
     @abstractmethod
-    def _hang_up(self) -> None:
+    def _disconnect(self) -> None:
         """Makes every exchange under way fail at once."""
 
 
@@ -119,8 +119,8 @@ class LocalProcesses(Remote):
         self._workers: list[_Worker] = []
         self._idle: SimpleQueue[_Worker | None] = SimpleQueue()
         self._guard = threading.Lock()
-        self._closed, self._next_hiring = False, math.inf
-        self._hire()
+        self._closed, self._next_start = False, math.inf
+        self._start_worker()
 
     def _exchange(self, task: bytes) -> bytes:
         for _ in range(ATTEMPTS):
@@ -131,15 +131,15 @@ class LocalProcesses(Remote):
             worker.end()
             with self._guard:
                 self._workers.remove(worker)
-            self._hire()
+            self._start_worker()
         raise WorkerLost
 
     def _next_idle(self) -> _Worker:
         while True:
-            if self._idle.empty() and time.monotonic() > self._next_hiring:
-                self._next_hiring = math.inf
+            if self._idle.empty() and time.monotonic() > self._next_start:
+                self._next_start = math.inf
                 for _ in range(len(self._workers)):
-                    self._hire()
+                    self._start_worker()
             try:
                 worker = self._idle.get(timeout=PATIENCE_SECONDS / 4)
             except Empty:
@@ -149,21 +149,21 @@ class LocalProcesses(Remote):
                 raise Unavailable("The build was stopped.")
             return worker
 
-    def _hire(self) -> None:
+    def _start_worker(self) -> None:
         with self._guard:
             if not self._closed and len(self._workers) < self.width:
                 try:
                     self._workers.append(_Worker(self._modules))
                 except OSError as error:
                     raise Unavailable(f"Could not start a worker: {error.strerror}. Try --jobs 1.") from error
-                threading.Thread(target=self._await, args=(self._workers[-1],), daemon=True).start()
+                threading.Thread(target=self._wait_until_ready, args=(self._workers[-1],), daemon=True).start()
 
-    def _await(self, worker: _Worker) -> None:
+    def _wait_until_ready(self, worker: _Worker) -> None:
         worker.ask(None)
-        self._next_hiring = time.monotonic() + PATIENCE_SECONDS
+        self._next_start = time.monotonic() + PATIENCE_SECONDS
         self._idle.put(worker)
 
-    def _hang_up(self) -> None:
+    def _disconnect(self) -> None:
         with self._guard:
             self._closed = True
             workers = list(self._workers)

@@ -12,11 +12,11 @@ class CheckFailed(InputError):
     """A strict build met a model that failed one of its checks."""
 
 
-class Absent(InputError):
+class MissingInput(InputError):
     """A comparison lacks one of its models, or a group one of its datasets."""
 
 
-class Obstructed(InputError):
+class FolderObstructed(InputError):
     """Something that this config did not write stands where an output belongs."""
 
 
@@ -41,7 +41,7 @@ def reason(error: Exception) -> str:
 
 def public_reason(error: Exception) -> str:
     """The same for those who read the report. Any other error's text may hold a cell, so it names only config keys."""
-    if isinstance(error, CheckFailed | WorkerLost | Absent):
+    if isinstance(error, CheckFailed | WorkerLost | MissingInput):
         return str(error)
     if not isinstance(error, InputError):
         return f"An unexpected error in catreport. {TOLD}"
@@ -77,4 +77,4 @@ def combined(errors: Collection[Exception]) -> Exception:
 
 def is_fatal(error: Exception) -> bool:
     """Whether it ends the whole build, being the fault of no one model or group."""
-    return isinstance(error, Unavailable | Obstructed) and not isinstance(error, WorkerLost)
+    return isinstance(error, Unavailable | FolderObstructed) and not isinstance(error, WorkerLost)

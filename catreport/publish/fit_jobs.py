@@ -15,9 +15,9 @@ from catreport.errors import InputError, Problem, listing
 from catreport.publish import digests
 from catreport.publish.cache import Cache
 from catreport.publish.executors import Executor
-from catreport.publish.failures import Absent, CheckFailed, WorkerLost, combined, is_fatal, public_reason
+from catreport.publish.failures import CheckFailed, MissingInput, WorkerLost, combined, is_fatal, public_reason
 from catreport.publish.project import Datasets, Project
-from catreport.publish.request import Progress, Request
+from catreport.publish.request import BuildRequest, Progress
 from catreport.publish.tasks import fit_comparison, fit_model
 from catreport.results.plots import Plots
 from catreport.results.report import FORMAT, Results
@@ -26,18 +26,18 @@ Subject = tuple[str, str]  # "models" or "comparisons", and a name
 
 
 @dataclass(frozen=True)
-class Job:
+class FitJob:
     key: str  # of all that the fit depends on, which is the plan and the software
     function: Callable[..., bytes]
     arguments: tuple[object, ...]
 
 
-class Fits:
+class FitJobs:
     """Plans everything when it is made, so that all mistakes are told at once and before any fit."""
 
-    def __init__(self, request: Request, project: Project, datasets: Datasets, software: str) -> None:
+    def __init__(self, request: BuildRequest, project: Project, datasets: Datasets, software: str) -> None:
         self._request, self._project, self._datasets, self._software = request, project, datasets, software
-        self._jobs: dict[Subject, Job] = {}
+        self._jobs: dict[Subject, FitJob] = {}
         self._answers: dict[Subject, bytes | Future[bytes]] = {}
         self.errors: dict[Subject, Exception] = {}
         for name in project.config.models:
@@ -86,25 +86,25 @@ class Fits:
         )
         return results, {name: analysis["plots"] for name, analysis in found["models"].items()}
 
-    def _plan(self, subject: Subject, job_for: Callable[[str], Job]) -> None:
+    def _plan(self, subject: Subject, job_for: Callable[[str], FitJob]) -> None:
         try:
             self._jobs[subject] = job_for(subject[1])
         except Exception as error:
             self._fail(subject, error)
 
-    def _model_job(self, name: str) -> Job:
+    def _model_job(self, name: str) -> FitJob:
         sample = draw_sample(self._dataset(name), name, self._project.config.models[name])
         return self._job(fit_model, self._plan_of(name, sample))
 
-    def _comparison_job(self, name: str) -> Job:
+    def _comparison_job(self, name: str) -> FitJob:
         config = self._project.config
         comparison = config.comparisons[name]
         specs = {model: config.models[model] for model in comparison.models}
         samples = shared_samples(self._dataset(comparison.models[0]), specs)
         return self._job(fit_comparison, comparison.title, [self._plan_of(m, samples[m]) for m in specs])
 
-    def _job(self, function: Callable[..., bytes], *arguments: object) -> Job:
-        return Job(digests.of_value((self._software, arguments)), function, arguments)
+    def _job(self, function: Callable[..., bytes], *arguments: object) -> FitJob:
+        return FitJob(digests.of_value((self._software, arguments)), function, arguments)
 
     def _dataset(self, model: str) -> Dataset:
         dataset = self._datasets[str(self._project.config.models[model].dataset)]
@@ -121,7 +121,7 @@ class Fits:
         lost = [name for name in members if ("models", name) in self.errors]
         if lost and self._request.keep_going:
             message = f"The comparison '{comparison}' needs {listing(lost)}, which failed."
-            self.errors["comparisons", comparison] = Absent(Problem(message, ("comparisons", comparison)))
+            self.errors["comparisons", comparison] = MissingInput(Problem(message, ("comparisons", comparison)))
         return bool(lost)
 
     def _fail(self, subject: Subject, error: Exception) -> None:

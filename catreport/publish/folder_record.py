@@ -11,7 +11,7 @@ from catreport.publish.results_file import encode, is_ours
 
 
 @dataclass(frozen=True)
-class Record:
+class FolderRecord:
     files: dict[str, str] = field(default_factory=dict)  # with their hashes
     owner: str | None = None  # the config, as `ownership` names it; None where the record does not say
     texts: str | None = None  # a hash of the user's templates and sections, which results.json does not reflect
@@ -20,7 +20,7 @@ class Record:
         return encode({"owner": self.owner, "texts": self.texts, "files": dict(sorted(self.files.items()))})
 
 
-def read_record(folder: Path) -> Record | None:
+def read_record(folder: Path) -> FolderRecord | None:
     """None where it is lost or damaged."""
     try:
         stored = json.loads((folder / RECORD).read_bytes())
@@ -28,17 +28,17 @@ def read_record(folder: Path) -> Record | None:
     except (OSError, ValueError, TypeError, KeyError, AttributeError):
         return None
     owner = stored.get("owner")
-    return Record(files, owner if isinstance(owner, str) else None, stored.get("texts"))
+    return FolderRecord(files, owner if isinstance(owner, str) else None, stored.get("texts"))
 
 
-def guess_record(folder: Path) -> Record:
+def guess_record(folder: Path) -> FolderRecord:
     """For a folder of ours without one: its reports, with no hash, so that each counts as edited and none is lost."""
     places = [""] if is_ours(folder / RESULTS) else []
     names = [INDEX_DATA, INDEX_PAGE, *CHANGES] if is_ours(folder / INDEX_DATA) else []
     with suppress(OSError, ValueError, TypeError, KeyError):
         places += [f"{entry['folder']}/" for entry in json.loads((folder / INDEX_DATA).read_bytes())["groups"] if names]
     names += [place + name for place in places for name in (RESULTS, *REPORTS, *CHANGES)]
-    return Record({name: "" for name in names if _stays_inside(name) and (folder / name).is_file()})
+    return FolderRecord({name: "" for name in names if _stays_inside(name) and (folder / name).is_file()})
 
 
 def as_recorded(content: bytes, digest: str | None) -> bytes | None:

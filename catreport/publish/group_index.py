@@ -18,17 +18,17 @@ from catreport.publish.folder_layout import (
 )
 from catreport.publish.project import Datasets
 from catreport.publish.publication import Publication
-from catreport.publish.report_builder import Part, Reports
+from catreport.publish.report_builder import ReportBuilder, ReportJob
 from catreport.publish.results_file import encode
 
 FORMAT = 1
 Index = dict[str, Any]
 
 
-def add_index(reports: Reports, column: str, datasets: Datasets, parts: list[Part]) -> None:
-    publication, project, pages = reports.publication, reports.project, reports.pages
+def add_index(builder: ReportBuilder, column: str, datasets: Datasets, jobs: list[ReportJob]) -> None:
+    publication, project, pages = builder.publication, builder.project, builder.pages
     last = _last_index(publication, column)
-    entries = [_entry(publication, part) for part in parts]
+    entries = [_entry(publication, job) for job in jobs]
     index = {
         "format": FORMAT,
         "title": project.config.title,
@@ -44,7 +44,7 @@ def add_index(reports: Reports, column: str, datasets: Datasets, parts: list[Par
             f"A group's last report stays in its folder, under {EARLIER}/."
         )
     if last and last["provenance"]["data_sha256"] != project.provenance(datasets)["data_sha256"]:
-        overview = _overview(last, index, parts)
+        overview = _overview(last, index, jobs)
         page = pages.fill("overview.html", overview=overview)
         publication.add({CHANGES_DATA: encode(overview), CHANGES_PAGE: page.encode()})
     else:
@@ -57,13 +57,13 @@ def _last_index(publication: Publication, column: str) -> Index | None:
     return index if index and index["for_each"] == column else None
 
 
-def _entry(publication: Publication, part: Part) -> dict[str, Any]:
+def _entry(publication: Publication, job: ReportJob) -> dict[str, Any]:
     return {
-        "group": "".join(part.group.values()),
-        "folder": part.prefix.rstrip("/"),
-        "status": "failed" if not part.published else "partial" if part.errors else "built",
-        "reasons": list(dict.fromkeys(map(public_reason, part.errors.values()))),
-        "files": _files(publication, part.prefix if part.published else f"{part.prefix}{EARLIER}/"),
+        "group": "".join(job.group.values()),
+        "folder": job.prefix.rstrip("/"),
+        "status": "failed" if not job.published else "partial" if job.errors else "built",
+        "reasons": list(dict.fromkeys(map(public_reason, job.errors.values()))),
+        "files": _files(publication, job.prefix if job.published else f"{job.prefix}{EARLIER}/"),
     }
 
 
@@ -87,20 +87,20 @@ def _lacking(index: Index, other: Index) -> list[str]:
     return [entry["group"] for entry in index["groups"] if entry["group"] not in others]
 
 
-def _overview(old: Index, new: Index, parts: list[Part]) -> dict[str, Any]:
+def _overview(old: Index, new: Index, jobs: list[ReportJob]) -> dict[str, Any]:
     """Which groups came, went, failed or changed."""
     return {
         **{key: new[key] for key in ("format", "title", "for_each")},
         "old": old["provenance"],
         "new": new["provenance"],
-        "references": [warning for part in parts for warning in part.warnings],
-        "alerts": [alert for part in parts for alert in part.alerts],
+        "references": [warning for job in jobs for warning in job.warnings],
+        "alerts": [alert for job in jobs for alert in job.alerts],
         "added": _lacking(new, old),
         "vanished": _lacking(old, new),
         "failed": [entry["group"] for entry in new["groups"] if entry["status"] == "failed"],
         "changed": [
-            {"group": entry["group"], "page": part.prefix + CHANGES_PAGE, **part.changes}
-            for entry, part in zip(new["groups"], parts, strict=True)
-            if any(part.changes.values())
+            {"group": entry["group"], "page": job.prefix + CHANGES_PAGE, **job.changes}
+            for entry, job in zip(new["groups"], jobs, strict=True)
+            if any(job.changes.values())
         ],
     }

@@ -7,37 +7,40 @@ from catreport.data.dataset import Dataset, groups, split
 from catreport.errors import InputError, Problem, listing
 from catreport.garbage import collect_recent
 from catreport.publish.archive import retire_unbuilt
-from catreport.publish.failures import Absent, combined, is_fatal, release_frames
+from catreport.publish.failures import MissingInput, combined, is_fatal, release_frames
 from catreport.publish.folder_layout import INDEX_DATA, INDEX_PAGE, RESULTS, group_folders
 from catreport.publish.group_index import add_index
 from catreport.publish.project import Datasets
 from catreport.publish.quarantine import Quarantine
-from catreport.publish.report_builder import Part, Reports
+from catreport.publish.report_builder import ReportBuilder, ReportJob
 from catreport.publish.request import Progress
 
 MOST_CAUSES = 10
 
 
 def build_groups(
-    reports: Reports, column: str, datasets: Datasets, quarantine: Quarantine, progress: Progress
-) -> list[Part]:
+    builder: ReportBuilder, column: str, datasets: Datasets, quarantine: Quarantine, progress: Progress
+) -> list[ReportJob]:
     whole = {name: dataset for name, dataset in datasets.items() if isinstance(dataset, Dataset)}
     names = (group for name, each in whole.items() for group in quarantine.groups.get(name) or groups(each, column))
     folders = group_folders(list(dict.fromkeys(names)))
-    parts = {group: Part(f"{folder}/", {column: group}) for group, folder in folders.items()}
-    reports.publication.require_free([INDEX_PAGE, INDEX_DATA, *(part.prefix + RESULTS for part in parts.values())])
-    progress.expect(len(parts))
+    jobs = {group: ReportJob(f"{folder}/", {column: group}) for group, folder in folders.items()}
+    builder.publication.require_free([INDEX_PAGE, INDEX_DATA, *(job.prefix + RESULTS for job in jobs.values())])
+    progress.expect(len(jobs))
     progress.say(f"Building a report for each {column}")
-    steps = (_steps(reports, parts[group], own, progress) for group, own in _shares(whole, column, folders, quarantine))
-    _interleave(steps, 2 * max(reports.fitter.width, reports.writer.width) - 1)
-    if not any(part.published for part in parts.values()):
-        raise _all_failed(column, list(parts.values()))
-    retire_unbuilt(reports.publication, [part.prefix for part in parts.values() if part.published])
-    add_index(reports, column, datasets, list(parts.values()))
-    return list(parts.values())
+    steps = (
+        _steps(builder, jobs[group], own, progress)
+        for group, own in _datasets_by_group(whole, column, folders, quarantine)
+    )
+    _interleave(steps, 2 * max(builder.fitter.width, builder.writer.width) - 1)
+    if not any(job.published for job in jobs.values()):
+        raise _all_failed(column, list(jobs.values()))
+    retire_unbuilt(builder.publication, [job.prefix for job in jobs.values() if job.published])
+    add_index(builder, column, datasets, list(jobs.values()))
+    return list(jobs.values())
 
 
-def _shares(
+def _datasets_by_group(
     whole: dict[str, Dataset], column: str, names: Iterable[str], quarantine: Quarantine
 ) -> Iterator[tuple[str, Datasets]]:
     """Each group's part of every dataset. Parts are cut only as far ahead as datasets disagree on the order."""
@@ -49,7 +52,7 @@ def _shares(
         if fault := quarantine.faults.get((name, group)):
             return fault
         if group not in members[name]:
-            return Absent(Problem(f"The dataset '{name}' has no rows of this group.", ("datasets", name)))
+            return MissingInput(Problem(f"The dataset '{name}' has no rows of this group.", ("datasets", name)))
         while group not in ahead[name]:
             ahead[name].update([next(streams[name])])
         return ahead[name].pop(group)
@@ -57,17 +60,17 @@ def _shares(
     return ((group, {name: share(name, group) for name in whole}) for group in names)
 
 
-def _steps(reports: Reports, part: Part, datasets: Datasets, progress: Progress) -> Iterator[None]:
+def _steps(builder: ReportBuilder, job: ReportJob, datasets: Datasets, progress: Progress) -> Iterator[None]:
     try:
-        yield from reports.steps(part, datasets, Progress())
+        yield from builder.steps(job, datasets, Progress())
     except Exception as error:
         if is_fatal(error):
             raise
-        part.errors = {"": error}
-    for each in part.errors.values():
+        job.errors = {"": error}
+    for each in job.errors.values():
         release_frames(each)
     collect_recent()
-    progress.step(f"{'Built' if part.published else 'Failed'} {''.join(part.group.values())}")
+    progress.step(f"{'Built' if job.published else 'Failed'} {''.join(job.group.values())}")
 
 
 def _interleave(tasks: Iterable[Iterator[None]], most: int) -> None:
@@ -83,13 +86,13 @@ def _interleave(tasks: Iterable[Iterator[None]], most: int) -> None:
             active.append(task)
 
 
-def _all_failed(column: str, parts: list[Part]) -> Exception:
-    error = combined([part.errors[""] for part in parts])
+def _all_failed(column: str, jobs: list[ReportJob]) -> Exception:
+    error = combined([job.errors[""] for job in jobs])
     if not isinstance(error, InputError):
         return error
     sufferers: dict[Problem, list[str]] = defaultdict(list)
-    for part in parts:
-        for problem in getattr(part.errors[""], "problems", ()):
-            sufferers[problem].append(part.group[column])
+    for job in jobs:
+        for problem in getattr(job.errors[""], "problems", ()):
+            sufferers[problem].append(job.group[column])
     causes = [Problem(f"In {column} {listing(names, 3)}: {each.message}", each.at) for each, names in sufferers.items()]
     return type(error)("Every group failed, so nothing was written.", *causes[:MOST_CAUSES])

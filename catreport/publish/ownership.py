@@ -7,16 +7,16 @@ from pathlib import Path
 
 from catreport.config.load import Loaded
 from catreport.errors import InputError
-from catreport.publish.failures import Obstructed
+from catreport.publish.failures import FolderObstructed
 from catreport.publish.folder_layout import RESULTS, current
-from catreport.publish.folder_record import Record, as_recorded
+from catreport.publish.folder_record import FolderRecord, as_recorded
 from catreport.publish.results_file import read_results
 
 MAPPING = ""  # the name of a config that is no file
 
 
 @dataclass(frozen=True)
-class Claim:
+class FolderClaim:
     """A config's claim to a folder."""
 
     folder: Path
@@ -34,17 +34,17 @@ class Claim:
             path = Path(os.path.relpath(path, self.folder.resolve()))
         return path.as_posix()
 
-    def require(self, record: Record) -> None:
+    def require(self, record: FolderRecord) -> None:
         if self.take_over or self._holds(record):
             return
         other = f"the config '{self._path(record.owner)}'" if record.owner else "another config"
-        raise Obstructed(
+        raise FolderObstructed(
             f"'{self.folder}' holds the reports of {other}. Choose another folder with --out or `output.dir`. "
             "Or give the folder to this config with --take-over (in Python, take_over=True), which moves those "
             "reports aside and deletes none."
         )
 
-    def _holds(self, record: Record) -> bool:
+    def _holds(self, record: FolderRecord) -> bool:
         if record.owner is None:
             return self._resembles(record)
         if self.file is None or record.owner == MAPPING:
@@ -59,7 +59,7 @@ class Claim:
         # A clone of the project, that publishes where the original does.
         return other.name == self.file.name and as_recorded(content, self.loaded.sha256) is not None
 
-    def _resembles(self, record: Record) -> bool:
+    def _resembles(self, record: FolderRecord) -> bool:
         """Where there are no two files to compare: whether the reports share a model's name or formula with ours."""
         ours = {mark for name, spec in self.loaded.config.models.items() for mark in (name, spec.formula)}
         for name in current(record.files):

@@ -15,7 +15,7 @@ from catreport.data.dataset import Dataset, load_dataset
 from catreport.errors import BrokenExtract, InputError, refusal, suggestion
 from catreport.publish import digests
 from catreport.publish.provenance import source_date, versions
-from catreport.publish.request import Request
+from catreport.publish.request import BuildRequest
 from catreport.publish.style import Style, wording_of
 from catreport.render.outputs import require
 from catreport.results.report import Provenance
@@ -46,7 +46,7 @@ class Project:
         return Provenance(config_sha256=self.loaded.sha256, data_sha256=hashes, versions=versions(), date=self.date)
 
 
-def open_project(request: Request, loaded: Loaded) -> Project:
+def open_project(request: BuildRequest, loaded: Loaded) -> Project:
     config, folder = loaded.config, loaded.folder
     formats = _formats(request, config)
     require(formats, config.output.figures)
@@ -73,7 +73,7 @@ def open_project(request: Request, loaded: Loaded) -> Project:
     return Project(loaded, style, schemes, out, sources, digests.of_value(texts) if texts else None, source_date())
 
 
-def read_datasets(request: Request, project: Project, load: Loader = load_dataset) -> Datasets:
+def read_datasets(request: BuildRequest, project: Project, load: Loader = load_dataset) -> Datasets:
     """Those that a model uses. One that cannot be read is the failure of its models."""
     config = project.config
     frames = {_dataset_name(name, config): frame for name, frame in request.frames.items()}
@@ -99,7 +99,7 @@ def _dataset_name(given: str | None, config: Config) -> str:
     return given or names[0]
 
 
-def _formats(request: Request, config: Config) -> tuple[str, ...]:
+def _formats(request: BuildRequest, config: Config) -> tuple[str, ...]:
     known = get_args(Format)
     formats = tuple(dict.fromkeys(config.output.formats if request.formats is None else request.formats))
     for name in formats or [""]:
@@ -108,7 +108,7 @@ def _formats(request: Request, config: Config) -> tuple[str, ...]:
     return formats
 
 
-def _out(request: Request, loaded: Loaded) -> Path:
+def _out(request: BuildRequest, loaded: Loaded) -> Path:
     if request.out:
         return request.out.absolute()
     stem = request.config.stem if isinstance(request.config, Path) else "report"

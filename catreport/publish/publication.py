@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Self
 from filelock import FileLock, Timeout
 
 from catreport.publish import digests
-from catreport.publish.atomic_switch import Switch
-from catreport.publish.failures import Obstructed, Unavailable
+from catreport.publish.atomic_switch import AtomicSwitch
+from catreport.publish.failures import FolderObstructed, Unavailable
 from catreport.publish.folder_layout import RECORD, STATE, prefix_of
-from catreport.publish.folder_record import Record, as_recorded, guess_record, read_record
+from catreport.publish.folder_record import FolderRecord, as_recorded, guess_record, read_record
 from catreport.publish.request import Progress
 
 if TYPE_CHECKING:
-    from catreport.publish.ownership import Claim
+    from catreport.publish.ownership import FolderClaim
 
 LOCK_WAIT_SECONDS = 600
 
@@ -29,20 +29,20 @@ class Publication:
     def __init__(
         self,
         folder: Path,
-        remembered: Record,
+        remembered: FolderRecord,
         progress: Progress,
-        claim: "Claim | None" = None,
+        claim: "FolderClaim | None" = None,
         texts: str | None = None,
     ) -> None:
         """`remembered` stands in for the folder's record, should that be lost. With no claim, the owner stays."""
         self.folder, self._claim = folder, claim
         self.owner, self.texts = (claim.owner, texts) if claim else (remembered.owner, remembered.texts)
-        self.last = Record()
+        self.last = FolderRecord()
         self.files: dict[str, str] = {}  # this build's, with their hashes
         self.copies: dict[str, list[str]] = defaultdict(list)  # those of them that are new in a history, by prefix
         self.notices: list[str] = []
         self._remembered, self._progress = remembered, progress
-        self._switch = Switch(folder, folder / STATE)
+        self._switch = AtomicSwitch(folder, folder / STATE)
         self._by_report: dict[str, list[str]] = defaultdict(list)
         self._held = ExitStack()
         self._locked = self._record_lost = False
@@ -69,8 +69,8 @@ class Publication:
         return self.last.files
 
     @property
-    def record(self) -> Record:
-        return Record(self.files, self.owner, self.texts)
+    def record(self) -> FolderRecord:
+        return FolderRecord(self.files, self.owner, self.texts)
 
     @property
     def prefixes(self) -> set[str]:
@@ -169,7 +169,7 @@ class Publication:
         if not obstacle and path.exists() and not self._record_lost and self._hash_on_record(name) is None:
             obstacle = path
         if obstacle:
-            raise Obstructed(
+            raise FolderObstructed(
                 f"'{obstacle}' is in the way of the output '{name}', and catreport did not write it. "
                 "Move it, or choose another folder with --out."
             )
@@ -207,7 +207,7 @@ class Publication:
             if not os.path.lexists(self.folder / copy):
                 self._switch.stage(str(copy), path.read_bytes())
             elif digests.of_file(self.folder / copy) != digest:
-                raise Obstructed(f"'{path}' was edited, and '{copy.name}' is taken. Rename one of them.")
+                raise FolderObstructed(f"'{path}' was edited, and '{copy.name}' is taken. Rename one of them.")
             self.notices.append(f"'{path}' was not as catreport last wrote it, so it is kept as '{copy.name}'.")
 
     @contextmanager

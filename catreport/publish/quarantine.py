@@ -24,7 +24,7 @@ from catreport.data.subset import apply_subset
 from catreport.data.typer import FEW_VALUES
 from catreport.data.uses import Uses
 from catreport.data.validity import check_size
-from catreport.errors import BrokenExtract, Findings, InputError, Problem
+from catreport.errors import BrokenExtract, InputError, Problem, ProblemCollector
 from catreport.publish.failures import variable_of
 
 if TYPE_CHECKING:
@@ -155,18 +155,18 @@ class _Search:
         return places[0] if places else None
 
     def _problems(self, kept: Mask) -> list[Problem]:
-        findings = Findings()
-        with findings.gathering():
+        collector = ProblemCollector()
+        with collector.gathering():
             dataset = self._typed(kept, self.uses)
             for name, spec in self.config.models.items():
                 if spec.dataset == self.name:
-                    with findings.gathering():
+                    with collector.gathering():
                         assign_roles(dataset, name, spec)
-                    with findings.gathering():  # a level that it names may have been set aside
+                    with collector.gathering():  # a level that it names may have been set aside
                         apply_subset(replace(dataset, is_part=not kept.all()), name, spec)
-            findings.raise_any()
+            collector.raise_any()
             _refuse_retyping_infinity(dataset, self.config)
-        return list(dict.fromkeys(findings.problems))
+        return list(dict.fromkeys(collector.problems))
 
     def _typed(self, kept: Mask, uses: Uses) -> Dataset:
         columns = {place: replace(raw, cells=raw.cells.filter(kept)) for place, raw in self.table.columns.items()}

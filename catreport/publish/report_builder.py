@@ -9,21 +9,21 @@ from catreport.errors import InputError
 from catreport.publish import digests
 from catreport.publish.archive import keep_other_formats, keep_replaced, retire
 from catreport.publish.cache import Cache
-from catreport.publish.companion_pages import Pages
+from catreport.publish.companion_pages import CompanionPages
 from catreport.publish.executors import Executor, InProcess
-from catreport.publish.fit_jobs import Fits
+from catreport.publish.fit_jobs import FitJobs
 from catreport.publish.folder_layout import CHANGES, CHANGES_DATA, CHANGES_PAGE, EARLIER, RESULTS
 from catreport.publish.history import add_dated_copy
 from catreport.publish.project import Datasets, Project
 from catreport.publish.publication import Publication
-from catreport.publish.request import Progress, Request
+from catreport.publish.request import BuildRequest, Progress
 from catreport.publish.result_changes import Changes, compare_results
 from catreport.publish.results_file import encode, read_results
-from catreport.publish.stamp import Built
+from catreport.publish.stamp import BuiltReport
 
 
 @dataclass
-class Part:
+class ReportJob:
     """A report to be built and, afterwards, what became of it."""
 
     prefix: str = ""  # its group's folder, with the slash
@@ -36,32 +36,32 @@ class Part:
 
 
 @dataclass
-class Reports:
-    request: Request
+class ReportBuilder:
+    request: BuildRequest
     project: Project
     publication: Publication
-    pages: Pages
+    pages: CompanionPages
     fitter: Executor
     writer: Executor
     cache: Cache
     setting: str
-    last: dict[str, Built]
-    built: dict[str, Built] = field(default_factory=dict)
+    last: dict[str, BuiltReport]
+    built: dict[str, BuiltReport] = field(default_factory=dict)
     fits_in_use: set[str] = field(default_factory=set)
     software: str = field(default_factory=digests.of_software)
 
-    def steps(self, part: Part, datasets: Datasets, progress: Progress) -> Iterator[None]:
+    def steps(self, job: ReportJob, datasets: Datasets, progress: Progress) -> Iterator[None]:
         """Yields wherever it would next wait on an executor, so that other reports can be set going meanwhile."""
-        fits = Fits(self.request, self.project, datasets, self.software)
+        fits = FitJobs(self.request, self.project, datasets, self.software)
         self.fits_in_use.update(fits.keys)
         provenance = self.project.provenance(datasets)
-        key = digests.of_value((self.setting, sorted(self.project.sources.items()), provenance, part.group, fits.keys))
-        if not fits.errors and self._stands(part.prefix, key):
-            self.built[part.prefix] = self.last[part.prefix]
-            self.publication.keep(self.last[part.prefix]["files"])
-            keep_other_formats(self.publication, part.prefix)
-            retire(self.publication, part.prefix, CHANGES)
-            part.published = True
+        key = digests.of_value((self.setting, sorted(self.project.sources.items()), provenance, job.group, fits.keys))
+        if not fits.errors and self._is_up_to_date(job.prefix, key):
+            self.built[job.prefix] = self.last[job.prefix]
+            self.publication.keep(self.last[job.prefix]["files"])
+            keep_other_formats(self.publication, job.prefix)
+            retire(self.publication, job.prefix, CHANGES)
+            job.published = True
             return
         progress.expect(len(fits.keys) + 1)
         progress.say("Fitting")
@@ -74,18 +74,18 @@ class Reports:
             for _ in warm_up(self.project.style):
                 if not fits.under_way:
                     break
-        results, plots = fits.finish(part.group, self.cache, progress)
+        results, plots = fits.finish(job.group, self.cache, progress)
         progress.say(f"Writing {', '.join(self.project.style.formats)}")
         writing = self.writer.submit(write_report, results, plots, self.project.style)
         yield
         files = writing.result()
-        self._publish(part, files)
-        hashes = {part.prefix + name: self.publication.files[part.prefix + name] for name in files}
-        self.built[part.prefix] = Built(key="" if fits.errors else key, files=hashes)
-        part.errors, part.published = {name: error for (_, name), error in fits.errors.items()}, True
+        self._publish(job, files)
+        hashes = {job.prefix + name: self.publication.files[job.prefix + name] for name in files}
+        self.built[job.prefix] = BuiltReport(key="" if fits.errors else key, files=hashes)
+        job.errors, job.published = {name: error for (_, name), error in fits.errors.items()}, True
         progress.step("Wrote the report")
 
-    def _stands(self, prefix: str, key: str) -> bool:
+    def _is_up_to_date(self, prefix: str, key: str) -> bool:
         last = None if self.request.force else self.last.get(prefix)
         return (
             last is not None
@@ -94,8 +94,8 @@ class Reports:
             and all(map(self.publication.intact, last["files"]))
         )
 
-    def _publish(self, part: Part, report: dict[str, bytes]) -> None:
-        publication, prefix = self.publication, part.prefix
+    def _publish(self, job: ReportJob, report: dict[str, bytes]) -> None:
+        publication, prefix = self.publication, job.prefix
         named = {prefix + name: content for name, content in report.items()}
         publication.open(named)
         news: dict[str, bytes] = {}
@@ -104,8 +104,8 @@ class Reports:
                 CHANGES_DATA: encode(changes),
                 CHANGES_PAGE: self.pages.fill(CHANGES_PAGE, changes=changes).encode(),
             }
-            part.warnings, part.alerts = self.pages.reference_warnings(changes), self.pages.alerts(changes)
-            part.changes = {kind: len(found) for kind, found in changes.items() if isinstance(found, list)}
+            job.warnings, job.alerts = self.pages.reference_warnings(changes), self.pages.alerts(changes)
+            job.changes = {kind: len(found) for kind, found in changes.items() if isinstance(found, list)}
         else:
             retire(publication, prefix, CHANGES)
         publication.add(named | {prefix + name: content for name, content in news.items()})

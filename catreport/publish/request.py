@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Request:
+class BuildRequest:
     config: Path | Mapping[str, Any]
     cache: Path
     frames: Mapping[str | None, "DataFrame"] = field(default_factory=dict)  # by dataset; None is the only one
@@ -39,7 +39,7 @@ class Progress:
 
 
 @dataclass
-class Outcome:
+class BuildResult:
     """A build that was published."""
 
     folder: Path

@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, Literal, TypedDict
 
-from catreport.publish.comparable_rows import Finding, Scale, findings_of, steps_of
+from catreport.publish.comparable_rows import ComparableRow, Scale, comparable_rows, comparable_steps
 from catreport.publish.row_jumps import jumps
 from catreport.results.model import FactorInfo, ModelResults
 from catreport.results.report import Provenance, Results
@@ -80,7 +80,7 @@ def compare_results(old: Results, new: Results) -> Changes:
             _compare_models(changes, name, old["models"][name], model)
     for name, comparison in new["comparisons"].items():
         if name in old["comparisons"]:
-            _compare_findings(changes, name, steps_of(old["comparisons"][name]), steps_of(comparison))
+            _compare_rows(changes, name, comparable_steps(old["comparisons"][name]), comparable_steps(comparison))
     changes["estimates"].sort(key=lambda moved: -math.inf if moved["shift"] is None else -abs(moved["shift"]))
     return changes
 
@@ -111,7 +111,7 @@ def _compare_models(changes: Changes, name: str, old: ModelResults, new: ModelRe
     changes["levels"] += _level_changes(name, old, new)
     changes["checks"] += _differences(name, _checks(old), _checks(new))
     if _quantity(old) == _quantity(new):
-        _compare_findings(changes, name, findings_of(old), findings_of(new))
+        _compare_rows(changes, name, comparable_rows(old), comparable_rows(new))
 
 
 def _references(model: ModelResults) -> dict[str, str]:
@@ -173,8 +173,8 @@ def _quantity(model: ModelResults) -> tuple[object, ...]:
     return link, outcome["column"], outcome["function"], outcome["power"], outcome["event"]
 
 
-def _compare_findings(
-    changes: Changes, name: str, old: Mapping[Hashable, Finding], new: Mapping[Hashable, Finding]
+def _compare_rows(
+    changes: Changes, name: str, old: Mapping[Hashable, ComparableRow], new: Mapping[Hashable, ComparableRow]
 ) -> None:
     for key, after in new.items():
         if (before := old.get(key)) is None:

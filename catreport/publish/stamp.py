@@ -9,13 +9,13 @@ from catreport.errors import InputError
 from catreport.publish import digests
 from catreport.publish.cache import Cache
 from catreport.publish.folder_layout import RECORD, STATE, current
-from catreport.publish.folder_record import Record
-from catreport.publish.request import Request
+from catreport.publish.folder_record import FolderRecord
+from catreport.publish.request import BuildRequest
 
 NAME = "stamp"
 
 
-class Built(TypedDict):
+class BuiltReport(TypedDict):
     """One report: the hash of all that went into it, and the files that came out."""
 
     key: str
@@ -33,21 +33,21 @@ class Stamp(TypedDict):
     owner: str | None
     texts: str | None
     record: str
-    reports: dict[str, Built]  # by prefix
+    reports: dict[str, BuiltReport]  # by prefix
 
 
-def remembered(stamp: Stamp | None) -> Record:
-    return Record(stamp["outputs"], stamp["owner"], stamp["texts"]) if stamp else Record()
+def remembered_record(stamp: Stamp | None) -> FolderRecord:
+    return FolderRecord(stamp["outputs"], stamp["owner"], stamp["texts"]) if stamp else FolderRecord()
 
 
-def cache_of(request: Request) -> Cache:
+def cache_of(request: BuildRequest) -> Cache:
     # A config's paths start from where it is named, and a link to it may be pointed elsewhere.
     source = request.config if isinstance(request.config, Path) else Path()
     places = (source.absolute(), source.resolve(), request.out and request.out.absolute())
     return Cache.of_build(request.cache, [str(place) for place in places])
 
 
-def setting_of(request: Request) -> str:
+def setting_of(request: BuildRequest) -> str:
     """All but files that can change an output. How and where the work is shared out cannot."""
     plugins = [str(plugin.absolute()) for plugin in request.plugins]
     options = (request.formats, plugins, request.keep_going, request.strict)
@@ -64,18 +64,18 @@ def write_stamp(cache: Cache, stamp: Stamp) -> None:
     cache.put(NAME, json.dumps(stamp).encode())
 
 
-def holds(stamp: Stamp, setting: str) -> bool:
+def is_up_to_date(stamp: Stamp, setting: str) -> bool:
     """Whether a build would write just what is there. Content is hashed anew, as sizes and times can lie."""
     return (
         stamp["complete"]
         and stamp["setting"] == setting
-        and _outputs_stand(stamp)
+        and _outputs_are_intact(stamp)
         and all(digests.of_path(Path(path)) == digest for path, digest in stamp["sources"].items())
-        and all(_answer_stands(*query) for query in stamp["queries"])
+        and all(_query_is_unchanged(*query) for query in stamp["queries"])
     )
 
 
-def _outputs_stand(stamp: Stamp) -> bool:
+def _outputs_are_intact(stamp: Stamp) -> bool:
     folder, outputs = stamp["folder"], stamp["outputs"]
     return (
         digests.of_file(f"{folder}/{RECORD}") == stamp["record"]  # another config may publish there too
@@ -84,7 +84,7 @@ def _outputs_stand(stamp: Stamp) -> bool:
     )
 
 
-def _answer_stands(variable: str, query: str, digest: str) -> bool:
+def _query_is_unchanged(variable: str, query: str, digest: str) -> bool:
     from catreport.data.readers.sql import run_query
 
     try:

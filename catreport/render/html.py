@@ -25,7 +25,7 @@ TAGS = {"italic": "i", "bold": "b", "subscript": "sub", "superscript": "sup", "c
 def render_html(document: Document, overrides: Path | None, area: Area | None = None) -> str:
     """For the screen or, given the text area of a page, for paper."""
     parts = sections(document, area) if area else [Section(False, flow(document.blocks))]
-    writer = Writer(safe_names(document), area)
+    writer = HtmlWriter(safe_names(document), area)
     headlines = [item for part in parts for item in part.items if isinstance(item, Headline)]
     values = {
         "document": document,
@@ -64,7 +64,7 @@ def _shifted(shift: float) -> str:
 
 
 @dataclass(frozen=True)
-class Writer:
+class HtmlWriter:
     names: dict[str, str]
     area: Area | None
 

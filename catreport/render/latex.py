@@ -12,7 +12,7 @@ from catreport.render.safe_names import safe_names
 from catreport.render.table_cells import is_left, italic, numbers_in, spanners
 from catreport.render.table_sizing import INDENT, PADDING, FittedTable, Panel
 from catreport.render.templating import fill
-from catreport.render.tex_text import Setter
+from catreport.render.tex_text import Typesetter
 
 CAPTION_LINES = 5  # with the space around them
 
@@ -29,7 +29,7 @@ SYNTAX = {
 
 def render_latex(document: Document, overrides: Path | None) -> dict[str, bytes]:
     """`report.tex`, and `lettering.pdf` if it needs one."""
-    area, setter = text_area(document), Setter(safe_names(document))
+    area, setter = text_area(document), Typesetter(safe_names(document))
     values = {
         "document": document,
         "sections": sections(document, area),
@@ -67,7 +67,7 @@ def _columns(panel: Panel, size: float) -> str:
     )
 
 
-def _head(setter: Setter, panel: Panel, size: float) -> str:
+def _head(setter: Typesetter, panel: Panel, size: float) -> str:
     """Heads stand on their last line."""
 
     def cell(words: str, places: range, left: bool) -> str:
@@ -87,7 +87,7 @@ def _head(setter: Setter, panel: Panel, size: float) -> str:
     return "\n".join([*lines, " & ".join(heads) + r" \\*"])
 
 
-def _rows(setter: Setter, panel: Panel, size: float) -> str:
+def _rows(setter: Typesetter, panel: Panel, size: float) -> str:
     table, count = panel.table, len(panel.widths)
     shifts = [numbers_in(table, column).shifts for column in range(count)]
     lines = []

@@ -64,7 +64,7 @@ class FittedTable:
 
 
 @dataclass(frozen=True)
-class Need:
+class WidthNeeded:
     """A column's widths in ems: the least that reads well, and that at which no cell or no head wraps."""
 
     least: float
@@ -73,7 +73,7 @@ class Need:
 
 
 def fit(table: Table, area: Area) -> FittedTable:
-    needs = [_need(table, column) for column in range(len(table.columns))]
+    needs = [_width_needed(table, column) for column in range(len(table.columns))]
     for text, places in spanners(table.columns):
         lack = _longest_word(text) + 2 * PADDING + SLACK - sum(needs[place].least for place in places)
         for place in places if lack > 0 else ():
@@ -95,7 +95,7 @@ def _longest_word(text: Text) -> float:
     return min(longest * (BOLD_SCALE if any(run.bold for run in text) else 1), LONGEST_WORD)
 
 
-def _need(table: Table, column: int) -> Need:
+def _width_needed(table: Table, column: int) -> WidthNeeded:
     numbers, head = numbers_in(table, column), table.columns[column].head
     least, cells = max(numbers.width, _longest_word(head)), numbers.width
     for index, row in enumerate(table.rows):
@@ -107,10 +107,10 @@ def _need(table: Table, column: int) -> Need:
     # A long head may wrap sooner than a cell, but not into a tower of single words.
     least = max(least, min(width_of(head) / 3, NARROWEST_PROSE))
     margin = 2 * PADDING + SLACK
-    return Need(least + margin, cells + margin, width_of(head) + margin)
+    return WidthNeeded(least + margin, cells + margin, width_of(head) + margin)
 
 
-def _split(table: Table, needs: Sequence[Need], room: float) -> list[list[int]]:
+def _split(table: Table, needs: Sequence[WidthNeeded], room: float) -> list[list[int]]:
     """Columns for each panel, evenly filled. Those under one spanner stay together where they can."""
     room -= needs[0].least
     groups: list[list[int]] = []
@@ -130,7 +130,7 @@ def _split(table: Table, needs: Sequence[Need], room: float) -> list[list[int]]:
     return next(panels for share in range(10, 21) if len(panels := pack(room * share / 20)) <= fewest)
 
 
-def _widths(needs: Sequence[Need], room: float) -> list[float]:
+def _widths(needs: Sequence[WidthNeeded], room: float) -> list[float]:
     """Spare room first unwraps the cells, then the heads, and what is left is shared equally."""
     widths = [need.least for need in needs]
     for wanted in ([need.cells for need in needs], [need.head for need in needs]):
@@ -141,7 +141,9 @@ def _widths(needs: Sequence[Need], room: float) -> list[float]:
     return [(width + spare) * min(room / sum(widths), 1) for width in widths]
 
 
-def _fitted(table: Table, splits: list[list[int]], needs: Sequence[Need], area: Area, size: float) -> FittedTable:
+def _fitted(
+    table: Table, splits: list[list[int]], needs: Sequence[WidthNeeded], area: Area, size: float
+) -> FittedTable:
     em, panels = size * area.stretch, []
     for columns in splits:
         part = replace(

@@ -83,7 +83,7 @@ def spelling(character: str) -> str | None:
 
 
 @dataclass
-class Setter:
+class Typesetter:
     """Turns runs into LaTeX, and notes in `lettering` the words that must be drawn."""
 
     anchors: dict[str, str]

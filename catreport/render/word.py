@@ -42,7 +42,7 @@ def render_word(document: Document, overrides: Path | None) -> bytes:
     figures = [block for block in document.blocks if isinstance(block, Figure)]
     pictures = [part.get_or_add_image(io.BytesIO(png))[0] for png in figure_pngs(figures)]
     keys = [block.key for block in document.blocks if isinstance(block, Table | Figure)]
-    writer = Writer(part, {key: number for number, key in enumerate(keys, 1)})
+    writer = WordWriter(part, {key: number for number, key in enumerate(keys, 1)})
     values = {
         "document": document,
         "namespaces": Markup(nsdecls("w", "r", "wp", "a", "pic")),
@@ -101,7 +101,7 @@ def _indent(points: float) -> str:
 
 
 @dataclass(frozen=True)
-class Writer:
+class WordWriter:
     part: DocumentPart
     bookmarks: dict[str, int]
 

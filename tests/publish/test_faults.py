@@ -59,13 +59,13 @@ def test_fifty_kills_at_random_moments(study):
     begun = time.monotonic()
     process.join()
     lifetime, published, kills, mid_switch = time.monotonic() - begun, 1, 0, 0
-    draw, thrown = random.Random(6), study.out / ".catreport" / "switch" / "current"
+    draw, switched = random.Random(6), study.out / ".catreport" / "switch" / "current"
     while kills < 50:
         enter(1 - published)
-        stale = thrown.is_symlink()
+        stale = switched.is_symlink()
         process = start()
         if kills % 2 and not stale:  # the switch lasts milliseconds, so aim at it too
-            wait_until(lambda process=process: thrown.is_symlink() or not process.is_alive(), pause=0)
+            wait_until(lambda process=process: switched.is_symlink() or not process.is_alive(), pause=0)
             time.sleep(draw.uniform(0, 0.004))
         else:
             process.join(draw.uniform(0, lifetime))
@@ -73,7 +73,7 @@ def test_fifty_kills_at_random_moments(study):
         process.join()
         assert process.exitcode in (0, -signal.SIGKILL)
         kills += process.exitcode != 0
-        mid_switch += thrown.is_symlink()
+        mid_switch += switched.is_symlink()
         assert reports_of(study) in expected
         published = expected.index(reports_of(study))
         if (study.out / "changes.json").exists():

@@ -12,7 +12,7 @@ import pytest
 from building import MODELS, PLUGIN, simulate, visible, wait_until
 from distributed import Client
 
-from catreport.publish import cluster
+from catreport.publish import dask_cluster
 
 TIMEOUT = "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"
 
@@ -24,7 +24,7 @@ def free_address():
 
 
 @contextmanager
-def dask_cluster(folder, workers):
+def running_cluster(folder, workers):
     """Its processes have another working directory, and are given no path of ours."""
     address = free_address()
     with ExitStack() as stack:
@@ -73,7 +73,7 @@ def test_dask_equals_local_though_a_worker_is_killed_on_the_way(study, tmp_path)
     study.configure(for_each="site", coding={"arm": "against_last"}, comparisons={"both": {"models": list(MODELS)}})
     study.write(simulate(sites="pqrstu") + simulate({"b": 1}, sites=["broken"]))
     study.run(*plugin, code=4)
-    with dask_cluster(tmp_path / "dask", workers=2) as remote:
+    with running_cluster(tmp_path / "dask", workers=2) as remote:
         pids = remote.client.run(os.getpid)
         process = study.start(*plugin, "--scheduler", remote.address, "--out", tmp_path / "remote")
         busy = wait_until(lambda: [worker for worker, tasks in remote.client.processing().items() if tasks])
@@ -84,15 +84,15 @@ def test_dask_equals_local_though_a_worker_is_killed_on_the_way(study, tmp_path)
         assert visible(tmp_path / "remote") == study.files()
 
         with pytest.MonkeyPatch.context() as patch:
-            software = cluster.software()
-            patch.setattr(cluster, "software", lambda: software | {"scipy": "0.1"})
+            software = dask_cluster.software()
+            patch.setattr(dask_cluster, "software", lambda: software | {"scipy": "0.1"})
             assert "not 0.1" in study.run(*plugin, "--scheduler", remote.address, "--force", code=6).err
         assert visible(tmp_path / "remote") == study.files()
 
 
 def test_a_cluster_without_workers_out_of_reach_or_dying_publishes_nothing(study, tmp_path):
     with (
-        dask_cluster(tmp_path / "dask", workers=0) as remote,
+        running_cluster(tmp_path / "dask", workers=0) as remote,
         dask.config.set({"distributed.comm.timeouts.connect": 2}),
     ):
         assert "no workers" in study.run("--scheduler", remote.address, code=6).err

@@ -8,7 +8,7 @@ import sys
 import pytest
 from building import visible
 
-from catreport.publish.atomic_switch import Switch
+from catreport.publish.atomic_switch import AtomicSwitch
 
 OLD = {"report.html": b"old", "report.pdf": b"old", "gone/a.svg": b"old", "figures/b.svg": b"old"}
 NEW = {"report.html": b"new", "results.json": b"new", "tables/c.csv": b"new", "figures/b.svg": b"new"}
@@ -16,7 +16,7 @@ THEIRS = {"notes.txt": b"mine", "figures/photo.png": b"mine"}
 DOOMED = f"""
 import itertools, os, sys
 from pathlib import Path
-from catreport.publish.atomic_switch import Switch
+from catreport.publish.atomic_switch import AtomicSwitch
 
 folder, action, links, fatal = Path(sys.argv[1]), sys.argv[2], sys.argv[3].split(), int(sys.argv[4])
 count = itertools.count()
@@ -27,9 +27,9 @@ def watch(event, arguments):
     if event in ("os.link", "os.symlink", "os.rename", "os.remove") and next(count) == fatal:
         os._exit(9)
 
-switch = Switch(folder, folder / ".catreport")
+switch = AtomicSwitch(folder, folder / ".catreport")
 sys.addaudithook(watch)
-if action == "throw":
+if action == "publish":
     for name, content in {NEW}.items():
         switch.stage(name, content)
     switch.publish({list(OLD.keys() - NEW.keys())})
@@ -52,7 +52,7 @@ def killed(folder, action, links, step):
 
 
 def recovered(folder):
-    Switch(folder, folder / ".catreport").settle()
+    AtomicSwitch(folder, folder / ".catreport").settle()
     assert not list((folder / ".catreport").iterdir())
     assert not any(path.is_symlink() for path in folder.rglob("*"))
     files = visible(folder)
@@ -66,7 +66,7 @@ def test_readers_see_all_of_the_old_or_all_of_the_new(tmp_path, links):
     switched = []
     for step in itertools.count():
         folder = lay_out(tmp_path / str(step))
-        was_killed = killed(folder, "throw", links, step)
+        was_killed = killed(folder, "publish", links, step)
         seen = visible(folder)
         assert seen in (OLD | THEIRS, NEW | THEIRS)
         if killed(folder, "settle", links, step % 7):
@@ -81,7 +81,7 @@ def test_readers_see_all_of_the_old_or_all_of_the_new(tmp_path, links):
 def test_without_links_old_and_new_never_mix_and_the_next_run_completes_one(tmp_path):
     for step in itertools.count():
         folder = lay_out(tmp_path / str(step))
-        was_killed = killed(folder, "throw", "", step)
+        was_killed = killed(folder, "publish", "", step)
         assert not {b"old", b"new"} <= set(visible(folder).values())
         killed(folder, "settle", "", step % 3)
         assert recovered(folder) in (OLD | THEIRS, NEW | THEIRS)

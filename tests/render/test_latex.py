@@ -9,7 +9,7 @@ from render.reading import compile_tex, pages_of, squeezed, write
 
 from catreport.document.blocks import Author, Document, FrontMatter, Heading, Listing, Paragraph
 from catreport.render.outputs import render
-from catreport.render.tex_text import ACCENTS, SPELLINGS, Setter
+from catreport.render.tex_text import ACCENTS, SPELLINGS, Typesetter
 from catreport.wording.text import Run
 
 
@@ -52,7 +52,7 @@ def test_it_compiles_with_parts_left_out(front, tmp_path):
 
 
 def test_only_what_tex_lacks_is_lettered():
-    setter = Setter({})
+    setter = Typesetter({})
     assert setter.text("Café χ² −1") == r"Caf\'{e} \ensuremath{\upchi}\textsuperscript{2} \textminus{}1"
     assert setter.text("Да, да Да") == r"\lettering{0}{Да}, \lettering{1}{да} \lettering{0}{Да}"
     assert setter.text("ομαδα") == r"\lettering{2}{ομαδα}"

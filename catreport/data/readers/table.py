@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from catreport.config.spelling import fold, tidy
 from catreport.data.sample import Integers
-from catreport.errors import Findings, InputError, KeyPath, suggestion
+from catreport.errors import InputError, KeyPath, ProblemCollector, suggestion
 
 Decimal = Literal["point", "comma"]
 
@@ -57,7 +57,7 @@ class Request:
         for place, name in enumerate(names):
             by_fold.setdefault(fold(name), []).append(place)
         columns = self.columns or {name: () for name in names if name and names.count(name) == 1}
-        findings = Findings()
+        findings = ProblemCollector()
         positions = {}
         for typed, at in {**self.mentioned, **columns}.items():
             alike = by_fold.get(fold(typed), []) if tidy(typed) else []

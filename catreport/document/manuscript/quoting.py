@@ -13,7 +13,7 @@ from catreport.document.manuscript.markdown import QUOTE
 from catreport.document.manuscript.names import OF_COMPARISON, OF_MODEL, PIECES, Named, Row, pieces_of
 from catreport.document.manuscript.numbering import Float, rewritten
 from catreport.document.manuscript.sources import Source
-from catreport.errors import Findings, InputError, suggestion
+from catreport.errors import InputError, ProblemCollector, suggestion
 from catreport.results.model import Change, ModelResults, Sensitivity
 from catreport.results.report import Results
 from catreport.wording.sentences import Wording
@@ -70,7 +70,7 @@ class Quoter:
             raise InputError(f"A name starts with a model or a comparison, and a full stop. {hint}")
         return max(matches, key=len)
 
-    def fill(self, source: Source, findings: Findings, *, refers: bool) -> list[Block]:
+    def fill(self, source: Source, findings: ProblemCollector, *, refers: bool) -> list[Block]:
         """`refers` is whether the text may mention tables and figures."""
 
         def filled(text: Text) -> Text:

@@ -11,7 +11,7 @@ from catreport.document.blocks import Block, Heading, Paragraph
 from catreport.document.manuscript.markdown import HARD, SOFT, Markdown, joined, line_of, lines_of
 from catreport.document.manuscript.numbering import texts
 from catreport.document.manuscript.references import Reference, letters, parse_reference
-from catreport.errors import Findings, InputError, refusal, suggestion
+from catreport.errors import InputError, ProblemCollector, refusal, suggestion
 from catreport.limits import CONFIG_BYTES
 from catreport.wording.text import Text, plain
 
@@ -33,7 +33,7 @@ class Manuscript:
 
 
 def read_manuscript(spec: ManuscriptSpec, folder: Path) -> Manuscript:
-    findings = Findings()
+    findings = ProblemCollector()
     sources: dict[str, Source] = {}
     works: list[Reference] = []
     for name in spec.files:
