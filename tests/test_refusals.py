@@ -58,7 +58,7 @@ def family(body):
     ("files", "words"),
     [
         ({"mine/sentences/methods.j2": b"{# caf\xe9 #}"}, "methods.j2: this template cannot be read as UTF-8"),
-        (family(b'<ref to="cite:nobody"/>'), "cites 'nobody', for which sentences/references.j2 has no entry"),
+        (family(b'<ref to="cite:nobody"/>'), "cites 'nobody', which is no known work"),
         (family(b'<ref to="plain.table.none"/>'), "refers to 'plain.table.none', which is no table or figure"),
         ({"mine/styles/custom.css": bytes([0x81, 0x8D, 0x90])}, "custom.css: this template is not text"),
     ],

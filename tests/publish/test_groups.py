@@ -148,7 +148,7 @@ def test_two_hundred_groups_build_in_flat_memory(sites):
     script = """
 import json, sys, psutil
 from pathlib import Path
-from catreport.publish.request import Progress, Request
+from catreport.publish.request import BuildRequest, Progress
 from catreport.publish.build import build
 
 class Watch(Progress):
@@ -157,7 +157,7 @@ class Watch(Progress):
         main = psutil.Process()
         self.sizes.append([each.memory_info().rss / 2**20 for each in (main, *main.children()[:1])])
 
-build(Request(Path(sys.argv[1]), Path(sys.argv[2]), jobs=2), Watch())
+build(BuildRequest(Path(sys.argv[1]), Path(sys.argv[2]), jobs=2), Watch())
 print(json.dumps(Watch.sizes))
 """
     sites.write(simulate(sites=[f"site{each:03}" for each in range(200)], each=100))
