@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
-from catreport.config.base import Section
 from catreport.config.families import OUTCOME_KINDS, FamilyName
+from catreport.config.section import Section
 from catreport.results.model import Adjustment, OutcomeKind, Scaling
 
 

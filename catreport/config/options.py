@@ -1,15 +1,15 @@
 """Checks that a model's options suit its family and its formula."""
 
+from catreport.config.formula_terms import Formula
 from catreport.config.models import Bounds, ModelSpec
 from catreport.config.spelling import find
-from catreport.config.terms import Formula
-from catreport.errors import Findings
+from catreport.errors import ProblemCollector
 
 TYPE_ONE = "Type I tests need classical standard errors."
 
 
 def check_options(name: str, spec: ModelSpec, formula: Formula) -> None:
-    findings = Findings()
+    findings = ProblemCollector()
     outcome = formula.outcome
 
     def add(message: str, *keys: str) -> None:

@@ -9,7 +9,7 @@ from math import prod
 import numpy as np
 
 from catreport.coding.layout import CONSTANT, Part, TermLayout
-from catreport.config.terms import Atom
+from catreport.config.formula_terms import Atom
 from catreport.data.sample import Factor, Floats, Integers, Numeric, Sample
 from catreport.data.weighting import case_weights
 from catreport.fit.basis import NumericBasis, factor_basis, feature_of, numeric_basis

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from catreport.config.terms import Atom
+from catreport.config.formula_terms import Atom
 from catreport.data.sample import Factor, Floats, Numeric, Sample
 from catreport.data.weighting import case_weights, mean_of, sd_of
 from catreport.fit.crossing import Crossing, factor_of, values_of

@@ -19,10 +19,10 @@ from markupsafe import Markup
 from catreport.document.blocks import Document, Figure, Listing, Table
 from catreport.errors import InputError
 from catreport.render.characters import link_of, printable
-from catreport.render.fitting import INDENT, Panel
-from catreport.render.grid import is_left, italic, numbers_in, spanners
-from catreport.render.pages import MARGIN, PAPER, figure_size, sections, text_area
+from catreport.render.page_plan import MARGIN, PAPER, figure_size, sections, text_area
 from catreport.render.png import figure_pngs
+from catreport.render.table_cells import is_left, italic, numbers_in, spanners
+from catreport.render.table_sizing import INDENT, Panel
 from catreport.render.templating import fill
 from catreport.wording.text import Run, Text
 
@@ -42,7 +42,7 @@ def render_word(document: Document, overrides: Path | None) -> bytes:
     figures = [block for block in document.blocks if isinstance(block, Figure)]
     pictures = [part.get_or_add_image(io.BytesIO(png))[0] for png in figure_pngs(figures)]
     keys = [block.key for block in document.blocks if isinstance(block, Table | Figure)]
-    writer = Writer(part, {key: number for number, key in enumerate(keys, 1)})
+    writer = WordWriter(part, {key: number for number, key in enumerate(keys, 1)})
     values = {
         "document": document,
         "namespaces": Markup(nsdecls("w", "r", "wp", "a", "pic")),
@@ -101,7 +101,7 @@ def _indent(points: float) -> str:
 
 
 @dataclass(frozen=True)
-class Writer:
+class WordWriter:
     part: DocumentPart
     bookmarks: dict[str, int]
 

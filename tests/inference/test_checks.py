@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 from analysing import check_of, plan_of, results_of, simulated
-from catreport.fit.fitted import fit_model
 from scipy import stats
 from statsmodels.formula.api import ols
+
+from catreport.fit.fitted import fit_model
 
 
 def noise(frame):
