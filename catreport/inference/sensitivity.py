@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import isclose
 
 import numpy as np
 from scipy.special import ndtr
@@ -35,7 +36,7 @@ def sensitivity(fit: Fit, tables: Tested) -> Iterator[Sensitivity]:
             continue
         found["possible"] = True
         for table in (name for name, kind in TABLES.items() if kind.has_verdicts):
-            compare(found, Rerun(analysis, fit, second), table, rows_of(tables, table), rows_of(again, table))
+            compare(found, Rerun(analysis, fit, second), table, tables, again)
         yield found
 
 
@@ -49,12 +50,16 @@ class Rerun:
         """Where the check did not fail, a verdict may change merely because the second method has less power.
 
         So only a lost finding counts, and only if its own variance rose by more than chance would make it, among the
-        significant `rivals` of its table.
+        significant `rivals` of its table, or if it is far from significant without the rows that were named.
         """
         if self.analysis.failed:
             return True
-        if self.analysis.rows or before["p"] >= self.first.plan.alpha or after["p"] is None or "df_untested" in after:
+        alpha = self.first.plan.alpha
+        if before["p"] >= alpha or after.get("p") is None or "df_untested" in after:
             return False
+        if self.analysis.rows:
+            is_tiny = len(self.first.plan.sample.rows) - self.first.design.rank < thresholds.TINY_SAMPLE
+            return not is_tiny and after["p"] > thresholds.FAR_FROM_SIGNIFICANT * alpha
         if "se" in before:
             ratio, df, level = (after["se"] / before["se"]) ** 2, "df", thresholds.ESTIMATE_LOST_BY_CHANCE
         else:
@@ -71,8 +76,8 @@ class Rerun:
         return float(np.sum(np.linalg.lstsq(first @ first.T, second)[0] * second) / len(tested))
 
 
-def compare(found: Sensitivity, rerun: Rerun, table: str, before: list[Row], after: list[Row]) -> None:
-    alpha = rerun.first.plan.alpha
+def compare(found: Sensitivity, rerun: Rerun, table: str, tables: Tested, again: Tested) -> None:
+    alpha, before, after = rerun.first.plan.alpha, rows_of(tables, table), rows_of(again, table)
     if rerun.first.design.terms != rerun.second.design.terms:  # rows that are left out may take a term with them
         by_key = {key_of(row): row for row in after}
         after = [by_key.get(key_of(row), {}) for row in before]
@@ -83,11 +88,16 @@ def compare(found: Sensitivity, rerun: Rerun, table: str, before: list[Row], aft
     ]
     found["compared"] += len(judged)
     significant = sum(row["p"] < alpha for _, row, _ in judged)
+    # One estimate may be all that its term's test asks about, and then it shares that test's fate.
+    lost_terms = [tables["terms"][each["index"]] for each in found["changes"] if each["table"] == "terms"]
     for index, row, other in judged:
         if conclusion(row, alpha) != conclusion(other, alpha):
             estimate, statistic, p = (other.get(key) for key in ("estimate", "statistic", "p"))
             change = Change(table=table, index=index, estimate=estimate, statistic=statistic, p=p)
-            found["changes" if rerun.is_telling(row, other, significant) else "within_chance"].append(change)
+            is_twin = any(
+                term["term"] == row["term"] and isclose(term["p"], row["p"], rel_tol=1e-6) for term in lost_terms
+            )
+            found["changes" if is_twin or rerun.is_telling(row, other, significant) else "within_chance"].append(change)
 
 
 def is_conclusion(coefficient: Row) -> bool:

@@ -1,17 +1,15 @@
 """A model's estimates and tests, keyed by what they are about, so that two builds can be laid side by side."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from catreport.results.comparison import Comparison
 from catreport.results.model import Levels, ModelResults
+from catreport.results.tables import TABLES, Row, key_of, rows_of
 
-Row = Mapping[str, Any]
 Scale = Literal["model", "ratio", "response"]
-PAIRS = ("pairwise", "probes", "slope_differences")
-TABLES = ("terms", "coefficients", "left_out", "means", "probabilities", *PAIRS, "slopes", "contrasts")
 
 
 @dataclass(frozen=True)
@@ -36,10 +34,11 @@ class ComparableRow:
 def comparable_rows(model: ModelResults) -> dict[Hashable, ComparableRow]:
     found: dict[Hashable, ComparableRow] = {}
     repeats: Counter[Hashable] = Counter()
-    for table, row in _rows(model):
-        identity, label = _describe(model, table, row)
-        repeats[table, identity] += 1
-        found[table, identity, repeats[table, identity]] = _comparable(table, label, row, model["method"]["alpha"])
+    for table in (name for name, kind in TABLES.items() if kind.is_tracked):
+        for row in rows_of(model, table):
+            key = table, key_of(_by_signs(model, row))
+            repeats[key] += 1
+            found[key, repeats[key]] = _comparable(table, _label(model, row), row, model["method"]["alpha"])
     return found
 
 
@@ -53,9 +52,15 @@ def comparable_steps(comparison: Comparison) -> dict[Hashable, ComparableRow]:
     }
 
 
-def _rows(model: Row) -> Iterator[tuple[str, Row]]:
-    yield "fit", model["fit"]
-    yield from ((table, row) for table in TABLES for row in model.get(table, ()))
+def _by_signs(model: ModelResults, row: Row) -> Row:
+    """A scheme's weights may follow the counts, and the comparison still be the same."""
+    if "weights" not in row:
+        return row
+    signs = {
+        (factor, model["factors"][factor]["scheme"]): {level: weight > 0 for level, weight in weights.items()}
+        for factor, weights in row["weights"].items()
+    }
+    return {**row, "weights": signs}
 
 
 def _comparable(table: str, label: str, row: Row, alpha: float) -> ComparableRow:
@@ -70,37 +75,22 @@ def _comparable(table: str, label: str, row: Row, alpha: float) -> ComparableRow
         back=row.get("back", row).get("estimate"),
         p=p,
         significant=None if p is None else p < alpha,
-        sign=-1 if table in PAIRS and row["level"] < row["versus"] else 1,
+        sign=-1 if "versus" in row and row["level"] < row["versus"] else 1,
     )
 
 
-def _describe(model: ModelResults, table: str, row: Row) -> tuple[Hashable, str]:
-    """What identifies a row, and what to call it."""
-    if table in ("fit", "terms"):
-        return frozenset(row.get("term", "").split(":")), row.get("term", "")
-    if table == "contrasts":
-        return (row["name"], repr(row["cells"]), tuple(row["cell_weights"])), row["name"]
-    if table in ("coefficients", "left_out"):
-        # Signs and not sizes: a scheme's weights may follow the counts, and the comparison still be the same.
-        signs = frozenset(
-            (factor, model["factors"][factor]["scheme"], level, weight > 0)
-            for factor, weights in row["weights"].items()
-            for level, weight in weights.items()
-        )
-        held = (frozenset(row["names"].items()), frozenset(row["at_zero"]))
-        return (frozenset(row["term"].split(":")), signs, held), row["label"]
-    variable, levels = row.get("variable"), row["at" if table in PAIRS else "levels"]
-    where = frozenset(levels.items())
-    if table not in PAIRS:
-        subject = variable or row.get("category")
-        return (subject, where), ", ".join(filter(None, [subject, _cell(model, levels)]))
+def _label(model: ModelResults, row: Row) -> str:
+    variable = row.get("variable")
+    if "levels" in row:
+        return ", ".join(filter(None, [variable or row.get("category"), _cell(model, row["levels"])]))
+    if "versus" not in row:
+        return str(row.get("label") or row.get("name") or row.get("term", ""))
     pair = f"{model['factors'][row['factor']]['label']}: {row['level']} vs. {row['versus']}"
-    if table == "probes":
+    if "sds" in row:
         pair += f", {variable} at {('its mean', 'its mean + 1 SD', 'its mean − 1 SD')[row['sds']]}"
     elif variable:
         pair = f"{variable} by {pair}"
-    identity = (variable, row.get("sds"), row["factor"], frozenset((row["level"], row["versus"])), where)
-    return identity, ", ".join(filter(None, [pair, _cell(model, levels)]))
+    return ", ".join(filter(None, [pair, _cell(model, row["at"])]))
 
 
 def _cell(model: ModelResults, levels: Levels) -> str:

@@ -135,6 +135,8 @@ def _settings(model: ModelResults) -> dict[str, Any]:
         "subset": model["flow"]["subset"],
         # The data can change two of these by itself: ids that start to repeat, and a cell that empties.
         **{key: method[key] for key in ("family", "alpha", "se", "anova", "adjust", "means")},
+        # Results without this field have Stata's correction, if they are clustered.
+        **({"correction": method.get("correction", "CR1")} if method["se"] == "cluster" else {}),
         **{f"coding of {name}": info["scheme"] for name, info in model["factors"].items()},
         **{f"scale of {name}": info["scale"] for name, info in model["numerics"].items()},
         **{f"type of {name}": "categorical" for name in model["factors"]},

@@ -77,7 +77,7 @@ def test_a_term_is_tested_on_what_remains_and_says_so():
         "Leaving aside the nonbinary group, mean y did not differ significantly by gender, robust F(1, 18)"
         in report.text
     )
-    assert "There was only one cluster for the nonbinary group" in report.text
+    assert "There was only one cluster (person) for the nonbinary group" in report.text
     assert "rests on a single cluster" in report.notes("main.table.tests")
     assert not re.search(SLIPS, report.text)
 
@@ -101,7 +101,7 @@ def test_one_treated_cluster_leaves_the_treatment_untested():
 
 @pytest.mark.parametrize("model", [{"formula": "y ~ a + b"}, {"formula": "y ~ a * x"}])
 def test_welch_needs_a_mean_for_each_cell(model):
-    with pytest.raises(InputError, match="model of factors alone.*HC3"):
+    with pytest.raises(InputError, match=r"model of factors alone.*HC3"):
         results_of(simulated(0), **model, se="welch")
 
 
@@ -119,7 +119,7 @@ def test_the_report_names_welch_s_methods():
 
 def test_cr2_past_its_limit_is_refused_with_the_way_out():
     frame = pd.DataFrame({"a": [f"a{each % 210}" for each in range(2100)], "person": np.arange(2100) % 401})
-    with pytest.raises(InputError, match="past the limit.*type: CR1"):
+    with pytest.raises(InputError, match=r"past the limit.*type: CR1"):
         results_of(frame.assign(y=np.sin(frame.index)), "y ~ a", **BY_PERSON)
 
 

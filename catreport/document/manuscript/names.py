@@ -5,9 +5,9 @@ from typing import Any
 
 from catreport.results.comparison import Comparison
 from catreport.results.model import ModelResults
+from catreport.results.tables import Row
 from catreport.wording import numbers
 
-Row = Mapping[str, Any]
 Named = Iterator[tuple[str, Row]]  # what stands in the brackets, and the result
 
 

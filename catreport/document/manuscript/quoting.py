@@ -10,13 +10,13 @@ from itertools import chain
 
 from catreport.document.blocks import Block, Figure
 from catreport.document.manuscript.markdown import QUOTE
-from catreport.document.manuscript.names import OF_COMPARISON, OF_MODEL, PIECES, Named, Row, pieces_of
+from catreport.document.manuscript.names import OF_COMPARISON, OF_MODEL, PIECES, Named, pieces_of
 from catreport.document.manuscript.numbering import Float, rewritten
 from catreport.document.manuscript.sources import Source
 from catreport.errors import InputError, ProblemCollector, suggestion
 from catreport.results.model import Change, ModelResults, Sensitivity
 from catreport.results.report import Results
-from catreport.results.tables import changed_row, key_of
+from catreport.results.tables import Row, changed_row, key_of
 from catreport.wording.sentences import Wording
 from catreport.wording.text import Run, Text
 from catreport.wording.vocabulary import Vocabulary

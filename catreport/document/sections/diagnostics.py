@@ -86,7 +86,7 @@ def _sensitivity(alike: Sequence[Page]) -> list[Block]:
         tables = [_changes(page, owners)] if changes and "changes" in page.table_kinds else []
         scope = owners if len(same) < len(alike) else None
         said = page.say("checks.hold", changes=by_analysis(changes), tables=keys(tables), models=scope)
-        blocks += [*paragraph(said, *_within_chance(page), style="caution" if changes else "body"), *tables]
+        blocks += [*paragraph(said, style="caution" if changes else "body"), *paragraph(*_within_chance(page)), *tables]
     return blocks
 
 

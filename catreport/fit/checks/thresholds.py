@@ -17,4 +17,5 @@ APART_FROM_GROUP = 3.0  # in SDs of the group's other rows
 # Where no check failed, a finding counts as lost only if its variance rose by more than chance makes it this often.
 TERM_LOST_BY_CHANCE = 0.2
 ESTIMATE_LOST_BY_CHANCE = 0.02
+FAR_FROM_SIGNIFICANT = 5  # times α: so must a finding be without a named row that chance could have made
 SECOND_EFFORT = 0.2  # the share of the limit on CR2's work that a second analysis may take
