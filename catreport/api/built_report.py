@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
 
-from catreport.api.data_frames import Row, Tables
+from catreport.api.data_frames import Tables
 from catreport.errors import suggestion
 from catreport.publish.folder_layout import INDEX_DATA, INDEX_PAGE, RESULTS
 from catreport.publish.request import BuildResult
 from catreport.publish.results_file import read_results
 from catreport.results.model import ModelResults
 from catreport.results.report import Results
+from catreport.results.tables import Row
 
 
 @dataclass(frozen=True, repr=False)

@@ -95,7 +95,7 @@ def compare(found: Sensitivity, rerun: Rerun, table: str, tables: Tested, again:
             estimate, statistic, p = (other.get(key) for key in ("estimate", "statistic", "p"))
             change = Change(table=table, index=index, estimate=estimate, statistic=statistic, p=p)
             is_twin = any(
-                term["term"] == row["term"] and isclose(term["p"], row["p"], rel_tol=1e-6) for term in lost_terms
+                term["term"] == row["term"] and isclose(term["p"] or 0, row["p"], rel_tol=1e-6) for term in lost_terms
             )
             found["changes" if is_twin or rerun.is_telling(row, other, significant) else "within_chance"].append(change)
 
