@@ -1,4 +1,5 @@
 import os
+import sys
 import traceback
 import uuid
 
@@ -6,6 +7,7 @@ import pytest
 import sqlalchemy
 from loading import loaded, refused, sample_of, values
 
+from catreport.data.readers import sql
 from catreport.data.readers.sql import run_query
 
 ROWS = "(1, 1.5, 'a:b'), (2, 2.25, '50%'), (3, NULL, 'a:b'), (4, 4, '50%'), (5, 5.5, 'a:b')"
@@ -75,6 +77,76 @@ def test_the_hash_follows_the_rows(database):
 def test_a_query_cannot_write(database, query):
     refused([], sample_of, None, "y ~ g", database.dataset(query))
     assert database.run("SELECT count(*) FROM {}") == [(5,)]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "autocommit=true",
+        "autocommit=false",
+        "isolation_level=AUTOCOMMIT",
+        "autocommit=1&options=-c%20default_transaction_read_only%3Doff",
+    ],
+)
+@pytest.mark.parametrize("database", ["postgres"], indirect=True)
+def test_no_option_in_the_url_lets_a_query_write(database, options, monkeypatch):
+    monkeypatch.setenv("TRIAL_URL", f"{os.environ['TRIAL_URL']}?{options}")
+    deleting = database.dataset("WITH gone AS (DELETE FROM {} RETURNING *) SELECT * FROM gone")
+    refused("read-only transaction", sample_of, None, "y ~ g", deleting)
+    assert len(run_query("TRIAL_URL", f"SELECT * FROM {database.table}").rows) == 5
+
+
+@pytest.mark.parametrize("database", ["postgres"], indirect=True)
+def test_a_connection_that_commits_at_once_gets_no_query(database, monkeypatch):
+    monkeypatch.setattr(sql, "COMMITS_AT_ONCE", ())
+    monkeypatch.setenv("TRIAL_URL", f"{os.environ['TRIAL_URL']}?autocommit=true")
+    deleting = database.dataset("WITH gone AS (DELETE FROM {} RETURNING *) SELECT * FROM gone")
+    refused("was not sent", sample_of, None, "y ~ g", deleting)
+    assert database.run("SELECT count(*) FROM {}") == [(5,)]
+
+
+@pytest.mark.parametrize("setting", ["'off'", "NULL"])
+@pytest.mark.parametrize("database", ["postgres"], indirect=True)
+def test_a_query_cannot_turn_read_only_off(database, setting):
+    database.run("CREATE FUNCTION {0}_clear() RETURNS int LANGUAGE sql AS 'DELETE FROM {0} RETURNING id'")
+    query = f"SELECT set_config('transaction_read_only', {setting}, false), {database.table}_clear()"
+    refused("read", run_query, "TRIAL_URL", query)
+    database.run("DROP FUNCTION {}_clear")
+    assert database.run("SELECT count(*) FROM {}") == [(5,)]
+
+
+@pytest.mark.parametrize(
+    "form", ["{}?mode=rwc&uri=false", "file:{}?mode=rwc&uri=true", "file:{}%23", "{}?isolation_level=AUTOCOMMIT"]
+)
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+def test_no_sqlite_url_writes_or_creates(database, form, tmp_path, monkeypatch):
+    monkeypatch.setenv("TRIAL_URL", "sqlite:///" + form.format(tmp_path / "my trial.db"))
+    refused("readonly", sample_of, None, "y ~ g", database.dataset("WITH one AS (SELECT 1) DELETE FROM {}"))
+    assert len(run_query("TRIAL_URL", f"SELECT * FROM {database.table}").rows) == 5
+    monkeypatch.setenv("TRIAL_URL", "sqlite:///" + form.format(tmp_path / "absent.db"))
+    refused("failed", run_query, "TRIAL_URL", "SELECT 1")
+    assert [path.name for path in tmp_path.iterdir()] == ["my trial.db"]
+
+
+@pytest.mark.parametrize("start", ["/* /* */ select */", "/*! DROP TABLE t */ -- \r", "-- \rCALL p() --\n"])
+def test_a_comment_hides_no_other_statement(start):
+    refused("one SELECT", run_query, "TRIAL_URL", f"{start} SELECT 1")
+
+
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+def test_a_database_without_read_only_transactions_is_named(database, monkeypatch):
+    monkeypatch.setattr(sql, "READ_ONLY", {})  # SQLite then meets a statement that it does not know
+    error = refused(["(sqlite)", "no read-only transaction"], run_query, "TRIAL_URL", "SELECT 1")
+    assert "syntax" not in str(error)
+    monkeypatch.setenv("TRIAL_URL", "mssql+pyodbc:///data")
+    refused(["SQL Server", "no read-only transaction"], run_query, "TRIAL_URL", "SELECT 1")
+
+
+@pytest.mark.parametrize(("module", "words"), [("sqlalchemy", "needs SQLAlchemy"), ("psycopg", "psycopg[binary]")])
+def test_a_package_that_is_absent_is_named(module, words, monkeypatch):
+    monkeypatch.setenv("TRIAL_URL", "postgresql+psycopg:///data")
+    monkeypatch.setitem(sys.modules, module, None)
+    refused(words, run_query, "TRIAL_URL", "SELECT 1")
 
 
 def test_mistakes_in_a_query(database):

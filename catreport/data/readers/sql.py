@@ -10,12 +10,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote
 
-from catreport.errors import refusal
+from catreport.errors import InputError, refusal
 
 if TYPE_CHECKING:
-    from sqlalchemy import URL
+    from sqlalchemy import URL, Connection
 
-READS = re.compile(r"(?>\s|\(|--[^\n]*|/\*.*?\*/)*+(select|with|values|table)\b", re.IGNORECASE | re.DOTALL)
+# Dialects disagree on nested comments, and MySQL runs what stands in /*! */, so neither may come before the verb.
+COMMENT = r"--[^\r\n]*|/\*(?!M?!)(?:(?!/\*).)*?\*/"
+READS = re.compile(rf"(?>\s|\(|{COMMENT})*+(select|with|values|table)\b", re.IGNORECASE | re.DOTALL)
+COMMITS_AT_ONCE = ("autocommit", "isolation_level")  # in a URL, these can end each statement's transaction with it
+READ_ONLY = {
+    "sqlite": "PRAGMA query_only = ON",
+    "mysql": "START TRANSACTION READ ONLY",
+    "mariadb": "START TRANSACTION READ ONLY",
+}
+NEVER_READ_ONLY = {"mssql": "SQL Server", "snowflake": "Snowflake", "bigquery": "BigQuery", "databricks": "Databricks"}
 
 
 @dataclass(frozen=True)
@@ -36,12 +45,19 @@ def run_query(url_env: str, query: str) -> Answer:
     except ImportError:
         raise refusal("A `query` needs SQLAlchemy. Install it with: pip install sqlalchemy") from None
     url = _url(url_env)
-    sqlite = url.get_backend_name() == "sqlite"
+    url = url.difference_update_query([key for key in url.query if key.casefold() in COMMITS_AT_ONCE])
+    if (backend := url.get_backend_name()) in NEVER_READ_ONLY:
+        raise _not_read_only(NEVER_READ_ONLY[backend], url_env)
+    sqlite = backend == "sqlite"
     try:
+        # Nothing is committed: leaving the block rolls the transaction back.
         with create_engine(_read_only_file(url) if sqlite else url, poolclass=NullPool).connect() as connection:
-            connection.exec_driver_sql("PRAGMA query_only = ON" if sqlite else "SET TRANSACTION READ ONLY")
+            if not _begin_read_only(connection):
+                raise _not_read_only(backend, url_env)
             result = connection.exec_driver_sql(statement, execution_options={"no_parameters": True})
             header, rows = list(result.keys()), result.fetchall()
+            if not _is_read_only(connection):
+                raise refusal("The `query` turns read-only off, so it was rolled back. Remove that part of it.")
     except ImportError as error:
         package = "'psycopg[binary]'" if error.name == "psycopg" else f"the package that provides {error.name}"
         raise refusal(f"The database in {url_env} needs a driver. Use pip to install {package}.") from None
@@ -54,6 +70,32 @@ def run_query(url_env: str, query: str) -> Answer:
     for start in range(0, len(rows), 10_000):
         digest.update(repr(list(map(tuple, rows[start : start + 10_000]))).encode())
     return Answer(header, rows, digest.hexdigest())
+
+
+def _begin_read_only(connection: "Connection") -> bool:
+    from sqlalchemy import exc
+
+    try:
+        connection.exec_driver_sql(READ_ONLY.get(connection.dialect.name, "SET TRANSACTION READ ONLY"))
+    except exc.DBAPIError as error:
+        if error.connection_invalidated:
+            raise
+        return False
+    return _is_read_only(connection)
+
+
+def _is_read_only(connection: "Connection") -> bool:
+    """PostgreSQL only warns where the setting does not take hold, and lets a query reset it."""
+    if connection.dialect.name != "postgresql":
+        return True
+    return bool(connection.exec_driver_sql("SHOW transaction_read_only").scalar() == "on")
+
+
+def _not_read_only(database: str, url_env: str) -> InputError:
+    return refusal(
+        f"The database in {url_env} ({database}) offers no read-only transaction, so the query was not sent. "
+        "Export its result as CSV or Parquet and give that as `path`, or pass a DataFrame to the Python API."
+    )
 
 
 def _url(url_env: str) -> "URL":
@@ -78,9 +120,9 @@ def _url(url_env: str) -> "URL":
 def _read_only_file(url: "URL") -> "URL":
     """Opened so, SQLite also does not create a file that is absent."""
     path = url.database or ""
-    return url.set(database=path if path.startswith("file:") else f"file:{quote(path)}").update_query_dict(
-        {"mode": "ro", "uri": "true"}
-    )
+    # Whatever follows a ? or a # in the path would come before our mode, or cut it off.
+    address = re.split("[?#]", path)[0] if path.startswith("file:") else f"file:{quote(path)}"
+    return url.set(database=address).update_query_dict({"mode": "ro", "uri": "true"})
 
 
 def _without_secrets(message: str, url: "URL") -> str:
