@@ -8,7 +8,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from runpy import run_path
 from traceback import extract_tb
-from types import SimpleNamespace
+from types import ModuleType
 
 import pluggy
 
@@ -71,27 +71,30 @@ def load_schemes(files: Sequence[Path] = ()) -> Schemes:
         if not file.is_file():
             raise InputError(f"The plugin '{file}' does not exist. Give --plugin the path of a Python file.")
         with blaming(str(file)):
-            manager.register(SimpleNamespace(**run_path(str(file))), str(file))
-    implementations = manager.hook.catreport_schemes.get_hookimpls()
-    silent = {name for name, _ in manager.list_name_plugin()} - {hook.plugin_name for hook in implementations}
-    if silent:
-        raise InputError(f"The plugin '{min(silent)}' has no function catreport_schemes marked with @hookimpl.")
+            plugin = ModuleType(file.stem)
+            vars(plugin).update(run_path(str(file)))
+            manager.register(plugin, str(file))
     offers: dict[str, Offer] = {}
     sources = []
-    for hook in implementations:
-        with blaming(hook.plugin_name):
-            for scheme in schemes_of(hook):
-                enter(Offer(scheme, hook.plugin_name), offers)
-                sources += [source_of(hook.function), source_of(scheme.build)]
+    for name, plugin in manager.list_name_plugin():
+        with blaming(name):
+            for scheme in schemes_of(manager, name):
+                enter(Offer(scheme, name), offers)
+                sources += [Path(getattr(inspect.getmodule(plugin), "__file__", "")), source_of(scheme.build)]
     return Schemes(offers, sorted({*files, *(source for source in sources if source.is_file())}))
 
 
-def schemes_of(hook: pluggy.HookImpl) -> Sequence[Scheme]:
-    # Each implementation is called by itself, so that a fault can be put down to its plugin.
-    schemes = hook.function()
-    if not isinstance(schemes, list | tuple) or not all(isinstance(scheme, Scheme) for scheme in schemes):
-        raise InputError(f"The plugin '{hook.plugin_name}' must return a list of Scheme from catreport_schemes.")
-    return schemes
+def schemes_of(manager: pluggy.PluginManager, name: str) -> list[Scheme]:
+    # The hook is called for one plugin at a time, so that a fault can be put down to it.
+    others = [plugin for other, plugin in manager.list_name_plugin() if other != name]
+    answers = manager.subset_hook_caller("catreport_schemes", others)()
+    lists = answers and all(isinstance(answer, list | tuple) for answer in answers)
+    if not lists or not all(isinstance(scheme, Scheme) for answer in answers for scheme in answer):
+        raise InputError(
+            f"The plugin '{name}' needs a function catreport_schemes, marked with @hookimpl, that returns a list of "
+            "Scheme."
+        )
+    return [scheme for answer in answers for scheme in answer]
 
 
 def enter(offer: Offer, offers: dict[str, Offer]) -> None:

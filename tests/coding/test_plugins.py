@@ -48,6 +48,9 @@ def test_a_name_in_use_is_refused_with_both_plugins(tmp_path):
         ("raise SystemExit(0)", "SystemExit"),
         ("def catreport_schemes(): return []", "@hookimpl"),
         (f"{HEAD}@hookimpl\ndef catreport_schemes(): return 'mine'", "list of Scheme"),
+        (f"{HEAD}@hookimpl\ndef catreport_schemes(): pass", "list of Scheme"),
+        (f"{HEAD}@hookimpl\ndef catreport_schemes(): 1 / 0", r"ZeroDivisionError.*odd\.py, line 4"),
+        (f"{HEAD}@hookimpl\ndef catreport_schemes(levels): pass", r"\n.*levels"),
     ],
 )
 def test_a_file_that_is_no_plugin_is_named(tmp_path, source, words):
@@ -69,3 +72,16 @@ def test_the_command_lists_schemes_and_shows_what_a_strangers_codes_estimate(tmp
     printed = capsys.readouterr().out
     assert ["b1", "−1/2", "1/2", "0"] in [line.split() for line in printed.splitlines()]
     assert "Half the difference" in printed
+
+
+def test_an_absent_plugin_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"absent\.py' does not exist"):
+        load_schemes([tmp_path / "absent.py"])
+
+
+def test_a_plugin_may_implement_the_hook_under_other_names(tmp_path):
+    hook = "@hookimpl(specname='catreport_schemes')\ndef {0}(): return [Scheme('{0}', 'A test.', print)]\n"
+    (path := tmp_path / "two.py").write_text(HEAD + hook.format("one") + hook.format("two"))
+    schemes = load_schemes([path])
+    assert [schemes.find(name).plugin for name in ("one", "two")] == [str(path)] * 2
+    assert {"two.py", "ordered.py"} <= {source.name for source in schemes.sources}
