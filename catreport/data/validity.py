@@ -43,7 +43,7 @@ def check_atoms(formula: Formula, variables: Mapping[str, Factor | Numeric], row
                 counts = atom == formula.outcome and atom.function.startswith("log") and numeric.values.min() == 0
                 raise refusal(
                     f"{where}, where {atom.name} is undefined or too large. Mend the value, leave such rows out with "
-                    f"`subset`, or drop the function{' and, for counts, use `family: poisson`' * counts}.",
+                    f"`subset`, or drop the function{' and, for counts, use `family: poisson`' if counts else ''}.",
                     *("models", name, "formula"),
                 )
 

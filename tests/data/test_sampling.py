@@ -182,3 +182,11 @@ def test_an_extract_at_its_limits_passes_and_an_empty_one_is_broken(table, saved
     assert len(sample_of(table(g="a|b||a"), "y ~ g", dataset).rows) == 3
     for content in ("", "y,g\n"):
         assert isinstance(refused([], sample_of, saved(content), "y ~ g", dataset), BrokenExtract)
+
+
+@pytest.mark.parametrize("function", ["log", "log2", "log10"])
+def test_the_log_of_a_zero_outcome_is_refused_with_its_row(table, function):
+    path = table(y="3|0|5|8", g="a|a|b|b")
+    refused(["'y' is 0 in row 3", "family: poisson"], sample_of, path, f"{function}(y) ~ g")
+    error = refused("'y' is -1 in row 3", sample_of, table(y="3|-1|5|8", g="a|a|b|b"), f"{function}(y) ~ g")
+    assert "poisson" not in str(error)
