@@ -71,9 +71,9 @@ def load_schemes(files: Sequence[Path] = ()) -> Schemes:
         if not file.is_file():
             raise InputError(f"The plugin '{file}' does not exist. Give --plugin the path of a Python file.")
         with blaming(str(file)):
-            plugin = ModuleType(file.stem)
-            vars(plugin).update(run_path(str(file)))
-            manager.register(plugin, str(file))
+            module = ModuleType(file.stem)
+            vars(module).update(run_path(str(file)))
+            manager.register(module, str(file))
     offers: dict[str, Offer] = {}
     sources = []
     for name, plugin in manager.list_name_plugin():

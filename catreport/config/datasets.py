@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from catreport import limits
 from catreport.config.base import Section
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -121,8 +122,23 @@ class DatasetSpec(Section):
     decimal: Literal["point", "comma"] | None = Field(
         default=None, description="The decimal mark, needed where a column has only values like 1,200."
     )
+    header: int | None = Field(
+        default=None,
+        ge=1,
+        le=limits.ROWS_ABOVE_HEADER + 1,
+        description="The row that holds the columns' names. By default found from the names in use.",
+    )
+    columns: list[str] = Field(default=[], description="The columns' names, for a file that has no header.")
     footer: int | None = Field(
         default=None, ge=0, description="How many rows at the end are totals or notes. Empty rows do not count."
+    )
+    footer_from: str | None = Field(
+        default=None,
+        min_length=1,
+        description="The first cell of the footer, such as Total. A file without such a row is read to its end.",
+    )
+    hidden_rows: Literal["keep", "drop"] | None = Field(
+        default=None, description="Whether a sheet's hidden and filtered rows count. Needed where it has any."
     )
     query: str | None = Field(default=None, description="One SELECT statement, sent read-only.")
     url_env: str | None = Field(default=None, description="The environment variable that holds the database's URL.")
@@ -159,4 +175,6 @@ class DatasetSpec(Section):
             raise ValueError("has both `path` and `query`. Keep `path` for a file, or `query` with `url_env`")
         if (self.query is None) != (self.url_env is None):
             raise ValueError("needs `query` and `url_env` together: the SQL, and the variable that holds the URL")
+        if self.footer is not None and self.footer_from is not None:
+            raise ValueError("has both `footer` and `footer_from`. Keep one")
         return self

@@ -14,7 +14,7 @@ import pyarrow.csv as arrow_csv
 
 from catreport import limits
 from catreport.data.cells import Mask
-from catreport.data.readers.layout import filled
+from catreport.data.readers.text_grid import filled
 from catreport.data.sample import Integers
 from catreport.errors import InputError, refusal
 
@@ -143,7 +143,10 @@ class Body:
         if text.count('"') % 2 or "\n" in text:
             advice = 'Look for a quote (") that is not closed.'
         elif fields > len(self.header):
-            advice = f"Put quotes around a value that holds {self.separator!r}, or add the name that the header lacks."
+            advice = (
+                f"Put quotes around a value that holds {self.separator!r}. If the header lacks a name, add it there, "
+                "or list all names in the dataset as `columns: [...]` beside `header: 1`."
+            )
         else:
             advice = "Complete the row or, if it is a note under the data, leave it out with the dataset's `footer`."
         counts = f"{fields} field{'s' * (fields != 1)}, but the header has {len(self.header)}"

@@ -5,25 +5,22 @@ import io
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from catreport.config.datasets import DatasetSpec
 from catreport.config.decoding import encoding_of
 from catreport.data.readers.body import Body, split_row
-from catreport.data.readers.layout import (
-    LAST_ROWS,
-    TOP_ROWS,
-    dots_may_group,
-    filled,
-    find_header,
-    first_data_row,
-    names_found,
-    refuse_totals,
-    rows_under_data,
-)
+from catreport.data.readers.column_habits import MOST_COLUMNS
+from catreport.data.readers.footer import LAST_ROWS, Footer
+from catreport.data.readers.header import find_header, names_and_start, names_found
+from catreport.data.readers.row_names import has_row_names
 from catreport.data.readers.table import RawColumn, RawTable, Request
+from catreport.data.readers.text_grid import TOP_ROWS, dots_may_group, filled
+from catreport.data.sample import Integers
 from catreport.errors import refusal
 
 SEPARATORS = ",;\t|"
@@ -41,7 +38,7 @@ class Top:
     header: int
 
     @classmethod
-    def of(cls, lines: list[str], separator: str, request: Request) -> "Top":
+    def of(cls, lines: list[str], separator: str, spec: DatasetSpec, request: Request) -> "Top":
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ")
         rows, ends = [], []
         try:
@@ -51,13 +48,17 @@ class Top:
         except csv.Error:  # a quote that never closes; the body's reader says where
             if not rows:
                 raise refusal(f"The first row of {request.source} never ends. Look for an unclosed quote.") from None
-        return cls(separator, rows, ends, find_header(rows, request))
+        return cls(separator, rows, ends, find_header(rows, spec, request))
 
     def merit(self, request: Request) -> tuple[int, bool, float, int]:
         """The config's names decide. Failing that, rows as wide as the header do."""
+        header = self.rows[self.header]
+        return names_found(header, request), len(header) > 1, round(self.agreeing(), 1), len(header)
+
+    def agreeing(self) -> float:
+        """The share of rows that are as wide as the header, or wider by a row name."""
         header, *below = self.rows[self.header :]
-        agreeing = sum(len(row) == len(header) for row in below) / max(len(below), 1)
-        return names_found(header, request), len(header) > 1, round(agreeing, 1), len(header)
+        return sum(len(row) - len(header) in (0, 1) for row in below if row) / max(sum(map(bool, below)), 1)
 
 
 def read_delimited(content: bytes, spec: DatasetSpec, request: Request) -> RawTable:
@@ -67,30 +68,47 @@ def read_delimited(content: bytes, spec: DatasetSpec, request: Request) -> RawTa
     start = declared.end()
     separators = spec.separator or (declared[1].decode() if declared[1] else SEPARATORS)
     lines = list(islice(io.StringIO(data[start : start + TOP_BYTES].decode(errors="ignore"), newline=""), 20_000))
-    top = max((Top.of(lines, separator, request) for separator in separators), key=lambda top: top.merit(request))
-    header = top.rows[top.header]
+    top = _top(lines, separators, spec, request)
+    header, first = names_and_start(top.rows, top.header, spec, request)
+    skipped = top.ends[first - 1] if first else 0
+    start += len("".join(lines[:skipped]).encode())
+    sample = [row for row in top.rows[first:] if filled(row)]
+    if not spec.columns and has_row_names(header, sample, lines[skipped - 1 : skipped + 1]):
+        header = ["", *header]
     positions, places = request.find(header, "" if len(header) > 1 else " Set `separator` if it is an unusual one.")
 
-    first = first_data_row(top.rows, top.header)
-    start += len("".join(lines[: top.ends[first - 1]]).encode())
-    sample = [row for row in top.rows[first:] if filled(row)]
     # In a file typed by hand, spaces may come before an opening quote, and pyarrow would then see no quote.
     spaced = re.compile(b'(?<=%(s)b) +(?="[^"%(s)b\\r\\n])' % {b"s": re.escape(top.separator.encode())})
     if top.separator != " " and spaced.search(data, start, start + 100_000):
         data, start = spaced.sub(b"", data[start:]), 0
-    tail = data[max(start, len(data) - TAIL_BYTES) :].splitlines()[-LAST_ROWS:]
-    under = rows_under_data(
-        [split_row(line.decode(errors="replace"), top.separator) for line in tail], spec.footer, request
-    )
-    end, last = _end(data, start, top.separator, under)
     widths = Counter(len(row) for row in sample if len(row) >= len(header))
     width = widths.most_common(1)[0][0] if widths else len(header)
-    table, rows = Body(data, start, end, top.separator, header, width, first + 1, request.source).read(places)
-    if spec.footer != 0 and len(rows):
-        refuse_totals(last, int(rows[-1]), sample[: len(rows) - 1], under, request)
 
+    def body(under: int) -> Body:
+        end = _end(data, start, top.separator, under)
+        return Body(data, start, end, top.separator, header, width, first + 1, request.source)
+
+    @cache
+    def leading(under: int) -> tuple[list[Any], Integers]:
+        table, rows = body(under).read(list(range(min(len(header), MOST_COLUMNS))))
+        return table.columns, rows
+
+    end = _end(data, start, top.separator, 0)
+    last = data[max(start, end - TAIL_BYTES) : end].splitlines()[-LAST_ROWS:]
+    tail = [split_row(line.decode(errors="replace"), top.separator) for line in last]
+    table, rows = body(Footer(sample, tail, len(header), leading, request.source).rows_under_data(spec)).read(places)
     columns = {place: RawColumn(table[str(place)]) for place in places}
     return RawTable(positions, columns, rows.astype(np.int32), dots_may_group(sample, top.separator == ";"))
+
+
+def _top(lines: list[str], separators: str, spec: DatasetSpec, request: Request) -> Top:
+    top = max((Top.of(lines, separator, spec, request) for separator in separators), key=lambda top: top.merit(request))
+    if separators != SEPARATORS or names_found(top.rows[top.header], request) or filled(top.rows[0]) > 1:
+        return top
+    # R's write.table separates by spaces. So does prose, which is why they are tried last and must fit every row.
+    spaced = Top.of(lines, " ", spec, request)
+    fits = spaced.header == 0 and filled(spaced.rows[0]) > 1 and len(spaced.rows) > 1 and spaced.agreeing() == 1
+    return spaced if fits and (top.merit(request)[1:3] != (True, 1) or top.header) else top
 
 
 def _as_utf8(content: bytes, spec: DatasetSpec, request: Request) -> bytes:
@@ -110,8 +128,8 @@ def _as_utf8(content: bytes, spec: DatasetSpec, request: Request) -> bytes:
     return text
 
 
-def _end(data: bytes, start: int, separator: str, footer: int) -> tuple[int, list[str]]:
-    """Where the data ends once empty lines and `footer` others are left off, and its last line."""
+def _end(data: bytes, start: int, separator: str, footer: int) -> int:
+    """Where the data ends once empty lines and `footer` others are left off."""
     end = len(data)
     newline = b"\n" if b"\n" in data else b"\r"
     while end > start:
@@ -119,7 +137,7 @@ def _end(data: bytes, start: int, separator: str, footer: int) -> tuple[int, lis
         line = data[before:end].decode(errors="replace").rstrip("\r")
         if line.replace('""', "").strip(f" \t\x1a{separator}"):
             if not footer:
-                return before + len(data[before:end].rstrip(b"\r")), split_row(line.replace("\r", " "), separator)
+                return before + len(data[before:end].rstrip(b"\r"))
             footer -= 1
         end = before - 1
-    return start, []
+    return start

@@ -50,8 +50,9 @@ def read_file(folder: Path, spec: DatasetSpec, request: Request) -> tuple[RawTab
         content, suffix = _unpacked(content, path, request.source)
     if not content:
         raise NoData(f"The file {request.source} is empty.")
-    if spec.sheet is not None and suffix not in WORKBOOKS:
-        raise refusal(f"`sheet` is for a workbook, which {request.source} is not. Remove it.")
+    for key in ("sheet", "hidden_rows"):
+        if getattr(spec, key) is not None and suffix not in WORKBOOKS:
+            raise refusal(f"`{key}` is for a workbook, which {request.source} is not. Remove it.")
     if spec.catalog is not None and suffix not in (".sas7bdat", ".xpt"):
         raise refusal(f"`catalog` is for a SAS file, which {request.source} is not. Remove it.")
     if suffix in (".db", ".sqlite", ".sqlite3"):
@@ -65,8 +66,9 @@ def read_file(folder: Path, spec: DatasetSpec, request: Request) -> tuple[RawTab
         from catreport.data.readers.workbook import read_workbook
 
         return read_workbook(content, spec, request), sha256
-    if spec.footer and (suffix in LABELLED or suffix in PARQUET):
-        raise refusal(f"`footer` is for delimited text and workbooks. Remove it, or `subset` {request.source}.")
+    for key in ("header", "columns", "footer", "footer_from"):
+        if getattr(spec, key) and (suffix in LABELLED or suffix in PARQUET):
+            raise refusal(f"`{key}` is for delimited text and workbooks, and {request.source} is neither. Remove it.")
     if suffix in LABELLED:
         from catreport.data.readers.labelled import read_labelled
 

@@ -12,13 +12,19 @@ from catreport.errors import Findings, InputError, KeyPath, suggestion
 
 Decimal = Literal["point", "comma"]
 
+MISSING_AMONG_NUMBERS = (".", "NA", "NaN", "N/A", "#N/A", "NULL")
+
 
 class NoData(InputError):
     """The source holds nothing, not even a header."""
 
 
+class HiddenRows(InputError):
+    """A sheet hides rows, and the config does not say whether they count."""
+
+
 class TotalsRow(InputError):
-    """The last row looks like a summary of the others."""
+    """One of the last rows looks like a summary of the others."""
 
     footer = 1  # the value that would leave it out
 
@@ -30,7 +36,9 @@ class RawColumn:
     cells: pa.ChunkedArray
     label: str | None = None
     value_labels: Mapping[str, str] = field(default_factory=dict)
-    order: tuple[str, ...] = ()  # the file's own order of the values
+    order: tuple[str, ...] = ()  # the file's own list of the values
+    ordered: bool = False  # which the file marks as running from low to high
+    dates: bool = False  # numbers that the file formats as dates
     decimal: Decimal | None = None  # where the file's format leaves no doubt
 
 
@@ -40,6 +48,8 @@ class RawTable:
     columns: dict[int, RawColumn]  # by place
     rows: Integers  # as a spreadsheet numbers them; wholly empty rows are left out
     dots_may_group: bool = False  # the file's conventions allow 1.200 to mean 1200
+    has_nulls: bool = False  # the source has its own way to say that a value is missing, and so no need of NA
+    hidden: int = 0  # rows that the workbook hides, and that are left out
 
 
 @dataclass(frozen=True)

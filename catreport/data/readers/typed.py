@@ -1,8 +1,10 @@
 """Sources whose columns have types of their own: Parquet, DataFrames and a query's rows."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,11 +12,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from catreport.config.spelling import fold
+from catreport.data.cells import respelt
 from catreport.data.readers.table import RawColumn, RawTable, Request
 from catreport.errors import refusal
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+# The zeros of a decimal, as in 0.50000000, are its column's and not its own.
+PADDING = r"(\.\d*[1-9])0+$|\.0+$"
 
 
 def typed_table(header: Sequence[str], request: Request, read: Callable[[list[int]], Iterable[RawColumn]]) -> RawTable:
@@ -28,7 +34,7 @@ def typed_table(header: Sequence[str], request: Request, read: Callable[[list[in
         for column in read([place for place in range(len(header)) if place not in columns]):
             empty &= _empty(column)
         columns = {place: replace(raw, cells=raw.cells.filter(~empty)) for place, raw in columns.items()}
-    return RawTable(positions, columns, np.flatnonzero(~empty).astype(np.int32) + 2)
+    return RawTable(positions, columns, np.flatnonzero(~empty).astype(np.int32) + 2, has_nulls=True)
 
 
 def _empty(column: RawColumn) -> Any:
@@ -41,29 +47,37 @@ def raw_column(values: Any) -> RawColumn:
     """From an Arrow array, a pandas Series or a list."""
     try:
         cells = values if isinstance(values, pa.ChunkedArray) else pa.array(values, from_pandas=True)
-    except (pa.ArrowException, OverflowError):  # of mixed types
+    except (pa.ArrowException, OverflowError, TypeError):  # of mixed types
         from pandas import isna
 
-        cells = pa.array([None if isna(value) is True else str(value) for value in values], pa.string())
+        cells = pa.array([None if isna(value) is True else _plain(value) for value in values], pa.string())
     cells = cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])
     order: tuple[str, ...] = ()
+    ordered = pa.types.is_dictionary(cells.type) and cells.type.ordered
     if pa.types.is_dictionary(cells.type) and cells.num_chunks:
         cells = cells.unify_dictionaries()
         texts = _as_text(pa.chunked_array([cells.chunk(0).dictionary]))
         order = tuple(texts.drop_null().to_pylist())
-        # pandas sorts categories that were given no order, and the alphabet is no order to rely on.
-        if not cells.type.ordered and order in (tuple(sorted(order)), tuple(sorted(order, key=fold))):
+        # pandas sorts categories that were given no order, and we have our own way to sort.
+        if not ordered and order in (tuple(sorted(order)), tuple(sorted(order, key=fold))):
             order = ()
         cells = texts.take(pa.chunked_array([chunk.indices for chunk in cells.chunks]))
     if pa.types.is_integer(cells.type) or cells.type == pa.float64():
         return RawColumn(cells, decimal="point")
     numeric = pa.types.is_floating(cells.type) or pa.types.is_decimal(cells.type)
-    return RawColumn(_as_text(cells), order=order, decimal="point" if numeric else None)
+    return RawColumn(_as_text(cells), order=order, ordered=ordered, decimal="point" if numeric else None)
+
+
+def _plain(value: object) -> str:
+    return re.sub(PADDING, r"\1", f"{value:f}") if isinstance(value, Decimal) else str(value)
 
 
 def _as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     if pa.types.is_boolean(cells.type):
         return pc.if_else(cells, "True", "False")
+    if pa.types.is_decimal(cells.type):
+        plain = respelt(cells.cast(pa.string()), "E", lambda text: _plain(Decimal(text)))
+        return pa.chunked_array([pc.replace_substring_regex(plain, PADDING, r"\1")])
     if isinstance(cells.type, pa.ExtensionType):  # pandas' periods and intervals, which Arrow holds as bare numbers
         return pa.chunked_array([pa.array(cells.to_pandas().astype("string"), pa.string())])
     if not pa.types.is_temporal(cells.type):
@@ -102,7 +116,7 @@ def read_frame(frame: "DataFrame", request: Request) -> tuple[RawTable, str]:
     table = typed_table(header, request, lambda places: (raw_column(columns[place]) for place in places))
     digest = hashlib.sha256(table.rows.tobytes())
     for place, column in table.columns.items():
-        digest.update(repr((header[place], column.order, str(column.cells.type))).encode())
+        digest.update(repr((header[place], column.order, column.ordered, str(column.cells.type))).encode())
         texts = column.cells.cast(pa.large_string()).fill_null("").combine_chunks()
         whole = pa.LargeListArray.from_arrays([0, len(texts)], texts)
         digest.update(pc.binary_join(whole, pa.scalar("\0", pa.large_string()))[0].as_buffer())
