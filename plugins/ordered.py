@@ -33,13 +33,26 @@ def staircase(levels: Levels) -> Codes:
     return Codes(np.tri(len(levels), len(levels) - 1, k=-1))
 
 
+def given_scores(levels: Levels, typed: object) -> NDArray[np.float64]:
+    """They may also cover the levels that have no rows in this model."""
+    for names in (levels.names, levels.all_names):
+        if isinstance(typed, list) and len(typed) == len(names) > 0:
+            return np.array([number(typed[names.index(name)]) for name in levels.names])
+    if isinstance(typed, dict):
+        absent = set(levels.all_names) - set(levels.names)
+        present = {level: score for level, score in typed.items() if level not in absent}
+        if len(present) == len(levels):
+            return levels.vector(present)
+    raise InputError(f"Give 'scores' one number for each of the {len(levels)} levels: {', '.join(levels.names)}.")
+
+
 def scores_of(levels: Levels) -> NDArray[np.float64]:
-    typed = levels.options.get("scores", list(range(len(levels))))
-    if not isinstance(typed, list | dict) or len(typed) != len(levels):
-        raise InputError(f"Give 'scores' one number for each of the {len(levels)} levels: {', '.join(levels.names)}.")
-    scores = levels.vector(typed) if isinstance(typed, dict) else np.array([number(score) for score in typed])
-    if len(set(scores)) < len(scores):
-        raise InputError("Two levels have the same value in 'scores'. Give each its own.")
+    scores = given_scores(levels, levels.options["scores"]) if "scores" in levels.options else levels.scores
+    if not np.isfinite(scores).all() or len(set(scores)) < len(scores):
+        raise InputError(
+            f"The levels ({', '.join(levels.names)}) cannot be spaced: two have the same value, or one has no clear "
+            "one. Give each its own number, as in {scheme: polynomial, scores: [...]}."
+        )
     return scores
 
 

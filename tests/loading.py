@@ -1,6 +1,9 @@
 """Runs the stages up to the sample."""
 
+import re
+
 import pytest
+import yaml
 
 from catreport.config.load import load_config
 from catreport.data.dataset import load_dataset
@@ -35,3 +38,8 @@ def refused(words, function, *arguments, **options):
     for word in [words] if isinstance(words, str) else words:
         assert word in str(caught.value)
     return caught.value
+
+
+def offered(error):
+    """The `variables` of each line that a message offers."""
+    return [yaml.load(line, yaml.BaseLoader) for line in re.findall(r"`variables: (\{.*?\}\})`", str(error))]

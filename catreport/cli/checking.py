@@ -82,6 +82,10 @@ def described(plan: Plan, wording: Wording) -> Iterator[str]:
         f"  n = {len(sample.rows):,} of {flow['read']:,} rows; {flow['excluded']:,} outside the subset, "
         f"{flow['dropped']:,} with a missing value{f' ({lost})' if lost else ''}"
     )
+    if hidden := flow.get("hidden"):
+        yield f"  Hidden in the sheet and left out: {hidden:,} more"
+    for label, marks in flow.get("marks", {}).items():
+        yield f"  Taken as missing in {label}: " + ", ".join(f"{mark} ({count:,})" for mark, count in marks.items())
     if sample.cluster:
         yield f"  Standard errors clustered on {sample.cluster.name} ({len(sample.cluster.levels):,} clusters)"
     for name, variable in sample.variables.items():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from catreport.errors import InputError
 
-DATASET_KEYS = ("sheet", "encoding", "separator", "footer")
+DATASET_KEYS = ("sheet", "encoding", "separator", "header", "footer")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -16,6 +16,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--out", metavar="FILE", type=Path, help="the config to write; by default DATA's name, here")
     for key in DATASET_KEYS:
         parser.add_argument(f"--{key}", help=f"the dataset's `{key}`, where the file needs it")
+    parser.add_argument("--columns", metavar="A,B", help="the columns' names, for a file that has no header")
 
 
 def execute(arguments: Namespace) -> int:
@@ -32,8 +33,10 @@ def execute(arguments: Namespace) -> int:
     taken = InputError(f"{target} exists, and is left as it is. Name another file with --out.")
     if os.path.lexists(target):
         raise taken
-    keys = {"path": _relative(data, target.parent)}
+    keys: dict[str, object] = {"path": _relative(data, target.parent)}
     keys |= {key: value for key in DATASET_KEYS if (value := getattr(arguments, key)) is not None}
+    if arguments.columns:
+        keys["columns"] = arguments.columns.split(",")
     load_config({"datasets": {DATASET: keys}, "models": {"trial": {"formula": "y ~ x"}}})  # words a wrong option
     survey = survey_file(target.parent, keys, arguments.outcome)
     text = config_text(survey, choose_model(survey, arguments.outcome))

@@ -15,8 +15,8 @@ from catreport.coding.registry import Schemes
 from catreport.coding.requests import planned_contrast, point_of
 from catreport.coding.scheme import Levels
 from catreport.config.models import CodingSpec, ModelSpec
-from catreport.config.spelling import list_in_yaml
 from catreport.config.terms import term_name
+from catreport.data.ordering import doubt_about_order
 from catreport.data.sample import Factor, Sample
 from catreport.errors import InputError, Problem, refusal
 from catreport.results.model import Errors
@@ -59,18 +59,15 @@ def plan_model(name: str, sample: Sample, spec: ModelSpec, schemes: Schemes, alp
 
 def levels_of(factor: Factor, reference: str | None) -> Levels:
     position = None if reference is None else factor.levels.index(reference)
-    return Levels(factor.levels, tuple(np.bincount(factor.codes).tolist()), position, file_values=factor.file_values)
+    counts = tuple(np.bincount(factor.codes).tolist())
+    return Levels(factor.levels, counts, position, file_values=factor.file_values, all_names=factor.all_levels)
 
 
 def coding_of(factor: Factor, levels: Levels, typed: str | CodingSpec, schemes: Schemes) -> Coding:
     choice = CodingSpec(scheme=typed) if isinstance(typed, str) else typed
     offer = schemes.find(choice.scheme)
-    if offer.scheme.ordered and not factor.ordered and len(levels) > 2:
-        raise InputError(
-            f"The scheme '{offer.scheme.name}' depends on the order of the levels, and '{factor.name}' has none but "
-            f"the alphabet's. Under the dataset's variables, list them in their true order: "
-            f"{factor.name}: {{levels: {list_in_yaml(factor.levels)}}}"
-        )
+    if offer.scheme.ordered and (doubt := doubt_about_order(factor)):
+        raise InputError(f"The scheme '{offer.scheme.name}' depends on the order of the levels. {doubt}")
     return code_factor(offer, replace(levels, options=choice.options))
 
 

@@ -24,6 +24,7 @@ class Levels:
     reference: int | None = None  # its position, if the config names one
     options: Mapping[str, Any] = field(default_factory=dict)
     file_values: Mapping[str, str] = field(default_factory=dict)
+    all_names: tuple[str, ...] = ()  # where it is known: every level in order, with those that have no rows
 
     def __len__(self) -> int:
         return len(self.names)
@@ -31,6 +32,15 @@ class Levels:
     @property
     def shares(self) -> NDArray[np.float64]:
         return np.array([count / sum(self.counts) for count in self.counts])
+
+    @property
+    def scores(self) -> NDArray[np.float64]:
+        """The levels where all are numbers, else their positions among all levels. NaN for one such as 1,200."""
+        from catreport.data.numerals import numbers_in  # Arrow, which a worker seldom needs
+
+        numbers = numbers_in(self.names)
+        positions = [(self.all_names or self.names).index(name) for name in self.names]
+        return np.array(positions, float) if numbers is None else numbers
 
     def position(self, typed: str) -> int:
         """Where a level stands, given its name or the file's value."""

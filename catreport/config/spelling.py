@@ -51,3 +51,9 @@ def in_yaml(text: str) -> str:
 
 def list_in_yaml(texts: Iterable[str]) -> str:
     return f"[{', '.join(map(in_yaml, texts))}]"
+
+
+def value_in_yaml(value: object) -> str:
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{in_yaml(key)}: {value_in_yaml(item)}' for key, item in value.items())}}}"
+    return list_in_yaml(value) if isinstance(value, list) else in_yaml(str(value))

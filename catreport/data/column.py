@@ -1,8 +1,8 @@
 """A column once it is typed on the whole file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from catreport.config.spelling import as_number, find_level, in_yaml
 from catreport.data.cells import Mask
 from catreport.data.sample import Floats, Integers
 from catreport.errors import InputError, KeyPath, Problem, refusal
+
+Guess = VariableType | Literal["unclear", "dates"]
 
 BINARY_PAIRS = (("0", "1"), ("no", "yes"), ("false", "true"))
 
@@ -21,6 +23,14 @@ class Categories:
     codes: Integers  # −1 where the value is missing
     ordered: bool
     file_values: Mapping[str, str] = field(default_factory=dict)  # the file's value, to a level of another name
+    steps: tuple[str, ...] = ()  # each level that the config or the file lists, in order, whether or not it has rows
+    declared: bool = False  # the config lists them
+
+    @classmethod
+    def listed(cls, levels: Iterable[str], codes: Integers, file_values: Mapping[str, str] | None = None) -> Self:
+        """With the levels that the config lists."""
+        steps = tuple(levels)
+        return cls(steps, codes, True, file_values or {}, steps, declared=True)
 
     def level(self, typed: str) -> str | None:
         return find_level(typed, self.levels, self.file_values)
@@ -36,7 +46,7 @@ class Categories:
         recoded = compact(np.append(np.cumsum(kept) - 1, -1), len(levels))
         names = set(levels)
         file_values = {value: level for value, level in self.file_values.items() if level in names}
-        return Categories(levels, recoded[self.codes], self.ordered, file_values)
+        return replace(self, levels=levels, codes=recoded[self.codes], file_values=file_values)
 
 
 def compact(codes: Integers, levels: int) -> Integers:
@@ -77,12 +87,14 @@ class Column:
     missing: Mask
     as_numbers: Floats | Problem  # NaN where the value is missing
     as_categories: Categories | Problem | None  # None for measurements that no model takes for levels
-    guess: VariableType | Literal["unclear"]  # the type that the values alone suggest
+    guess: Guess  # the type that the values alone suggest
     declared: VariableType | None = None
     label: str | None = None
     unit: str | None = None
     sign: str | None = None  # a currency or percent sign in the file, which stands in for a unit
     distinct: int | None = None  # how many values there are, where they were counted
+    marks: Mapping[str, Mask] = field(default_factory=dict)  # each value that was taken as missing, and its rows
+    false_level: Problem | None = None  # a code that may mean missing, which matters in a factor but not in an id
 
     @property
     def numbers(self) -> Floats:
@@ -98,6 +110,10 @@ class Column:
             raise refusal(f"'{self.place.name}' has too many values to be a factor.", *self.place.at())
         return self.as_categories
 
+    def mark_counts(self, rows: Mask | None) -> dict[str, int]:
+        counts = {mark: int((marked if rows is None else marked & rows).sum()) for mark, marked in self.marks.items()}
+        return {mark: count for mark, count in counts.items() if count}
+
     def take(self, rows: Integers) -> "Column":
         """The column in some rows, without a trace of the levels that only other rows have."""
         numbers, categories = self.as_numbers, self.as_categories
@@ -105,4 +121,5 @@ class Column:
             categories = replace(categories, codes=categories.codes[rows])
             categories = categories.keeping(categories.counts() > 0)
         numbers = numbers if isinstance(numbers, Problem) else numbers[rows]
-        return replace(self, missing=self.missing[rows], as_numbers=numbers, as_categories=categories)
+        marks = {mark: own for mark, marked in self.marks.items() if (own := marked[rows]).any()}
+        return replace(self, missing=self.missing[rows], as_numbers=numbers, as_categories=categories, marks=marks)

@@ -42,7 +42,7 @@ def load_dataset(config: Config, name: str, folder: Path, frame: "DataFrame | No
         at = ("datasets", name, "path" if spec.query is None else "query")
         kind = BrokenExtract if isinstance(error, NoData) and spec.expect else InputError
         raise kind(*(Problem(problem.message, problem.at or at) for problem in error.problems)) from None
-    dataset = Dataset(name, type_variables(table, uses, name), table.rows, sha256, spec.id)
+    dataset = Dataset(name, type_variables(table, uses, name), table.rows, sha256, spec.id, hidden=table.hidden)
     pa.default_memory_pool().release_unused()
     if spec.expect:
         check_expectations(dataset, spec.expect)
@@ -110,15 +110,19 @@ def split(dataset: Dataset, column: str) -> Iterator[tuple[str, Dataset]]:
 def _part(dataset: Dataset, chosen: Integers) -> Dataset:
     taken: dict[int, Column] = {}
     rows = dataset.rows[chosen]
-    digest = hashlib.sha256(rows.tobytes())
+    digest = hashlib.sha256(rows.tobytes() + repr(dataset.hidden).encode())
     for whole in dataset.columns.values():
         if id(whole) not in taken:
             column = taken[id(whole)] = whole.take(chosen)
             digest.update(repr((column.place, column.label, column.guess, column.sign)).encode())
+            for mark, marked in column.marks.items():
+                digest.update(mark.encode() + marked.tobytes())
             if not isinstance(column.as_numbers, Problem):
                 digest.update(column.as_numbers.tobytes())
             if isinstance(categories := column.as_categories, Categories):
-                digest.update(repr((categories.levels, categories.ordered, categories.file_values)).encode())
+                digest.update(
+                    repr((categories.levels, categories.ordered, categories.file_values, categories.steps)).encode()
+                )
                 digest.update(categories.codes.tobytes())
     columns = {name: taken[id(whole)] for name, whole in dataset.columns.items()}
     return replace(dataset, columns=columns, rows=rows, sha256=digest.hexdigest(), is_part=True)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from catreport.config.datasets import VariableSpec
+from catreport.data.cells import Mask
 from catreport.data.column import Categories, Column, Place, affirmative, compact
 from catreport.data.sample import Integers
 from catreport.errors import InputError, Problem
@@ -37,7 +38,7 @@ def _bands(column: Column, starts: Mapping[str, float], rows: Integers) -> Categ
             "Start that band lower, or add the value to `missing`."
         )
         raise InputError(column.place.problem(message, "bands"))
-    return Categories(tuple(starts), compact(np.where(column.missing, -1, codes), len(starts)), True)
+    return Categories.listed(starts, compact(np.where(column.missing, -1, codes), len(starts)))
 
 
 def from_indicators(sources: Mapping[str, Column], spec: VariableSpec, place: Place, rows: Integers) -> Column:
@@ -47,9 +48,11 @@ def from_indicators(sources: Mapping[str, Column], spec: VariableSpec, place: Pl
     except InputError as error:
         categories = error.problems[0]
     distinct = len(categories.levels) if isinstance(categories, Categories) else None
-    return Column(
-        place, missing, _not_a_number(place), categories, "categorical", "categorical", spec.label, distinct=distinct
-    )
+    marks: dict[str, Mask] = {}
+    for source in sources.values():
+        marks |= {mark: marks.get(mark, marked) | marked for mark, marked in source.marks.items()}
+    column = Column(place, missing, _not_a_number(place), categories, "categorical", "categorical", spec.label)
+    return replace(column, distinct=distinct, marks=marks)
 
 
 def _indicated(
@@ -84,4 +87,4 @@ def _indicated(
             "Name the level of such rows, as in `otherwise: control`."
         )
     codes = np.array([*(levels.index(name) for name in names.values()), 0])[marked]
-    return Categories(levels, compact(np.where(missing, -1, codes), len(levels)), True)
+    return Categories.listed(levels, compact(np.where(missing, -1, codes), len(levels)))

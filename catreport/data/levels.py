@@ -1,19 +1,24 @@
 """A factor's levels: their names, their order, and each row's code."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from catreport.config.spelling import as_number, find, fold, list_in_yaml, tidy
-from catreport.data.cells import Cells, Mask
+from catreport.config.spelling import as_number, find, fold, tidy, value_in_yaml
+from catreport.data.cells import Cells, Mask, is_ascii, respelt
 from catreport.data.column import Categories, Place, compact
 from catreport.data.numerals import Reading
 from catreport.data.readers.table import RawColumn
 from catreport.errors import InputError, suggestion
+
+CLOSING_STOPS = ".,;。 "
+LONGEST_SCALE = 100
 
 
 class Pointer(Protocol):
@@ -23,8 +28,8 @@ class Pointer(Protocol):
         """The first of some values, and words that point to it."""
 
 
-def _label(raw: RawColumn, text: str, number: float) -> str | None:
-    equal = (label for code, label in raw.value_labels.items() if as_number(code) == number)
+def label_of(raw: RawColumn, text: str, number: float | None) -> str | None:
+    equal = (label for code, label in raw.value_labels.items() if number is not None and as_number(code) == number)
     return raw.value_labels.get(text) or next(equal, None)
 
 
@@ -47,7 +52,7 @@ def declared_levels(
         # 1.0 is 1, but where the file has both 01 and 1, or 1.1 and 1.10, they are different codes.
         if value is None and equal is not None and (equal not in present or text.rstrip("0") == f"{equal}."):
             value = equal
-        if value is None and (label := _label(raw, text, number)) and (value := find(label, names)):
+        if value is None and (label := label_of(raw, text, number)) and (value := find(label, names)):
             file_values[text] = names[value]
         if value is None:
             _, words = pointer.where(cells.among([text]))
@@ -55,7 +60,7 @@ def declared_levels(
             message = f"{words}, which is not among its `levels`. {suggestion(text, names)} {advice}"
             raise InputError(pointer.place.problem(message, "levels"))
         codes[index] = levels[names[value]]
-    return Categories(tuple(levels), cells.by_row(compact(codes, len(levels))), True, file_values)
+    return Categories.listed(levels, cells.by_row(compact(codes, len(levels))), file_values)
 
 
 def _unambiguous(pairs: Any) -> dict[Any, str]:
@@ -72,7 +77,8 @@ def found_levels(cells: Cells, missing: Mask, reading: Reading | None, raw: RawC
         identity, rank = texts, pc.utf8_lower(texts)
     else:
         identity, rank = pc.replace_substring_regex(texts, r"\.0*$", ""), pa.array(reading.numbers[present])
-    if raw.order:
+    # An order that is not marked as one may be that of first appearance, which must not shuffle numbers.
+    if raw.order and (raw.ordered or reading is None):
         rank = pc.index_in(cells.values.take(present), pa.array([tidy(value) for value in raw.order]))
     keys = pa.table({"rank": rank, "identity": identity, "text": texts})
     order = pc.sort_indices(keys, [(key, "ascending") for key in keys.column_names]).to_numpy()
@@ -80,15 +86,16 @@ def found_levels(cells: Cells, missing: Mask, reading: Reading | None, raw: RawC
     merged = identity.take(order).dictionary_encode().indices.to_numpy()
     firsts = order[np.unique(merged, return_index=True)[1]]
     names = texts.take(firsts)
-    if len(pc.utf8_lower(names).unique()) < len(names):
+    if len(_looks(names).unique()) < len(names):
         _refuse_twins(cells, missing, pointer)
     codes = np.full(len(cells.values), -1)
     codes[present[order]] = merged
 
     levels, file_values = names.to_pylist(), {}
+    steps = tuple(dict.fromkeys(map(tidy, raw.order))) if raw.ordered and reading is None else ()
     if raw.value_labels:
         numbers = np.full(len(levels), np.nan) if reading is None else reading.numbers[present[firsts]]
-        labels = [_label(raw, text, number) or text for text, number in zip(levels, numbers, strict=True)]
+        labels = [label_of(raw, text, number) or text for text, number in zip(levels, numbers, strict=True)]
         counts = Counter(map(fold, labels))
         # Codes that share a label stay apart.
         named = [
@@ -97,23 +104,52 @@ def found_levels(cells: Cells, missing: Mask, reading: Reading | None, raw: RawC
         ]
         file_values = {text: name for text, name in zip(levels, named, strict=True) if text != name}
         levels = named
-    ordered = reading is not None or bool(raw.order or file_values)
-    return Categories(tuple(levels), cells.by_row(compact(codes, len(levels))), ordered, file_values)
+        steps = () if reading is None else _labelled_steps(named, numbers.tolist(), raw)
+    ordered = reading is not None or raw.ordered
+    return Categories(tuple(levels), cells.by_row(compact(codes, len(levels))), ordered, file_values, steps)
+
+
+def _labelled_steps(levels: list[str], codes: list[float], raw: RawColumn) -> tuple[str, ...]:
+    """The levels, and among them the answers that nobody gave."""
+    labels = {number: label for code, label in raw.value_labels.items() if (number := as_number(code)) is not None}
+    # A scale that is labelled only at its ends has a step for each whole number.
+    if not labels.keys() >= set(codes) and codes[-1] - codes[0] <= LONGEST_SCALE and all(map(float.is_integer, codes)):
+        labels = {code: str(code) for code in range(int(codes[0]), int(codes[-1]))} | labels
+    unused = {code: label for code, label in labels.items() if code not in codes}
+    steps = [(code, f"{label} ({code:g})" if label in levels else label) for code, label in unused.items()]
+    return tuple(name for _, name in sorted([*zip(codes, levels, strict=True), *steps]))
+
+
+def _looks(texts: Any) -> Any:
+    """The texts without what a typist varies by accident: case, width and a closing stop."""
+    narrow = texts if is_ascii(texts) else respelt(texts, r"[^\x00-\x7f]", partial(unicodedata.normalize, "NFKC"))
+    return pc.utf8_rtrim(pc.utf8_lower(narrow), CLOSING_STOPS)
 
 
 def spellings(cells: Cells, chosen: Mask) -> list[list[str]]:
-    """Values that differ only by case, together, and the commonest of each kind first."""
+    """Values that look alike, together, and the commonest of each kind first."""
     counts = np.bincount(cells.by_row(np.arange(len(chosen))), minlength=len(chosen))
+    texts = cells.values.filter(chosen)
     kinds: dict[str, Counter[str]] = {}
-    for text, count in zip(cells.values.filter(chosen).to_pylist(), counts[chosen], strict=True):
-        kinds.setdefault(fold(text), Counter())[text] += count
-    return [[text for text, _ in kinds[kind].most_common()] for kind in sorted(kinds)]
+    for text, look, count in zip(texts.to_pylist(), _looks(texts).to_pylist(), counts[chosen], strict=True):
+        kinds.setdefault(look, Counter())[text] += count
+    return [sorted(kinds[look], key=lambda text: (-kinds[look][text], len(text))) for look in sorted(kinds)]
+
+
+def merging(kinds: list[list[str]]) -> list[str] | dict[str, str]:
+    """The `levels` that make one level of each kind. Case needs no mention, as declared levels ignore it."""
+    if all(fold(text) == fold(kind[0]) for kind in kinds for text in kind):
+        return [kind[0] for kind in kinds]
+    return {text: kind[0] for kind in kinds for text in kind}
 
 
 def _refuse_twins(cells: Cells, missing: Mask, pointer: Pointer) -> None:
     kinds = spellings(cells, ~missing)
     if twins := next((kind for kind in kinds if len(kind) > 1), None):
-        line = pointer.place.line(f"levels: {list_in_yaml(kind[0] for kind in kinds) if len(kinds) <= 20 else '[...]'}")
-        message = f"{pointer.where(cells.among(twins[1:2]))[1]} and also '{twins[0]}', which differ only by case."
-        advice = f"If they are one level, add {line}. If not, list both there."
-        raise InputError(pointer.place.problem(f"{message} {advice}"))
+        line = pointer.place.line(f"levels: {value_in_yaml(merging(kinds)) if len(kinds) <= 20 else '[...]'}")
+        raise InputError(
+            pointer.place.problem(
+                f"{pointer.where(cells.among(twins[1:2]))[1]} and also '{twins[0]}', which differ only by case, width "
+                f"or a closing stop. If they are one level, add {line}. If not, list both there, each as it is."
+            )
+        )

@@ -1,6 +1,7 @@
 """Numbers as people write them: with either decimal mark, grouped digits, a true minus or a currency sign."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,6 +43,14 @@ def read_numbers(values: Any, skipped: Mask, decimal: Decimal | None, dots_may_g
         or (decimal != "point" and _read_plain(values, ",", doubtful=decimal is None))
         or _read_written(values, decimal)
     )
+
+
+def numbers_in(names: Sequence[str]) -> Floats | None:
+    """The names as numbers, if they all are. One that reads two ways is NaN."""
+    reading = read_numbers(pa.array(names, pa.string()), np.zeros(len(names), bool), None, False)
+    if np.isnan(reading.numbers).any():
+        return None
+    return reading.numbers if reading.two_ways is None else np.where(reading.two_ways, np.nan, reading.numbers)
 
 
 def _read_plain(values: Any, mark: str, doubtful: bool) -> Reading | None:

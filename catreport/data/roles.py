@@ -36,6 +36,7 @@ def assign_roles(dataset: Dataset, name: str, spec: ModelSpec) -> Roles:
     for column, role in readings + ([(dataset[cluster], "categorical")] if cluster else []):
         if isinstance(reading := column.as_numbers if role == "numeric" else column.as_categories, Problem):
             findings.problems.append(reading)
+    findings.problems += filter(None, [column.false_level for column, role in readings if role == "categorical"])
     for first, second in combinations(roles, 2):
         if dataset[first] is dataset[second]:
             findings.add(f"'{first}' and '{second}' are one column. Spell it one way.", "models", name, "formula")
@@ -75,6 +76,8 @@ def _predictor_type(column: Column, variable: str, name: str, spec: ModelSpec) -
     )
     if kind == "unclear":
         raise InputError(_unclear(column))
+    if kind == "dates":
+        raise InputError(_dates(column))
     if kind == "numeric" and as_factor:
         key = next((key for key in ("references", "coding") if variable in getattr(spec, key)), "formula")
         twin = f"{in_yaml(f'{variable}_level')}: {{from: {in_yaml(variable)}, type: categorical}}"
@@ -89,6 +92,17 @@ def _predictor_type(column: Column, variable: str, name: str, spec: ModelSpec) -
             f"'{variable}' is a factor, but {use} needs a number. Remove one of the two.", "models", name, key
         )
     return kind
+
+
+def _dates(column: Column) -> Problem:
+    if isinstance(column.as_numbers, Problem):
+        trend = "For a trend, add a column of days since the start to the file."
+    else:
+        trend = "To use the numbers that the file stores, add `type: numeric` there."
+    return column.place.problem(
+        f"'{column.place.name}' holds dates, which are no predictor as they stand. To compare each date with the "
+        f"others, add {column.place.line('type: categorical')} to the dataset. {trend}"
+    )
 
 
 def _unclear(column: Column) -> Problem:

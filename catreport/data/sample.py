@@ -25,6 +25,8 @@ class Factor:
     ordered: bool  # the order is declared, stored in the file or numeric, so not merely alphabetical
     file_values: Mapping[str, str] = field(default_factory=dict)  # the file's value, to the level's name
     unit: str | None = None
+    all_levels: tuple[str, ...] = ()  # in order, with those that have no rows here
+    declared: bool = False  # the config lists the levels
 
 
 @dataclass(frozen=True)

@@ -126,7 +126,15 @@ class _Drawing:
             "missing": {self.label(variable): count for variable, count in selection.missing.items()},
             "subset": {self.label(variable): rule for variable, rule in selection.rules.items()},
             "dropped_levels": self.dropped_levels,
+            "marks": self.marks(),
+            "hidden": self.dataset.hidden,
         }
+
+    def marks(self) -> dict[str, dict[str, int]]:
+        """A column of the subset meets all rows, and the others meet those that pass it."""
+        met = dict.fromkeys(self.selection.missing, self.selection.passing) | dict.fromkeys(self.selection.rules)
+        counts = {self.label(variable): self.dataset[variable].mark_counts(rows) for variable, rows in met.items()}
+        return {label: marks for label, marks in counts.items() if marks}
 
     def numeric(self, variable: str) -> Numeric:
         column = self.dataset[variable]
@@ -146,7 +154,8 @@ class _Drawing:
         whole, unit = self.dataset[variable].categories, self.dataset[variable].unit
         left: Categories = replace(whole, codes=whole.codes[self.chosen])
         left = left.keeping(left.counts() > 0)
-        return Factor(variable, self.label(variable), left.levels, left.codes, left.ordered, left.file_values, unit)
+        factor = Factor(variable, self.label(variable), left.levels, left.codes, left.ordered, left.file_values, unit)
+        return replace(factor, all_levels=whole.steps or whole.levels, declared=whole.declared)
 
     def factor(self, variable: str) -> Factor:
         factor, column = self.levels_left(variable), self.dataset[variable]

@@ -3,25 +3,25 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 
-from catreport.config.datasets import DatasetSpec, VariableSpec, VariableType
+from catreport.config.datasets import DatasetSpec, VariableSpec
 from catreport.config.spelling import as_number, find, list_in_yaml
 from catreport.data.cells import PROBE, Cells, Mask
-from catreport.data.column import Categories, Column, Place
-from catreport.data.levels import declared_levels, found_levels
+from catreport.data.column import Categories, Column, Guess, Place
+from catreport.data.dates import are_dates
+from catreport.data.levels import declared_levels, found_levels, label_of
+from catreport.data.missing_codes import are_upper_case_codes, far_codes, no_answers
 from catreport.data.numerals import Reading, matches, read_numbers
-from catreport.data.readers.table import RawColumn, RawTable
+from catreport.data.readers.table import MISSING_AMONG_NUMBERS, RawColumn, RawTable
 from catreport.data.sample import Floats
 from catreport.errors import InputError, Problem
 
-MISSING_AMONG_NUMBERS = (".", "NA", "NaN", "N/A", "#N/A", "NULL")
-NO_ANSWER = re.compile(r"missing|refus|do(n.?t| not) know|no (answer|response)|not (applicable|a[sn][kcs])|^(dk|n/?a)$")
 LEDGER = r"^(\([\d.,]+\)|[\d.,]+-)$"
 FEW_VALUES = 12
+TELLING_VALUES = 300  # enough of a column's values to tell what kind they are
 
 
 @dataclass
@@ -65,18 +65,44 @@ class Typer:
             self.spec.unit,
             self.reading.sign,
             int((categories.counts() > 0).sum()) if merged and isinstance(categories, Categories) else distinct,
+            self.marks(),
+            None if fault or self.spec.names else self.far_code(as_level=True),
         )
+
+    @cached_property
+    def some_values(self) -> list[str]:
+        first = self.cells.values.take(np.flatnonzero(~self.missing[: 2 * PROBE])[:TELLING_VALUES])
+        return list(dict.fromkeys(map(str, first.to_pylist())))
+
+    def marks(self) -> dict[str, Mask]:
+        """The rows of each value that is taken as missing, though its cell is not empty."""
+        marked = self.missing & ~self.blank
+        found = self.cells.values.filter(marked).cast(pa.string()).dictionary_encode()
+        found = found.combine_chunks() if isinstance(found, pa.ChunkedArray) else found
+        codes = np.full(len(marked), -1, np.int32)
+        codes[marked] = found.indices
+        names = (self.with_label(text) for text in found.dictionary.to_pylist())
+        return dict(sorted((name, self.cells.by_row(codes == code)) for code, name in enumerate(names)))
+
+    def with_label(self, value: str) -> str:
+        label = label_of(self.raw, value, as_number(value))
+        return f"{value} ({label})" if label else value
 
     def unlisted(self, marks: tuple[str, ...] | list[str]) -> list[str]:
         """A mark that `levels` lists is a level."""
         return [mark for mark in marks if find(mark, self.spec.names or ()) is None]
 
     @cached_property
+    def blank(self) -> Mask:
+        nulls: Mask = np.array(self.cells.values.is_null(nan_is_null=True))
+        return nulls | self.cells.among([""])
+
+    @cached_property
     def marked(self) -> Mask:
         """Missing in a column of any type."""
         words = [mark for mark in (*self.unlisted(self.dataset.missing), *self.spec.missing) if as_number(mark) is None]
-        blank: Mask = np.array(self.cells.values.is_null(nan_is_null=True))
-        return blank | self.cells.among(["", *self.unlisted(["NA"])]) | self.cells.among(words, any_case=True)
+        usual = [] if self.table.has_nulls else self.unlisted(["NA"])
+        return self.blank | self.cells.among(usual) | self.cells.among(words, any_case=True)
 
     @cached_property
     def skipped(self) -> Mask:
@@ -122,8 +148,8 @@ class Typer:
         others = f" (and {more:,} more row{'s' * (more > 1)} like it)" if more else ""
         return value, f"'{self.place.name}' has '{value[:60]}' in row {self.table.rows[position]}{others}"
 
-    def marking(self, value: str) -> str:
-        return self.place.line(f"missing: {list_in_yaml([*self.spec.missing, value])}")
+    def marking(self, *values: str) -> str:
+        return self.place.line(f"missing: {list_in_yaml([*self.spec.missing, *values])}")
 
     def fault(self) -> Problem | None:
         """What is wrong whichever type the column has."""
@@ -139,7 +165,19 @@ class Typer:
                 value, words = self.where(outside)
                 advice = f"Mend the value, widen the range, or add `missing: {list_in_yaml([value])}` beside it."
                 return self.place.problem(f"{words}, outside its `range` of {low:g} to {high:g}. {advice}", "range")
-        return None
+        return self.na_among_codes()
+
+    def na_among_codes(self) -> Problem | None:
+        settled = self.spec.names or find("NA", [*self.dataset.missing, *self.spec.missing])
+        if settled or self.mostly_numbers or not (na := self.cells.among(["NA"]) & self.missing).any():
+            return None
+        if not are_upper_case_codes(self.some_values):
+            return None
+        levels = list_in_yaml(sorted([*self.some_values, "NA"])) if len(self.some_values) < 20 else "[NA, ...]"
+        return self.place.problem(
+            f"{self.where(na)[1]}, among codes such as '{self.some_values[0]}'. If it is one of them, as North America "
+            f"is, add {self.place.line(f'levels: {levels}')}. If it marks a missing value, add {self.marking('NA')}."
+        )
 
     def not_numbers(self) -> Problem | None:
         if (stray := self.stray & ~self.missing & ~self.skipped).any():
@@ -158,7 +196,7 @@ class Typer:
                 f"{value.replace(',', '.')}, or `decimal: {marks[1]}` if it means {re.sub('[.,]', '', value)}.",
                 ("datasets", self.place.dataset),
             )
-        return self.mark_among_values() or self.labelled_no_answer()
+        return self.mark_among_values() or self.labelled_no_answer() or self.far_code(as_level=False)
 
     def mark_among_values(self) -> Problem | None:
         shared = self.coded(self.unlisted(self.dataset.missing)) & ~self.coded(self.spec.missing)
@@ -179,18 +217,41 @@ class Typer:
     @cached_property
     def no_answers(self) -> dict[str, str]:
         """The codes, with their labels, that the file labels as no answer and yet does not mark as missing."""
-        labels = self.raw.value_labels.items()
-        suspect = {code: label for code, label in labels if NO_ANSWER.search(label.casefold())}
+        unanswered = no_answers(list(self.raw.value_labels.values()))
+        suspect = {code: label for code, label in self.raw.value_labels.items() if label in unanswered}
         return {code: label for code, label in suspect.items() if (self.coded([code]) & ~self.missing).any()}
 
     def labelled_no_answer(self) -> Problem | None:
         if self.spec.range or not self.no_answers:
             return None
         code, label = next(iter(self.no_answers.items()))
-        value, words = self.where(self.coded([code]))
+        words = self.where(self.coded([code]))[1]
+        codes = [code.removesuffix(".0") for code in self.no_answers]
         return self.place.problem(
-            f"{words}, which the file labels '{label}' but does not mark as missing. Add {self.marking(value)}, "
+            f"{words}, which the file labels '{label}' but does not mark as missing. Add {self.marking(*codes)}, "
             "or a `range` there if it is a real value."
+        )
+
+    @cached_property
+    def far_codes(self) -> list[str]:
+        """The codes such as 999 that nothing has settled, and that stand far apart from the other numbers."""
+        if self.spec.range or not self.mostly_numbers:
+            return []
+        numbers = np.where(self.missing, np.nan, self.reading.numbers) if self.missing.any() else self.reading.numbers
+        return [f"{code:.15g}" for code in far_codes(numbers, self.cells.times)]
+
+    def far_code(self, as_level: bool) -> Problem | None:
+        """A level that the file labels needs no doubt: its name shows in the report, and `ordering` judges it."""
+        codes = [code for code in self.far_codes if not (as_level and label_of(self.raw, code, float(code)))]
+        if not codes:
+            return None
+        numbers, far = self.reading.numbers[~self.missing & ~self.stray], self.coded(codes)
+        others = self.reading.numbers[~self.missing & ~self.stray & ~far]
+        ends = f"`range: [{numbers.min():.15g}, {numbers.max():.15g}]`"
+        return self.place.problem(
+            f"{self.where(far)[1]}, far from its other values ({others.min():g} to {others.max():g}), so it looks like "
+            f"a code for a missing value. If it is, add {self.marking(*codes)}. If it is real, add a range that holds "
+            f"it there, such as {ends}."
         )
 
     def categories(self) -> Categories | Problem | None:
@@ -211,7 +272,9 @@ class Typer:
         texts = self.cells.values.filter(pa.array(~self.missing))
         return len(texts.unique()) if np.isnan(numbers).any() else len(np.unique(numbers))
 
-    def guess(self, numbers: Floats, distinct: int | None) -> VariableType | Literal["unclear"]:
+    def guess(self, numbers: Floats, distinct: int | None) -> Guess:
+        if self.raw.dates or are_dates(self.some_values):
+            return "dates"
         if np.isnan(numbers).any():
             return "numeric" if self.mostly_numbers else "categorical"  # a model that takes it so meets the stray text
         if distinct is None and (numbers[:PROBE] != np.floor(numbers[:PROBE])).any():

@@ -6,10 +6,11 @@ import numpy as np
 
 from catreport import limits
 from catreport.config.models import ModelSpec
-from catreport.config.spelling import in_yaml, list_in_yaml
+from catreport.config.spelling import in_yaml
 from catreport.config.terms import Atom, Formula
 from catreport.data.cells import Mask
 from catreport.data.column import Categories, Column, affirmative
+from catreport.data.ordering import doubt_about_order
 from catreport.data.sample import Factor, Floats, Integers, Numeric, evaluate
 from catreport.errors import InputError, listing, refusal, suggestion
 
@@ -85,10 +86,8 @@ def check_ordinal(outcome: Factor, column: Column, name: str) -> None:
             f"{limits.OUTCOME_CATEGORIES}. Cut it into `bands`, or use `family: gaussian`.",
             *("models", name, "family"),
         )
-    if not outcome.ordered and len(outcome.levels) > 2:
-        line = column.place.line(f"levels: {list_in_yaml(column.categories.levels)}")
-        message = f"The order of the outcome '{outcome.name}' is unknown. Add {line}, with its levels from low to high."
-        raise InputError(column.place.problem(message))
+    if doubt := doubt_about_order(outcome):
+        raise InputError(column.place.problem(doubt))
 
 
 def event_of(outcome: Factor, categories: Categories, name: str, spec: ModelSpec) -> str:

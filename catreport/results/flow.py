@@ -1,6 +1,6 @@
 """What became of a dataset's rows on the way to a model."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 
 class RowFlow(TypedDict):
@@ -13,3 +13,6 @@ class RowFlow(TypedDict):
     missing: dict[str, int]  # column's label: missing values after `subset`, where there are any
     subset: dict[str, list[str] | dict[str, float]]  # column's label: the levels kept, or `min` and `max`
     dropped_levels: dict[str, list[str]]  # column's label: levels left without rows
+    # The first release wrote neither of these.
+    marks: NotRequired[dict[str, dict[str, int]]]  # column's label: each value taken as missing, with its count
+    hidden: NotRequired[int]  # rows that the sheet hides, which are not among those read

@@ -169,7 +169,10 @@ def typed(request, tmp_path):
 @pytest.mark.parametrize(
     ("cells", "levels", "ordered"),
     [
-        (pd.Categorical(list("hlmlmh"), list("lmh")), "l m h", True),
+        (pd.Categorical(list("hlmlmh"), list("lmh")), "l m h", False),
+        (pd.Categorical([10, 0, 2] * 2, [10, 0, 2]), "0 2 10", True),
+        (pd.Categorical([10, 0, 2] * 2, [10, 2, 0], ordered=True), "10 2 0", True),
+        ([decimal.Decimal(text) for text in ("0E-8", "0.50000000", "10.00000000")] * 2, "0 0.5 10", True),
         (pd.Categorical(list("hlmlmh"), list("hlm"), ordered=True), "h l m", True),
         (pd.Categorical(list("hlmlmh")), "h l m", False),
         (pd.array([1, 10, None, 1, 10, 1], "Int64"), "1 10", True),
@@ -184,7 +187,7 @@ def typed(request, tmp_path):
     ],
 )
 def test_typed_columns(typed, cells, levels, ordered):
-    factor = sample_of(typed(g=cells), "y ~ g").variables["g"]
+    factor = sample_of(typed(g=cells), "y ~ factor(g)").variables["g"]
     assert (factor.levels, factor.ordered) == (tuple(levels.split()), ordered)
 
 

@@ -25,6 +25,8 @@ def test_subset_then_missing_values_then_levels_then_scale(table):
         "missing": {"y": 1, "x": 1},
         "subset": {"sex": ["f"]},
         "dropped_levels": {"g": ["c"]},
+        "marks": {},
+        "hidden": 0,
     }
 
 

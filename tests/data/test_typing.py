@@ -190,7 +190,8 @@ def test_bands_start_at_their_value_and_inherit_what_is_missing(table):
     assert values(sample, "stage") == ["child", "child", "adult", "adult", "old", "child"]
     assert (sample.variables["stage"].ordered, values(sample, "age")[1]) == (True, 17.9)
     refused("needs numbers", sample_of, path, "stage ~ y", variables=variables)
-    refused("0 in row 2, below", sample_of, path, "y ~ age", variables={"age": {"bands": {"a": 1, "b": 18}}})
+    late = {"age": {"missing": [999], "bands": {"a": 1, "b": 18}}}
+    refused("0 in row 2, below", sample_of, path, "y ~ age", variables=late)
 
 
 def test_a_column_can_be_had_both_ways(table):

@@ -10,15 +10,14 @@ import numpy as np
 from catreport.config.datasets import DatasetSpec, VariableSpec
 from catreport.config.spelling import as_number
 from catreport.data.column import Categories, Column, Place
-from catreport.data.levels import spellings
+from catreport.data.levels import merging, spellings
 from catreport.data.readers.files import read_file
-from catreport.data.readers.table import RawTable, Request, TotalsRow
+from catreport.data.readers.table import HiddenRows, RawTable, Request, TotalsRow
 from catreport.data.typer import FEW_VALUES, Typer
 from catreport.errors import Problem
 
 DATASET = "data"
 MOST_LEVELS = 30
-USUAL_MARKS = (-9999, -999, -99, -9, 99, 999, 9999)
 ID_NAME = re.compile(r"(?i:(^|[\W_])id$|^id[\W_]|^(subject|participant|patient|respondent|person|seqn)$)|[a-z]I[Dd]$")
 
 
@@ -65,6 +64,8 @@ def survey_file(folder: Path, keys: dict[str, Any], outcome: str | None) -> Surv
             table, _ = read_file(folder, DatasetSpec.model_validate(keys), request)
         except TotalsRow as error:
             dataset.guess("footer", error.footer, "the last rows look like a summary; 0 keeps them")
+        except HiddenRows:
+            dataset.guess("hidden_rows", "keep", "the sheet hides or filters out rows; drop leaves them out")
     survey = Survey(table, dataset)
     for name in table.positions:
         _guess_decimal(survey, survey.typer(name, Entry()))
@@ -89,18 +90,14 @@ def _guess_decimal(survey: Survey, typer: Typer) -> None:
 
 
 def _guess_missing(entry: Entry, typer: Typer) -> None:
+    if typer.na_among_codes():
+        entry.guess("missing", ["NA"], "if NA is a level, as North America is, remove this and list it under `levels`")
     if not typer.mostly_numbers or typer.missing.all():
         return
     marks = list(dict.fromkeys(typer.cells.values.filter(typer.stray).to_pylist()))
     numbers = np.unique(typer.reading.numbers[~typer.missing & ~typer.stray])
-    codes = [number for code in typer.no_answers if (number := as_number(code)) is not None]
-    # A usual mark counts where it lies further from the other values than they do from each other.
-    others = numbers[np.isfinite(numbers) & ~np.isin(numbers, [*USUAL_MARKS, *codes])]
-    if len(others) > 1:
-        gaps = np.maximum(others[0] - numbers, numbers - others[-1])
-        codes += list(numbers[np.isin(numbers, USUAL_MARKS) & (gaps > others[-1] - others[0])])
-    codes += list(numbers[np.isinf(numbers)])
-    marks += [f"{code:g}" for code in dict.fromkeys(codes)]
+    codes = [number for code in (*typer.no_answers, *typer.far_codes) if (number := as_number(code)) is not None]
+    marks += [f"{code:.15g}" for code in dict.fromkeys([*codes, *numbers[np.isinf(numbers)]])]
     if 0 < len(marks) <= FEW_VALUES:
         entry.guess("missing", marks, "taken to mark a missing value; if it is a slip, mend the file")
 
@@ -113,11 +110,11 @@ def _guess_type(entry: Entry, typer: Typer) -> None:
         codes = repeated and (len(values) <= 4 or (values[0] == 1 and (np.diff(values) == 1).all()))
         kind, other = ("categorical", "numeric") if codes else ("numeric", "categorical")
         entry.guess("type", kind, f"{len(values)} whole numbers, {values[0]:g} to {values[-1]:g}; or {other}")
-    else:
+    elif column.guess != "dates":
         entry.keys["type"] = column.guess
     if column.guess == "categorical" and isinstance(column.as_categories, Problem) and not column.missing.all():
-        levels = [kind[0] for kind in spellings(typer.cells, ~typer.missing)]
-        entry.guess("levels", levels, "the order; and values that differ only by case are taken as one")
+        levels = merging(spellings(typer.cells, ~typer.missing))
+        entry.guess("levels", levels, "the order; and values that are spelt nearly alike are taken as one")
 
 
 def _unusable(name: str, variable: Variable, survey: Survey) -> str | None:
@@ -126,6 +123,8 @@ def _unusable(name: str, variable: Variable, survey: Survey) -> str | None:
     reading = column.as_categories if variable.is_factor else column.as_numbers
     if not present or column.distinct == 1:
         return "one value only" if present else "no values"
+    if column.guess == "dates":
+        return "dates"
     if "`" in name:
         return "a formula cannot hold a name with a backtick"
     if ID_NAME.search(name) and isinstance(ids := column.as_categories, Categories):

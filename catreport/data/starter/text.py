@@ -1,9 +1,8 @@
 """Writes the guesses as a commented config."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from catreport.config.spelling import in_yaml, list_in_yaml, tidy
+from catreport.config.spelling import in_yaml, tidy, value_in_yaml
 from catreport.data.column import Categories
 from catreport.data.starter.columns import DATASET, Entry, Survey, Variable
 from catreport.data.starter.model import MODEL
@@ -31,17 +30,11 @@ def config_text(survey: Survey, model: Entry) -> str:
     return "\n".join([*lines, "models:", f"  {MODEL}:", *_keys(model, 4), FURTHER])
 
 
-def _value(value: Any) -> str:
-    if isinstance(value, dict):
-        return f"{{{', '.join(f'{in_yaml(key)}: {_value(item)}' for key, item in value.items())}}}"
-    return list_in_yaml(value) if isinstance(value, list) else in_yaml(str(value))
-
-
 def _keys(entry: Entry, indent: int) -> Iterator[str]:
     for key, value in entry.keys.items():
         doubt = f"  # {CHECK}: {tidy(entry.doubts[key])}" if key in entry.doubts else ""
         plain = key == "formula" and "`" not in value  # outside brackets, `~` needs no quotes
-        yield f"{' ' * indent}{key}: {value if plain else _value(value)}{doubt}"
+        yield f"{' ' * indent}{key}: {value if plain else value_in_yaml(value)}{doubt}"
 
 
 def _hints(name: str, variable: Variable) -> Iterator[str]:
@@ -56,4 +49,4 @@ def _hints(name: str, variable: Variable) -> Iterator[str]:
         numbered = found.ordered and not found.file_values and all(level[-1].isdigit() for level in found.levels)
         levels = {level: level for level in found.levels} if numbered else list(found.levels)
         advice = "give each a name" if numbered else "in the order to report them"
-        yield f"        # levels: {_value(levels)}  # {advice}"
+        yield f"        # levels: {value_in_yaml(levels)}  # {advice}"

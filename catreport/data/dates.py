@@ -1,0 +1,30 @@
+"""Tells a column of dates, which is neither groups nor a quantity until the config says so."""
+
+import re
+from collections.abc import Sequence
+
+FEW_PERIODS = 12
+DAY, MONTH, YEAR = r"(0?[1-9]|[12]\d|3[01])", r"(0?[1-9]|1[0-2])", r"(1[6-9]|2[01])\d\d"
+NAME = (  # in English, German, French, Spanish and Dutch
+    r"(jan(uary?|uari|v|vier)?|ene(ro)?|feb(ruary?|ruari|rero)?|févr?(ier)?|mar(ch|s|zo)?|märz?|mrz|mrt|maart|apr(il)?"
+    r"|a[bv]r(il)?|may|mai|mayo|mei|jun[ei]?|junio|juin|jul[yi]?|julio|juil(let)?|aug(ust|ustus)?|août|ago(sto)?"
+    r"|sept?(ember|embre|iembre)?|o[ck]t(ober|obre|ubre)?|nov(ember|embre|iembre)?|d[eé][cz](ember|embre)?|dic(iembre)?)"
+)
+TIME = r"([ t:,]+\d\d?[:.]\d\d.*)?"
+DATE = re.compile(
+    rf"([^\W\d]+\.?,? )?({YEAR}[-/.年] ?{MONTH}[-/.月] ?{DAY}[.日]?|{DAY}[-/.] ?{DAY}[-/.] ?{YEAR}"
+    rf"|{DAY}/{DAY}/\d\d|{DAY}(st|nd|rd|th|\.| de)?[-/ ]?{NAME}[-/., ]*(de )?(\d\d|{YEAR})"
+    rf"|{NAME}[-. ]+{DAY}(st|nd|rd|th)?[-, ]+{YEAR}|{YEAR}[- ]{NAME}[- ]{DAY}){TIME}"
+)
+# A few of these may well be groups: quarters, school years, or a fertilizer's 10-10-10.
+PERIOD = re.compile(
+    rf"{YEAR}[-/m]{MONTH}|{MONTH}[-/]{YEAR}|{YEAR}[- ]?(q[1-4]|w\d\d?)|{NAME}[-. ]*(\d\d?|{YEAR})|{DAY}[-. ]+{NAME}"
+    rf"|\d\d[-.]\d\d[-.]\d\d{TIME}|(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])"
+)
+
+
+def are_dates(values: Sequence[str]) -> bool:
+    """`values` are some of a column's distinct values."""
+    forms = (DATE, PERIOD) if len(values) > FEW_PERIODS else (DATE,)
+    dates = sum(any(form.fullmatch(value.casefold()) for form in forms) for value in values)
+    return 2 * dates > len(values)
