@@ -23,8 +23,8 @@ def execute(arguments: Namespace) -> int:
     from catreport.config.load import load_config
     from catreport.data.readers.files import STREAMS
     from catreport.data.starter.columns import DATASET, survey_file
-    from catreport.data.starter.model import choose_model
-    from catreport.data.starter.text import CHECK, config_text
+    from catreport.data.starter.config_text import CHECK, config_text
+    from catreport.data.starter.first_model import choose_model
 
     data: Path = arguments.data
     target: Path = arguments.out or Path(f"{Path(data.stem).stem if data.suffix in STREAMS else data.stem}.yaml")

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from catreport.coding.contrasts import Coding
-from catreport.coding.layout import TermLayout
-from catreport.coding.requests import PlannedContrast, Point
+from catreport.coding.contrasts_and_points import PlannedContrast, Point
+from catreport.coding.term_columns import TermLayout
 from catreport.data.sample import Sample
 from catreport.results.model import Adjustment, Errors, Family
 

@@ -9,11 +9,11 @@ import numpy as np
 
 from catreport import limits
 from catreport.coding.contrasts import Coding, code_factor
-from catreport.coding.layout import TermLayout, lay_out
+from catreport.coding.contrasts_and_points import planned_contrast, point_of
 from catreport.coding.plan import Options, Plan
 from catreport.coding.registry import Schemes
-from catreport.coding.requests import planned_contrast, point_of
 from catreport.coding.scheme import Levels
+from catreport.coding.term_columns import TermLayout, lay_out
 from catreport.config.models import CodingSpec, ModelSpec
 from catreport.config.terms import term_name
 from catreport.data.ordering import doubt_about_order

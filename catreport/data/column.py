@@ -8,7 +8,7 @@ import numpy as np
 
 from catreport.config.datasets import VariableType
 from catreport.config.spelling import as_number, find_level, in_yaml
-from catreport.data.cells import Mask
+from catreport.data.cell_values import Mask
 from catreport.data.sample import Floats, Integers
 from catreport.errors import InputError, KeyPath, Problem, refusal
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from catreport.config.datasets import VariableSpec
-from catreport.data.cells import Mask
+from catreport.data.cell_values import Mask
 from catreport.data.column import Categories, Column, Place, affirmative, compact
 from catreport.data.sample import Integers
 from catreport.errors import InputError, Problem

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from catreport.config.spelling import as_number, find, fold, tidy, value_in_yaml
-from catreport.data.cells import Cells, Mask, is_ascii, respelt
+from catreport.data.cell_values import Cells, Mask, is_ascii, respelt
 from catreport.data.column import Categories, Place, compact
 from catreport.data.numerals import Reading
 from catreport.data.readers.table import RawColumn

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from catreport.data.cells import Mask, tidied
+from catreport.data.cell_values import Mask, tidied
 from catreport.data.readers.table import Decimal
 from catreport.data.sample import Floats
 

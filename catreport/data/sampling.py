@@ -10,7 +10,7 @@ from catreport.config.formula import parse_formula
 from catreport.config.models import Clustering, ModelSpec
 from catreport.config.options import TYPE_ONE
 from catreport.data import validity
-from catreport.data.cells import Mask
+from catreport.data.cell_values import Mask
 from catreport.data.column import Categories
 from catreport.data.roles import Roles, assign_roles
 from catreport.data.sample import Factor, Integers, Numeric, Sample

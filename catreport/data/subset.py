@@ -3,7 +3,7 @@
 import numpy as np
 
 from catreport.config.models import Bounds, ModelSpec
-from catreport.data.cells import Mask
+from catreport.data.cell_values import Mask
 from catreport.data.variables import Dataset
 from catreport.errors import Findings, suggestion
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from catreport.config.datasets import DatasetSpec, VariableSpec
 from catreport.config.spelling import as_number, find, list_in_yaml
-from catreport.data.cells import PROBE, Cells, Mask
+from catreport.data.cell_values import PROBE, Cells, Mask
 from catreport.data.column import Categories, Column, Guess, Place
 from catreport.data.dates import are_dates
 from catreport.data.levels import declared_levels, found_levels, label_of

@@ -8,7 +8,7 @@ from catreport import limits
 from catreport.config.models import ModelSpec
 from catreport.config.spelling import in_yaml
 from catreport.config.terms import Atom, Formula
-from catreport.data.cells import Mask
+from catreport.data.cell_values import Mask
 from catreport.data.column import Categories, Column, affirmative
 from catreport.data.ordering import doubt_about_order
 from catreport.data.sample import Factor, Floats, Integers, Numeric, evaluate

@@ -10,7 +10,7 @@ from math import comb
 
 import numpy as np
 
-from catreport.coding.layout import Part
+from catreport.coding.term_columns import Part
 from catreport.config.terms import Atom
 from catreport.data.sample import Floats, Numeric, evaluate
 

@@ -7,7 +7,7 @@ from math import prod
 
 import numpy as np
 
-from catreport.coding.layout import CONSTANT, Part, TermLayout
+from catreport.coding.term_columns import CONSTANT, Part, TermLayout
 from catreport.data.sample import Factor, Floats, Integers, Numeric, Sample
 from catreport.fit.basis import NumericBasis, factor_basis, feature_of, numeric_basis
 

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from catreport.coding.layout import CONSTANT, TermLayout
 from catreport.coding.plan import Plan
+from catreport.coding.term_columns import CONSTANT, TermLayout
 from catreport.data.sample import Floats, Integers
 from catreport.errors import InputError, refusal
 from catreport.fit.design import Design, design_of

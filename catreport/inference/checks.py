@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import betaincc, chdtrc, ndtr
 from scipy.stats import shapiro
 
-from catreport.coding.layout import CONSTANT
+from catreport.coding.term_columns import CONSTANT
 from catreport.data.sample import Floats, Integers
 from catreport.fit.model import FULL_LEVERAGE, Fit
 from catreport.fit.rank import r_factor

@@ -8,7 +8,7 @@ from typing import cast
 import numpy as np
 
 from catreport.coding.contrasts import Coding
-from catreport.coding.layout import TermLayout
+from catreport.coding.term_columns import TermLayout
 from catreport.config.terms import Atom, term_name
 from catreport.data.sample import Floats, evaluate
 from catreport.fit.basis import feature_of

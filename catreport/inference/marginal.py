@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 from scipy.special import expit, logit
 
-from catreport.coding.layout import TermLayout
+from catreport.coding.term_columns import TermLayout
 from catreport.data.sample import Floats, Numeric
 from catreport.fit.basis import Feature
 from catreport.fit.model import Fit

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.polynomial.hermite_e import hermegauss
 
-from catreport.coding.requests import Point
+from catreport.coding.contrasts_and_points import Point
 from catreport.data.sample import Floats, Numeric, evaluate
 from catreport.fit.model import Fit
 from catreport.inference.distribution import distribution

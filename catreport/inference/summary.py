@@ -4,7 +4,7 @@ from typing import cast
 
 import numpy as np
 
-from catreport.coding.layout import CONSTANT
+from catreport.coding.term_columns import CONSTANT
 from catreport.fit.design import Design
 from catreport.fit.matrix import Matrix
 from catreport.fit.model import Fit, maximise

@@ -6,7 +6,7 @@ from typing import cast
 
 import numpy as np
 
-from catreport.coding.layout import CONSTANT, TermLayout
+from catreport.coding.term_columns import CONSTANT, TermLayout
 from catreport.data.sample import Integers
 from catreport.errors import InputError
 from catreport.fit.model import Fit

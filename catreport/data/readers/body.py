@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from catreport import limits
-from catreport.data.cells import Mask
+from catreport.data.cell_values import Mask
 from catreport.data.readers.text_grid import filled
 from catreport.data.sample import Integers
 from catreport.errors import InputError, refusal

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from catreport.config.spelling import fold
-from catreport.data.cells import respelt
+from catreport.data.cell_values import respelt
 from catreport.data.readers.table import RawColumn, RawTable, Request
 from catreport.errors import refusal
 

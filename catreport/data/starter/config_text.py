@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from catreport.config.spelling import in_yaml, tidy, value_in_yaml
 from catreport.data.column import Categories
 from catreport.data.starter.columns import DATASET, Entry, Survey, Variable
-from catreport.data.starter.model import MODEL
+from catreport.data.starter.first_model import MODEL
 
 CHECK = "CHECK"
 INTRODUCTION = f"""\
