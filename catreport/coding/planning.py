@@ -88,6 +88,4 @@ def terms_within_limits(name: str, sample: Sample, spec: ModelSpec, sizes: dict[
     terms = lay_out(sample.formula, sizes)
     columns = sum(prod(sizes[factor] - 1 for factor in part.factors) for term in terms for part in term.parts)
     require(columns, limits.COLUMNS_PER_MODEL, f"The model '{name}'", "columns")
-    if not columns:
-        raise refusal("The formula leaves nothing to estimate. Add a predictor.", "models", name, "formula")
     return terms

@@ -74,6 +74,7 @@ def _is_far(codes: Floats, times: float, rest: Floats, rows: float) -> bool:
     if all(f"{value:.15g}".endswith("9") for value in rest[-3:]) and len(rest) <= rows / 2:  # prices
         return False
     gap = max(codes[0] - rest[-1], rest[0] - codes[-1])
-    widest = max(np.diff(rest).max(), np.ptp(codes) / 2)
+    # Scores of 88, 96 and 99 are as far from each other as from the rest.
+    widest = max(np.diff(rest).max(), np.ptp(codes) / 2 if len(nines) < len(codes) else 0)
     # A lone value may be the tail of its column. One that recurs beyond a gap is no tail.
     return bool(gap >= np.ptp(rest) / min(times / len(codes), 5) and gap > 3 * widest)

@@ -92,3 +92,30 @@ def test_nothing_is_overwritten_and_a_failure_writes_nothing(tmp_path):
     assert command("init", "trial.csv").code == 0
     (tmp_path / "trial.yaml").write_text("mine")
     assert (command("init", "trial.csv").code, (tmp_path / "trial.yaml").read_text()) == (2, "mine")
+
+
+def test_regions_dates_and_stray_stops_are_not_misread():
+    rows = [
+        f"{row * 7 % 11}.5,{['NA', 'EU'][row % 2]},{['on', 'off', 'off'][row % 3]},2026-03-0{row % 4 + 1}"
+        for row in range(24)
+    ]
+    Path("d.csv").write_text("\n".join(["y,region,arm,day", *rows, "3.5,EU,on.,2026-03-01"]))
+    text, config = started("d.csv", "--outcome", "y")
+    variables = config["datasets"]["data"]["variables"]
+    assert variables["region"]["levels"] == ["EU", "NA"]
+    assert variables["arm"]["levels"] == {"off": "off", "on": "on", "on.": "on"}
+    assert "Left out: day (dates)" in text
+
+
+def test_a_file_without_a_header_needs_names():
+    Path("d.csv").write_text("".join(f"{row % 2 + 1},{17 + row * 7 % 11}.25\n" for row in range(20)))
+    ran = command("init", "d.csv")
+    assert (ran.code, "--columns" in ran.err) == (2, True)
+    assert started("d.csv", "--columns", "arm,score")[1]["models"]["main"]["formula"] == "score ~ arm"
+    assert json.loads(Path("out/results.json").read_text())["models"]["main"]["n"] == 20
+
+
+@pytest.mark.parametrize(("target", "words"), [("absent/study.yaml", "no folder"), ("s" * 300, "Cannot write")])
+def test_a_config_that_cannot_be_written(target, words):
+    ran = command("init", ROOT / "configs" / "data" / "warpbreaks.csv", "--out", target)
+    assert (ran.code, words in ran.err) == (2, True)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from analysing import ORDERED, SCHEMES, column, plan_of, results_of, simulated
 
-from catreport.coding.contrasts import code_factor
-from catreport.coding.scheme import Levels
+from catreport.coding.contrasts import code_factor, weights_of
+from catreport.coding.scheme import Hypotheses, Levels
 from catreport.errors import InputError
 
 NAMES = sorted({offer.scheme.name for offer in SCHEMES.offers.values()})
@@ -113,3 +113,22 @@ def test_a_model_past_a_limit_is_refused_before_the_fit(formula, words):
     frame = {"y": random.normal(size=900)} | {name: [f"l{i}" for i in random.integers(0, 50, 900)] for name in "pqr"}
     with pytest.raises(InputError, match=f"{words}, and the limit is"):
         plan_of(frame, formula)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"coding": {"a": {"scheme": "custom", "hypotheses": {"h": {"a0": "0"}}}}}, "are all zero"),
+        ({"coding": {"a": {"scheme": "custom", "hypotheses": {"h": {"a0": "1", "A0": "-1"}}}}}, "named twice"),
+        ({"contrasts": {"h": {"x": {"1": "1", "2": "-1"}}}}, "cannot use 'x' as a factor"),
+        ({"contrasts": {"h": {"a:c": {"a0:c0": "1", "A0:C0": "-1"}}}}, "names one level twice"),
+    ],
+)
+def test_weights_that_compare_nothing(options, words):
+    with pytest.raises(InputError, match=words):
+        plan_of(simulated(0), "y ~ a * c + x", **options)
+
+
+def test_hypotheses_of_the_wrong_shape():
+    with pytest.raises(InputError, match="Give up to 2 rows of 3 weights"):
+        weights_of(Hypotheses([[1, -1]]), 3)

@@ -257,3 +257,33 @@ def test_configs_and_samples_need_no_data_library():
     code = "import sys, catreport.config.load, catreport.data.sample, catreport.data.readers.sql; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"pandas", "pyarrow", "scipy", "sqlalchemy"} & set(modules)
+
+
+def with_dataset(keys):
+    return f"datasets:\n  d: {{{keys}}}\nmodels: {{m: {{formula: y ~ g}}}}\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (with_dataset("variables: {g: {levels: [a], bands: {a: 1, b: 2}}}"), "both `levels` and `bands`"),
+        (with_dataset("variables: {g: {indicators: {p: a}, from: q}}"), "takes no `from` or `range`"),
+        (with_dataset("query: SELECT 1"), "`query` and `url_env` together"),
+        (with_dataset("footer: 1, footer_from: Total"), "both `footer` and `footer_from`"),
+        (MODEL + "    family: binomial\n    trials: y\n", "must name another column"),
+        (MODEL + "    <<: plain\n", "takes an alias of a mapping"),
+        (MODEL + "report: {sections: [summary, summary]}", "'summary' is listed twice"),
+        (MODEL + "alpha: nan", "`alpha`"),
+        (MODEL.replace("y ~", "`y z` ~"), 'needs quotes: formula: "`y z` ~ g + x"'),
+        (MODEL.replace("+ x", "+ (x - x)"), "brackets with no predictor"),
+        (MODEL.replace("+ x", "+ I(x^(1/2))"), "write a power as a decimal"),
+        (
+            MODEL.replace("y ~ g + x", "~ g\n    outcomes: [y, z]\n  more:\n    formula: ~ g + x\n    outcomes: [y, z]")
+            + "comparisons: {steps: {models: [main, more]}, steps_y: {models: [main_y, more_y]}}",
+            "Two comparisons would be named 'steps_y'",
+        ),
+    ],
+    ids=lambda value: value[-25:],
+)
+def test_keys_that_cannot_stand_together_or_be_read(load, text, words):
+    refused(words, load, text)

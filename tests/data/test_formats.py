@@ -171,7 +171,7 @@ def typed(request, tmp_path):
     [
         (pd.Categorical(list("hlmlmh"), list("lmh")), "l m h", False),
         (pd.Categorical([10, 0, 2] * 2, [10, 0, 2]), "0 2 10", True),
-        (pd.Categorical([10, 0, 2] * 2, [10, 2, 0], ordered=True), "10 2 0", True),
+        (pd.Categorical(["10", "0", "2"] * 2, ["10", "2", "0"], ordered=True), "10 2 0", True),
         ([decimal.Decimal(text) for text in ("0E-8", "0.50000000", "10.00000000")] * 2, "0 0.5 10", True),
         (pd.Categorical(list("hlmlmh"), list("hlm"), ordered=True), "h l m", True),
         (pd.Categorical(list("hlmlmh")), "h l m", False),
@@ -234,3 +234,18 @@ def test_a_note_under_a_sheets_table_is_no_row(workbook):
     rows = [["id", "y", "g"], [1, 1.5, "a"], [2, 2.5, "b"], [3, 4.5, "a"], [4, 3.5, "b"], [], ["Kept by the office"]]
     flow = sample_of(workbook(Sheet=rows), "y ~ g").flow
     assert (flow["read"], flow["dropped"]) == (4, 0)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_sas_transport_states_no_encoding(tmp_path, encoding):
+    path, room = tmp_path / "d.xpt", "#" * len("µ".encode(encoding))
+    frame = pd.DataFrame({"Y": Y, "G": [f"{room}g", "mg"] * 3})
+    pyreadstat.write_xport(frame, str(path), column_labels={"Y": f"Lead ({room}g/dL)"})
+    path.write_bytes(path.read_bytes().replace(f"{room}g".encode(), "µg".encode(encoding)))
+    sample = sample_of(path, "y ~ g")
+    assert (sample.variables["y"].label, values(sample, "g")) == ("Lead (µg/dL)", ["µg", "mg"] * 3)
+
+
+def test_decimals_beside_other_numbers():
+    frame = pd.DataFrame({"y": Y, "g": [decimal.Decimal("0E-8"), 0.5, decimal.Decimal("0.5000")] * 2})
+    assert values(sample_of(frame, "y ~ g"), "g") == ["0", "0.5", "0.5"] * 2

@@ -56,6 +56,7 @@ def test_na_is_missing_among_other_text(table, others):
         (SLIDER, [-9]),
         (SLIDER, [-99, 999]),
         (AGES, [999]),
+        ([1, 2, 3, 4, 5] * 6, [99, 999]),
         (AGES, [99, 99, 99]),
         (AGES, [997, 998, 999]),
         (AGES, [-99, -88, -77]),

@@ -188,3 +188,9 @@ def test_a_wrong_password_is_not_shown(postgres_url, monkeypatch):
 def test_a_faulty_url_is_not_shown(form, words, monkeypatch):
     secret = uuid.uuid4().hex
     assert_hidden(secret, words, form.format(secret), monkeypatch)
+
+
+def test_a_query_keeps_the_text_na_and_writes_a_decimal_zero_plainly(database):
+    query = "SELECT y, CASE WHEN id < 3 THEN 'NA' ELSE 'EU' END AS g, CAST(id % 2 AS numeric(12, 8)) AS dose FROM {}"
+    sample = sample_of(None, "y ~ g + dose", database.dataset(f"{query} ORDER BY id"))
+    assert (values(sample, "g"), values(sample, "dose")) == (["NA", "NA", "EU", "EU"], ["1", "0", "0", "1"])

@@ -145,7 +145,7 @@ class Body:
         elif fields > len(self.header):
             advice = (
                 f"Put quotes around a value that holds {self.separator!r}. If the header lacks a name, add it there, "
-                "or list all names in the dataset as `columns: [...]` beside `header: 1`."
+                f"or list all names in the dataset as `columns: [...]` beside `header: {self.first_row - 1}`."
             )
         else:
             advice = "Complete the row or, if it is a note under the data, leave it out with the dataset's `footer`."

@@ -42,7 +42,7 @@ def names_and_start(top: Grid, header: int, spec: DatasetSpec, request: Request)
         raise refusal(
             f"Row {header + 1} of {request.source} ({', '.join(top[header][:4])}) looks like data, and not like the "
             "columns' names. Add a row of names to the file, or list them in the dataset as `columns: [...]`. If these "
-            f"are the names, add `header: {header + 1}`."
+            f"are the names, add `header: {header + 1}`. `init` takes either as an option, --columns or --header."
         )
     return list(top[header]), first
 

@@ -6,7 +6,9 @@ from itertools import pairwise
 from catreport.data.readers.column_habits import is_number
 from catreport.data.readers.text_grid import Grid
 
-NAMES_A_ROW = re.compile(r"(?i)(^|[\W_])(id|no|nr)$|^(subj|participant|patient|respondent|person|case|name|row)")
+NAMES_A_ROW = re.compile(
+    r"(?i)(^|[\W_])(id|no|nr|obs|trial|index)$|^(subj|participant|patient|respondent|person|case|name|row)"
+)
 QUOTED_NAME_THEN_NUMBER = re.compile(r'"[^"]+"(.*[^\w"])?(?<=[,;|\s])(-?[\d.,]+|NA)([,;|\s]|$)')
 
 

@@ -90,8 +90,6 @@ def _guess_decimal(survey: Survey, typer: Typer) -> None:
 
 
 def _guess_missing(entry: Entry, typer: Typer) -> None:
-    if typer.na_among_codes():
-        entry.guess("missing", ["NA"], "if NA is a level, as North America is, remove this and list it under `levels`")
     if not typer.mostly_numbers or typer.missing.all():
         return
     marks = list(dict.fromkeys(typer.cells.values.filter(typer.stray).to_pylist()))
@@ -113,8 +111,9 @@ def _guess_type(entry: Entry, typer: Typer) -> None:
     elif column.guess != "dates":
         entry.keys["type"] = column.guess
     if column.guess == "categorical" and isinstance(column.as_categories, Problem) and not column.missing.all():
-        levels = merging(spellings(typer.cells, ~typer.missing))
-        entry.guess("levels", levels, "the order; and values that are spelt nearly alike are taken as one")
+        na = typer.cells.among(["NA"] if typer.na_among_codes() else [])
+        doubt = "NA is a level; else remove it here" if na.any() else "values spelt nearly alike are taken as one"
+        entry.guess("levels", merging(spellings(typer.cells, ~typer.missing | na)), f"the order; and {doubt}")
 
 
 def _unusable(name: str, variable: Variable, survey: Survey) -> str | None:
