@@ -137,3 +137,7 @@ def test_a_header_that_lacks_its_last_name_is_not_taken_for_that(saved, first, c
         f"{first}\ty\n" + "".join(f"{cell}\t{y}\tseen\n" for cell, y in zip(cells, SCORES[:12] * 2, strict=True))
     )
     refused(["Row 2", "3 fields", "columns: [...]"], sample_of, path, "y ~ 1")
+
+
+def test_a_header_on_an_empty_row(saved):
+    refused("no column 'y'", sample_of, saved("y\n\n1.5\n2.5\n"), "y ~ 1", {"header": 2})

@@ -16,7 +16,7 @@ def has_row_names(header: list[str], sample: Grid, lines: list[str]) -> bool:
     """`lines` are the header's and the next. A header that lacks its last name must not be taken for R's."""
     longer = [row for row in sample if len(row) == len(header) + 1]
     names = [row[0].strip() for row in longer]
-    if 2 * len(longer) <= len(sample) or not header[0].strip() or not header[-1].strip():
+    if 2 * len(longer) <= len(sample) or not header or not header[0].strip() or not header[-1].strip():
         return False
     if len(set(names) - {""}) < len(names) or any(is_number(name) and not _is_index(name, names) for name in names):
         return False
