@@ -61,33 +61,32 @@ def blaming(plugin: str) -> Iterator[None]:
 
 
 def load_schemes(files: Sequence[Path] = ()) -> Schemes:
-    """A fresh manager for each run, so that one run's plugins never reach another."""
-    manager = pluggy.PluginManager("catreport")
-    manager.add_hookspecs(Hooks)
+    plugins: dict[str, object] = {}
     for entry in sorted(entry_points(group="catreport"), key=lambda entry: entry.value):
         with blaming(entry.value):
-            manager.register(entry.load(), entry.value)
+            plugins[entry.value] = entry.load()
     for file in dict.fromkeys(files):
         if not file.is_file():
             raise InputError(f"The plugin '{file}' does not exist. Give --plugin the path of a Python file.")
         with blaming(str(file)):
-            module = ModuleType(file.stem)
-            vars(module).update(run_path(str(file)))
-            manager.register(module, str(file))
+            plugins[str(file)] = ModuleType(file.stem)
+            vars(plugins[str(file)]).update(run_path(str(file)))
     offers: dict[str, Offer] = {}
     sources = []
-    for name, plugin in manager.list_name_plugin():
+    for name, plugin in plugins.items():
         with blaming(name):
-            for scheme in schemes_of(manager, name):
+            for scheme in schemes_of(plugin, name):
                 enter(Offer(scheme, name), offers)
                 sources += [Path(getattr(inspect.getmodule(plugin), "__file__", "")), source_of(scheme.build)]
     return Schemes(offers, sorted({*files, *(source for source in sources if source.is_file())}))
 
 
-def schemes_of(manager: pluggy.PluginManager, name: str) -> list[Scheme]:
-    # The hook is called for one plugin at a time, so that a fault can be put down to it.
-    others = [plugin for other, plugin in manager.list_name_plugin() if other != name]
-    answers = manager.subset_hook_caller("catreport_schemes", others)()
+def schemes_of(plugin: object, name: str) -> list[Scheme]:
+    """Each plugin has a manager of its own, so that a fault can be put down to it, and it reaches no other run."""
+    manager = pluggy.PluginManager("catreport")
+    manager.add_hookspecs(Hooks)
+    manager.register(plugin, name)
+    answers = manager.hook.catreport_schemes()
     lists = answers and all(isinstance(answer, list | tuple) for answer in answers)
     if not lists or not all(isinstance(scheme, Scheme) for answer in answers for scheme in answer):
         raise InputError(
