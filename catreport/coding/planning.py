@@ -7,14 +7,14 @@ from math import prod
 
 from catreport import limits
 from catreport.coding.contrasts import Coding, code_factor
-from catreport.coding.layout import TermLayout, lay_out
+from catreport.coding.contrasts_and_points import planned_contrast, point_of
 from catreport.coding.plan import Options, Plan
 from catreport.coding.registry import Schemes
-from catreport.coding.requests import planned_contrast, point_of
 from catreport.coding.scheme import Levels
+from catreport.coding.term_columns import TermLayout, lay_out
 from catreport.config.formula_terms import term_name
 from catreport.config.models import Clustering, CodingSpec, ModelSpec
-from catreport.config.spelling import list_in_yaml
+from catreport.data.ordering import doubt_about_order
 from catreport.data.sample import Factor, Sample
 from catreport.data.weighting import case_weights, cases_by_level
 from catreport.errors import InputError, Problem, refusal
@@ -67,18 +67,14 @@ def plan_model(name: str, sample: Sample, spec: ModelSpec, schemes: Schemes, alp
 def levels_of(factor: Factor, sample: Sample) -> Levels:
     reference, counts = sample.references.get(factor.name), cases_by_level(factor.codes, case_weights(sample))
     position = None if reference is None else factor.levels.index(reference)
-    return Levels(factor.levels, tuple(counts), position, file_values=factor.file_values)
+    return Levels(factor.levels, tuple(counts), position, file_values=factor.file_values, all_names=factor.all_levels)
 
 
 def coding_of(factor: Factor, levels: Levels, typed: str | CodingSpec, schemes: Schemes) -> Coding:
     choice = CodingSpec(scheme=typed) if isinstance(typed, str) else typed
     offer = schemes.find(choice.scheme)
-    if offer.scheme.ordered and not factor.ordered and len(levels) > 2:
-        raise InputError(
-            f"The scheme '{offer.scheme.name}' depends on the order of the levels, and '{factor.name}' has none but "
-            f"the alphabet's. Under the dataset's variables, list them in their true order: "
-            f"{factor.name}: {{levels: {list_in_yaml(factor.levels)}}}"
-        )
+    if offer.scheme.ordered and (doubt := doubt_about_order(factor)):
+        raise InputError(f"The scheme '{offer.scheme.name}' depends on the order of the levels. {doubt}")
     return code_factor(offer, replace(levels, options=choice.options))
 
 
@@ -99,6 +95,4 @@ def terms_within_limits(name: str, sample: Sample, spec: ModelSpec, sizes: dict[
     terms = lay_out(sample.formula, sizes)
     columns = sum(prod(sizes[factor] - 1 for factor in part.factors) for term in terms for part in term.parts)
     require(columns, limits.COLUMNS_PER_MODEL, f"The model '{name}'", "columns")
-    if not columns:
-        raise refusal("The formula leaves nothing to estimate. Add a predictor.", "models", name, "formula")
     return terms

@@ -8,7 +8,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from runpy import run_path
 from traceback import extract_tb
-from types import SimpleNamespace
+from types import ModuleType
 
 import pluggy
 
@@ -61,37 +61,39 @@ def blaming(plugin: str) -> Iterator[None]:
 
 
 def load_schemes(files: Sequence[Path] = ()) -> Schemes:
-    """A fresh manager for each run, so that one run's plugins never reach another."""
-    manager = pluggy.PluginManager("catreport")
-    manager.add_hookspecs(Hooks)
+    plugins: dict[str, object] = {}
     for entry in sorted(entry_points(group="catreport"), key=lambda entry: entry.value):
         with blaming(entry.value):
-            manager.register(entry.load(), entry.value)
+            plugins[entry.value] = entry.load()
     for file in dict.fromkeys(files):
         if not file.is_file():
             raise InputError(f"The plugin '{file}' does not exist. Give --plugin the path of a Python file.")
         with blaming(str(file)):
-            manager.register(SimpleNamespace(**run_path(str(file))), str(file))
-    implementations = manager.hook.catreport_schemes.get_hookimpls()
-    silent = {name for name, _ in manager.list_name_plugin()} - {hook.plugin_name for hook in implementations}
-    if silent:
-        raise InputError(f"The plugin '{min(silent)}' has no function catreport_schemes marked with @hookimpl.")
+            plugins[str(file)] = ModuleType(file.stem)
+            vars(plugins[str(file)]).update(run_path(str(file)))
     offers: dict[str, Offer] = {}
     sources = []
-    for hook in implementations:
-        with blaming(hook.plugin_name):
-            for scheme in schemes_of(hook):
-                enter(Offer(scheme, hook.plugin_name), offers)
-                sources += [source_of(hook.function), source_of(scheme.build)]
+    for name, plugin in plugins.items():
+        with blaming(name):
+            for scheme in schemes_of(plugin, name):
+                enter(Offer(scheme, name), offers)
+                sources += [Path(getattr(inspect.getmodule(plugin), "__file__", "")), source_of(scheme.build)]
     return Schemes(offers, sorted({*files, *(source for source in sources if source.is_file())}))
 
 
-def schemes_of(hook: pluggy.HookImpl) -> Sequence[Scheme]:
-    # Each implementation is called by itself, so that a fault can be put down to its plugin.
-    schemes = hook.function()
-    if not isinstance(schemes, list | tuple) or not all(isinstance(scheme, Scheme) for scheme in schemes):
-        raise InputError(f"The plugin '{hook.plugin_name}' must return a list of Scheme from catreport_schemes.")
-    return schemes
+def schemes_of(plugin: object, name: str) -> list[Scheme]:
+    """Each plugin has a manager of its own, so that a fault can be put down to it, and it reaches no other run."""
+    manager = pluggy.PluginManager("catreport")
+    manager.add_hookspecs(Hooks)
+    manager.register(plugin, name)
+    answers = manager.hook.catreport_schemes()
+    lists = answers and all(isinstance(answer, list | tuple) for answer in answers)
+    if not lists or not all(isinstance(scheme, Scheme) for answer in answers for scheme in answer):
+        raise InputError(
+            f"The plugin '{name}' needs a function catreport_schemes, marked with @hookimpl, that returns a list of "
+            "Scheme."
+        )
+    return [scheme for answer in answers for scheme in answer]
 
 
 def enter(offer: Offer, offers: dict[str, Offer]) -> None:

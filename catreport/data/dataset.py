@@ -52,7 +52,7 @@ def load_dataset(config: Config, name: str, folder: Path, frame: "DataFrame | No
 
 
 def type_table(table: RawTable, sha256: str, uses: Uses, name: str) -> Dataset:
-    return Dataset(name, type_variables(table, uses, name), table.rows, sha256, uses.spec.id)
+    return Dataset(name, type_variables(table, uses, name), table.rows, sha256, uses.spec.id, hidden=table.hidden)
 
 
 def read_table(spec: DatasetSpec, uses: Uses, folder: Path, frame: "DataFrame | None") -> tuple[RawTable, str]:
@@ -114,15 +114,19 @@ def split(dataset: Dataset, column: str) -> Iterator[tuple[str, Dataset]]:
 def _part(dataset: Dataset, chosen: Integers) -> Dataset:
     taken: dict[int, Column] = {}
     rows = dataset.rows[chosen]
-    digest = hashlib.sha256(rows.tobytes())
+    digest = hashlib.sha256(rows.tobytes() + repr(dataset.hidden).encode())
     for whole in dataset.columns.values():
         if id(whole) not in taken:
             column = taken[id(whole)] = whole.take(chosen)
             digest.update(repr((column.place, column.label, column.guess, column.sign)).encode())
+            for mark, marked in column.marks.items():
+                digest.update(mark.encode() + marked.tobytes())
             if not isinstance(column.as_numbers, Problem):
                 digest.update(column.as_numbers.tobytes())
             if isinstance(categories := column.as_categories, Categories):
-                digest.update(repr((categories.levels, categories.ordered, categories.file_values)).encode())
+                digest.update(
+                    repr((categories.levels, categories.ordered, categories.file_values, categories.steps)).encode()
+                )
                 digest.update(categories.codes.tobytes())
     columns = {name: taken[id(whole)] for name, whole in dataset.columns.items()}
     return replace(dataset, columns=columns, rows=rows, sha256=digest.hexdigest(), is_part=True)

@@ -8,7 +8,7 @@ from math import prod
 
 import numpy as np
 
-from catreport.coding.layout import CONSTANT, Part, TermLayout
+from catreport.coding.term_columns import CONSTANT, Part, TermLayout
 from catreport.config.formula_terms import Atom
 from catreport.data.sample import Factor, Floats, Integers, Numeric, Sample
 from catreport.data.weighting import case_weights

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from catreport.coding.layout import CONSTANT
 from catreport.coding.plan import Plan
+from catreport.coding.term_columns import CONSTANT
 from catreport.data.sample import Floats, Integers
 from catreport.errors import InputError
 from catreport.fit.design import Design

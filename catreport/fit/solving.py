@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from catreport.coding.layout import CONSTANT, TermLayout
 from catreport.coding.plan import Plan
+from catreport.coding.term_columns import CONSTANT, TermLayout
 from catreport.data.sample import Floats, Integers
 from catreport.fit.crossing import Crossing
 from catreport.fit.design import Design, design_of

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from catreport.coding.layout import TermLayout
+from catreport.coding.term_columns import TermLayout
 from catreport.data.sample import Floats
 from catreport.data.weighting import case_weights, sd_of
 from catreport.fit.basis import Feature

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from catreport.coding.requests import Point
+from catreport.coding.contrasts_and_points import Point
 from catreport.data.sample import Floats, evaluate
 from catreport.fit.crossing import numeric_of
 from catreport.fit.estimator import Fit

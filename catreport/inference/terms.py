@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 
-from catreport.coding.layout import CONSTANT, TermLayout
+from catreport.coding.term_columns import CONSTANT, TermLayout
 from catreport.errors import InputError
 from catreport.fit.estimator import Fit, Hypothesis, Likelihood, SingularCovariance
 from catreport.inference.effects import share_interval

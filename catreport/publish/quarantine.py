@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from catreport.config.datasets import Expectations
 from catreport.config.schema import Config
-from catreport.data.cells import Mask
+from catreport.data.cell_values import Mask
 from catreport.data.dataset import NO_GROUP, Dataset, groups, load_dataset, read_table, split, type_table
 from catreport.data.expectations import check_expectations
 from catreport.data.readers.table import RawTable

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from catreport.coding.layout import CONSTANT
+from catreport.coding.term_columns import CONSTANT
 from catreport.data.sample import Floats
 from catreport.fit.checks import thresholds
 from catreport.fit.rank import r_factor
