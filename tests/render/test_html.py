@@ -68,7 +68,7 @@ def test_only_tables_scroll_sideways_on_a_phone(show, name):
     assert page.evaluate("document.scripts.length") == 0
 
 
-@pytest.mark.needs("chromium")
+@pytest.mark.needs("chromium", "times")
 def test_numbers_line_up_on_the_point(show):
     lefts = show(ordinary(), 1400).evaluate("""[...document.querySelectorAll('td.number:nth-child(2)')].map(cell => {
         const range = document.createRange(), point = cell.textContent.indexOf('.');

@@ -52,12 +52,14 @@ def test_a_long_table_repeats_its_heads_and_prints_its_note_once(document, forma
 
 
 @pytest.mark.parametrize("document", HARD, ids=["report", "paper"])
+@pytest.mark.needs("times")
 def test_five_models_stand_side_by_side_on_a_turned_page_with_their_heading(document, format):
     turned = [squeezed(page.text) for page in printed(document, format) if page.turned]
     assert "FiveModels" in turned[0]
     assert all("ModelAModelBModelCModelDModelE" in words and "Table3" not in words for words in turned)
 
 
+@pytest.mark.needs("times")
 def test_numbers_line_up_on_the_point_and_intervals_on_the_comma(format):
     page = printed(ordinary(), format)[0]
     for marks in (
