@@ -1,7 +1,7 @@
-# Each target sets up what it needs in .venv. All that it takes is Python 3.11 or later.
+# Each target sets up what it needs in .venv. All that it takes is Python 3.15 or later.
 
-RECENT = -c 'import sys; sys.exit(sys.version_info < (3, 11))'
-PYTHON ?= $(shell for each in python3 python python3.14 python3.13 python3.12 python3.11; do \
+RECENT = -c 'import sys; sys.exit(sys.version_info < (3, 15))'
+PYTHON ?= $(shell for each in python3 python python3.15; do \
 	if $$each $(RECENT) 2>/dev/null; then echo $$each; break; fi; done)
 # Homebrew on Apple silicon keeps Pango where Python does not look by itself.
 LIBRARIES = DYLD_FALLBACK_LIBRARY_PATH=/opt/homebrew/lib:/usr/local/lib
@@ -42,7 +42,7 @@ pango: .venv/installed
 	@$(HAS_PANGO) || sh scripts/install-pango.sh || echo "Pango could not be installed; see docs/formats.md."
 
 .venv/bin/pip:
-	@test -n "$(PYTHON)" || { echo "No Python 3.11 or later was found. Name one: make PYTHON=/path/to/python"; exit 1; }
+	@test -n "$(PYTHON)" || { echo "No Python 3.15 or later was found. Name one: make PYTHON=/path/to/python"; exit 1; }
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | .venv/bin/pip

@@ -77,7 +77,9 @@ def write(shape: Shape, folder: Path, seed: int) -> None:
     }.get(shape.options.get("family", ""), (signal + random.normal(size=shape.rows)).round(3))
     pd.DataFrame(data).to_csv(folder / "data.csv", index=False)
     model = {"formula": f"y ~ {shape.formula}", **shape.options}
-    (folder / "config.yaml").write_text(json.dumps({"datasets": {"data": {"path": "data.csv"}}, "models": {"m": model}}))
+    (folder / "config.yaml").write_text(
+        json.dumps({"datasets": {"data": {"path": "data.csv"}}, "models": {"m": model}})
+    )
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ TRENDS = ("linear", "quadratic", "cubic", "quartic", "quintic")
 
 
 def against_earlier(k: int) -> NDArray[np.float64]:
-    return np.eye(k)[1:] - np.tri(k - 1, k) / np.arange(1.0, k)[:, None]
+    return np.asarray(np.eye(k)[1:] - np.tri(k - 1, k) / np.arange(1.0, k)[:, None])
 
 
 def helmert(levels: Levels) -> Hypotheses:

@@ -43,7 +43,7 @@ class Report(Tables):
     html: str | None = None  # report.html, or the index page, if HTML was asked for
     folder: Path | None = None  # None where nothing was kept
     files: list[Path] = field(default_factory=list)
-    groups: dict[str, "Report"] = field(default_factory=dict)
+    groups: dict[str, Report] = field(default_factory=dict)
     failed: dict[str, str] = field(default_factory=dict)  # each model, or each group, that was left out, and why
 
     @property

@@ -2,20 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from pandas import DataFrame
 
 from catreport.results.tables import TABLES, TEST, Row, rows_of
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 NUMBERS = {*TEST, "df_resid"}
 LEVELS = ("levels", "at")
 
 
-def _frame(tables: "Tables", table: str) -> "DataFrame":
-    from pandas import DataFrame
-
+def _frame(tables: Tables, table: str) -> DataFrame:
     keys, columns = tables._keys(), TABLES[table].columns
     rows: list[dict[str, Any]] = []
     # What a row is about comes before its numbers.
@@ -52,7 +49,7 @@ def _flat(row: Row) -> dict[str, Any]:
 class Tables(ABC):
     """The tables of one model or, stacked, of many: each an attribute, under its name in results.json."""
 
-    def __getattr__(self, name: str) -> "DataFrame":
+    def __getattr__(self, name: str) -> DataFrame:
         if name not in TABLES:
             raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
         return _frame(self, name)

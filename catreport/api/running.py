@@ -7,16 +7,15 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from pandas import DataFrame
 
 from catreport.api.built_report import Report, report_of
 from catreport.errors import InputError
 from catreport.publish.build import build
 from catreport.publish.request import BuildRequest, Progress
 from catreport.user_cache import cache_root
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 AnyPath = str | os.PathLike[str]
 
@@ -27,7 +26,7 @@ class BuildWarning(UserWarning):
 
 def run(
     config: AnyPath | Mapping[str, Any],
-    data: "DataFrame | Mapping[str, DataFrame] | None" = None,
+    data: DataFrame | Mapping[str, DataFrame] | None = None,
     *,
     out: AnyPath | None = None,
     formats: str | Iterable[str] | None = None,
@@ -83,11 +82,9 @@ def run(
     return report
 
 
-def _frames(data: "DataFrame | Mapping[str, DataFrame] | None") -> "dict[str | None, DataFrame]":
+def _frames(data: DataFrame | Mapping[str, DataFrame] | None) -> dict[str | None, DataFrame]:
     if data is None:
         return {}
-    from pandas import DataFrame
-
     frames: dict[str | None, DataFrame] = {}
     for name, frame in data.items() if isinstance(data, Mapping) else [(None, data)]:
         if not isinstance(frame, DataFrame):

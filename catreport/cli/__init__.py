@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+lazy from importlib.metadata import version
 
 from catreport.cli import exit_codes
 
@@ -20,8 +21,6 @@ COMMANDS = {
 
 class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version
-
         print(f"catreport {version('catreport')}")
         parser.exit()
 

@@ -4,6 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from catreport.errors import InputError
+lazy from catreport.cli.checking import checked
+lazy from catreport.config.load import load_config
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -12,9 +14,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from catreport.cli.checking import checked
-    from catreport.config.load import load_config
-
     loaded = load_config(arguments.config)
     try:
         lines = checked(arguments.config, loaded, arguments.plugin)

@@ -4,6 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from catreport.cli import exit_codes
+lazy from catreport.publish.companion_pages import CompanionPages
+lazy from catreport.publish.result_changes import compare_results
+lazy from catreport.publish.results_file import encode, read_results
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -15,10 +18,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from catreport.publish.companion_pages import CompanionPages
-    from catreport.publish.result_changes import compare_results
-    from catreport.publish.results_file import encode, read_results
-
     changes = compare_results(read_results(arguments.old), read_results(arguments.new))
     if arguments.format == "json":
         print(encode(changes).decode(), end="")

@@ -6,6 +6,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from catreport.errors import InputError
+lazy from catreport.config.load import load_config
+lazy from catreport.data.readers.files import STREAMS
+lazy from catreport.data.starter.columns import DATASET, survey_file
+lazy from catreport.data.starter.config_text import CHECK, config_text
+lazy from catreport.data.starter.first_model import choose_model
 
 DATASET_KEYS = ("sheet", "encoding", "separator", "header", "footer")
 
@@ -20,12 +25,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from catreport.config.load import load_config
-    from catreport.data.readers.files import STREAMS
-    from catreport.data.starter.columns import DATASET, survey_file
-    from catreport.data.starter.config_text import CHECK, config_text
-    from catreport.data.starter.first_model import choose_model
-
     data: Path = arguments.data
     target: Path = arguments.out or Path(f"{Path(data.stem).stem if data.suffix in STREAMS else data.stem}.yaml")
     if not target.parent.is_dir():

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from rich import console, progress
+lazy from rich.progress import Progress as RichProgress
 
 from catreport.publish.folder_layout import INDEX_PAGE
 from catreport.publish.request import BuildResult, Progress
-
-if TYPE_CHECKING:
-    from rich.progress import Progress as RichProgress
 
 
 class LogProgress(Progress):
@@ -35,9 +34,7 @@ class TerminalProgress(Progress):
     started = False
 
     @cached_property
-    def bar(self) -> "RichProgress":
-        from rich import console, progress
-
+    def bar(self) -> RichProgress:
         bar = progress.Progress(
             progress.SpinnerColumn(),
             progress.BarColumn(20),

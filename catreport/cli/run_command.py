@@ -6,6 +6,10 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptio
 from pathlib import Path
 
 from catreport.cli import exit_codes
+lazy from catreport.cli.progress import display, summary
+lazy from catreport.publish.build import build
+lazy from catreport.publish.request import BuildRequest
+lazy from catreport.user_cache import cache_root
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,11 +29,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from catreport.cli.progress import display, summary
-    from catreport.publish.build import build
-    from catreport.publish.request import BuildRequest
-    from catreport.user_cache import cache_root
-
     request = BuildRequest(
         arguments.config,
         cache_root(),

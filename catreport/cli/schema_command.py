@@ -4,6 +4,8 @@ import json
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+lazy from catreport.config.schema import Config
+
 SCALARS = ["string", "number", "boolean"]
 
 
@@ -12,8 +14,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(_: Namespace) -> int:
-    from catreport.config.schema import Config
-
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **as_editors_read(Config.model_json_schema())}
     print(json.dumps(schema, indent=2))
     return 0

@@ -3,14 +3,18 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+lazy from dataclasses import replace
+
+lazy import yaml
 
 from catreport import limits
 from catreport.errors import InputError
-
-if TYPE_CHECKING:
-    from catreport.coding.contrasts import Coding
-    from catreport.coding.registry import Offer
+lazy from catreport.coding.contrasts import Coding, code_factor
+lazy from catreport.coding.registry import Offer, load_schemes
+lazy from catreport.coding.scheme import Levels
+lazy from catreport.wording.meanings import describe_contrast
+lazy from catreport.wording.numbers import weight
+lazy from catreport.wording.sentences import Wording
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,8 +26,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from catreport.coding.registry import load_schemes
-
     schemes = load_schemes(arguments.plugin)
     if arguments.name:
         offer = schemes.find(arguments.name)
@@ -39,14 +41,7 @@ def execute(arguments: Namespace) -> int:
     return 0
 
 
-def coding_of(offer: "Offer", arguments: Namespace) -> "Coding":
-    from dataclasses import replace
-
-    import yaml
-
-    from catreport.coding.contrasts import code_factor
-    from catreport.coding.scheme import Levels
-
+def coding_of(offer: Offer, arguments: Namespace) -> Coding:
     names = tuple(name.strip() for name in arguments.levels.split(","))
     if not all(names) or len(set(names)) < len(names) or not 2 <= len(names) <= limits.LEVELS_PER_FACTOR:
         raise InputError(f"Give --levels 2 to {limits.LEVELS_PER_FACTOR} different names, as in --levels low,mid,high.")
@@ -60,11 +55,7 @@ def coding_of(offer: "Offer", arguments: Namespace) -> "Coding":
     return code_factor(offer, levels)
 
 
-def described(coding: "Coding") -> Iterator[str]:
-    from catreport.wording.meanings import describe_contrast
-    from catreport.wording.numbers import weight
-    from catreport.wording.sentences import Wording
-
+def described(coding: Coding) -> Iterator[str]:
     symbols = [f"b{position}" for position in range(len(coding.levels))]
     yield from ["", "Codes"]
     yield from table(symbols[1:], coding.levels, [[weight(code) for code in row] for row in coding.codes.tolist()])
@@ -82,4 +73,4 @@ def table(heads: Sequence[str], stubs: Sequence[str], cells: list[list[str]]) ->
     rows = [["", *heads], *([stub, *row] for stub, row in zip(stubs, cells, strict=True))]
     stub_width, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     for stub, *row in rows:
-        yield "  ".join([stub.ljust(stub_width), *map(str.rjust, row, widths)])
+        yield "  ".join([stub.ljust(stub_width), *map(str.rjust, row, widths, strict=False)])

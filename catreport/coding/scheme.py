@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from catreport.config.spelling import find_level
 from catreport.errors import InputError, suggestion
+lazy from catreport.data.numerals import numbers_in  # Arrow, which a worker seldom needs
 
 hookimpl = pluggy.HookimplMarker("catreport")
 
@@ -36,8 +37,6 @@ class Levels:
     @property
     def scores(self) -> NDArray[np.float64]:
         """The levels where all are numbers, else their positions among all levels. NaN for one such as 1,200."""
-        from catreport.data.numerals import numbers_in  # Arrow, which a worker seldom needs
-
         numbers = numbers_in(self.names)
         positions = [(self.all_names or self.names).index(name) for name in self.names]
         return np.array(positions, float) if numbers is None else numbers
@@ -66,7 +65,7 @@ def number(typed: Any) -> float:
     text = str(typed).replace("−", "-").replace(" ", "")
     try:
         value = float(Fraction(text) if "/" in text else text)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         value = np.nan
     if not np.isfinite(value):
         raise InputError(f"'{typed}' is not a number. Write one such as -1, 0.5 or 1/3.")

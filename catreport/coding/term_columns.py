@@ -27,7 +27,7 @@ class TermLayout:
     parts: tuple[Part, ...]  # those that no earlier term has
     overlaps: frozenset[str]  # earlier terms whose parts this term's coefficients cover again
 
-    def contains(self, other: "TermLayout") -> bool:
+    def contains(self, other: TermLayout) -> bool:
         return {*other.factors, *other.atoms} <= {*self.factors, *self.atoms}
 
 

@@ -26,7 +26,7 @@ class Cells:
     index: Integers | None  # each row's place in `values`; None where `values` has a place for every row
 
     @classmethod
-    def of(cls, cells: pa.ChunkedArray, distinct: bool) -> "Cells":
+    def of(cls, cells: pa.ChunkedArray, distinct: bool) -> Cells:
         """A column of measurements is kept row by row, unless its `distinct` values are asked for."""
         if not distinct and len(cells[:PROBE].unique()) > PROBE // 2:
             return cls(composed(pc.utf8_trim_whitespace(cells)) if cells.type == pa.string() else cells, None)

@@ -38,7 +38,7 @@ class Categories:
     def counts(self) -> Integers:
         return np.bincount(self.codes[self.codes >= 0], minlength=len(self.levels))
 
-    def keeping(self, kept: Mask) -> "Categories":
+    def keeping(self, kept: Mask) -> Categories:
         """With only the `kept` levels, which are to include all that have rows."""
         if kept.all():
             return self
@@ -114,7 +114,7 @@ class Column:
         counts = {mark: int((marked if rows is None else marked & rows).sum()) for mark, marked in self.marks.items()}
         return {mark: count for mark, count in counts.items() if count}
 
-    def take(self, rows: Integers) -> "Column":
+    def take(self, rows: Integers) -> Column:
         """The column in some rows, without a trace of the levels that only other rows have."""
         numbers, categories = self.as_numbers, self.as_categories
         if isinstance(categories, Categories):

@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
+lazy from pandas import DataFrame
 
 from catreport import limits
 from catreport.config.datasets import DatasetSpec
@@ -25,15 +25,12 @@ from catreport.data.uses import Uses
 from catreport.data.variables import Dataset, type_variables
 from catreport.errors import BrokenExtract, InputError, Problem, ProblemCollector, refusal
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
 __all__ = ["Dataset", "groups", "load_dataset", "split"]
 
 NO_GROUP = "(missing)"
 
 
-def load_dataset(config: Config, name: str, folder: Path, frame: "DataFrame | None" = None) -> Dataset:
+def load_dataset(config: Config, name: str, folder: Path, frame: DataFrame | None = None) -> Dataset:
     """The variables that the config uses, from the dataset's file or query, or from `frame` in their place."""
     spec, uses = config.datasets[name], Uses.of(config, name)
     try:
@@ -55,7 +52,7 @@ def type_table(table: RawTable, sha256: str, uses: Uses, name: str) -> Dataset:
     return Dataset(name, type_variables(table, uses, name), table.rows, sha256, uses.spec.id, hidden=table.hidden)
 
 
-def read_table(spec: DatasetSpec, uses: Uses, folder: Path, frame: "DataFrame | None") -> tuple[RawTable, str]:
+def read_table(spec: DatasetSpec, uses: Uses, folder: Path, frame: DataFrame | None) -> tuple[RawTable, str]:
     if frame is not None:
         request = uses.request("the DataFrame")
         table, sha256 = read_frame(frame, request)

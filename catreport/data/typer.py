@@ -38,7 +38,7 @@ class Typer:
     @classmethod
     def of(
         cls, raw: RawColumn, table: RawTable, dataset: DatasetSpec, spec: VariableSpec, place: Place, as_levels: bool
-    ) -> "Typer":
+    ) -> Typer:
         """`as_levels` says that something takes the column's values for names, however many there are."""
         distinct = as_levels or spec.declared_type == "categorical" or bool(raw.value_labels)
         typer = cls(Cells.of(raw.cells, distinct), raw, table, dataset, spec, place)

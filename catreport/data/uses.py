@@ -30,7 +30,7 @@ class Uses:
     mentioned: dict[str, KeyPath] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, config: Config, name: str) -> "Uses":
+    def of(cls, config: Config, name: str) -> Uses:
         uses = cls(config.datasets[name])
         for model, spec in config.models.items():
             if spec.dataset == name:

@@ -16,6 +16,8 @@ from catreport.results.plots import Plots
 from catreport.results.report import Provenance, Results
 from catreport.wording.sentences import Wording
 from catreport.wording.text import plain
+lazy from catreport.document.manuscript.quoting import Quoter
+lazy from catreport.document.manuscript.sources import read_manuscript
 
 Sections = Mapping[str, Sequence[Block]]
 
@@ -43,9 +45,6 @@ def _paper(
     spec: ManuscriptSpec, title: str, sections: Sections, results: Results, wording: Wording, folder: Path
 ) -> tuple[list[Block], FrontMatter]:
     # The Markdown parser takes a while to import, and most reports need none.
-    from catreport.document.manuscript.quoting import Quoter
-    from catreport.document.manuscript.sources import read_manuscript
-
     manuscript, findings = read_manuscript(spec, folder), ProblemCollector()
     floats = {block.key: block for section in sections.values() for block in section if isinstance(block, Float)}
     quoter = Quoter(results, floats, wording)

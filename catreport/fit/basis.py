@@ -7,6 +7,7 @@ number they are its features, centred where that leaves the fit as it is. The us
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from math import comb
+from typing import cast
 
 import numpy as np
 
@@ -65,7 +66,7 @@ class NumericBasis:
         """A row per value. It is not finite where a function is undefined."""
         with np.errstate(all="ignore"):
             rows = np.column_stack([product(feature, np.atleast_1d(values)) for feature in self.features])
-            return rows @ self.transform
+            return np.asarray(rows @ self.transform)
 
     def per_unit(self, feature: Feature) -> Floats:
         """One unit more of a feature with the others fixed, or with all of them at zero for the empty feature."""
@@ -74,8 +75,9 @@ class NumericBasis:
     def derivative(self) -> Floats:
         """The slope along the column at its mean. A complex step differentiates without any rounding error."""
         step = 1e-100
-        nudged = np.array([self.mean + step * 1j])
-        return np.column_stack([product(feature, nudged).imag / step for feature in self.features]) @ self.transform
+        nudged = cast(Floats, np.array([self.mean + step * 1j]))
+        slopes = np.column_stack([product(feature, nudged).imag / step for feature in self.features])
+        return np.asarray(slopes @ self.transform)
 
 
 def numeric_basis(

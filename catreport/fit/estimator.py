@@ -90,7 +90,7 @@ class Likelihood(Protocol):
     def new_row(self, mean: float, se: float, multiplier: float, back: Transform) -> Interval | None:
         """The prediction interval, from a mean on the model's scale."""
 
-    def span_of(self, smaller: "Likelihood") -> Floats | None:
+    def span_of(self, smaller: Likelihood) -> Floats | None:
         """Another model's columns as coefficients of this one's, if it is nested in this one."""
 
 

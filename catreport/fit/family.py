@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Checker = Callable[["Regression"], Iterable[Check]]
 
 
-def weighted_rows(fit: "Regression", rows: Integers) -> tuple[Floats, Floats]:
+def weighted_rows(fit: Regression, rows: Integers) -> tuple[Floats, Floats]:
     """The last step of reweighted least squares, which has one working row for each of the sample's."""
     design = fit.observations.matrix.dense(rows)
     if not fit.family.least_squares:
@@ -30,13 +30,13 @@ def weighted_rows(fit: "Regression", rows: Integers) -> tuple[Floats, Floats]:
 class Family:
     link: Link
     maximise: Callable[[Observations, Span, Maximum | None], Maximum]  # it may start from a larger model's maximum
-    measures: Callable[["Regression"], FitSummary]
-    residuals: Callable[["Regression"], Residuals]
+    measures: Callable[[Regression], FitSummary]
+    residuals: Callable[[Regression], Residuals]
     checks: tuple[Checker, ...]
-    new_row: Callable[["Regression", float, float, float, Transform], Interval] | None = None
+    new_row: Callable[[Regression, float, float, float, Transform], Interval] | None = None
     # Rows and residuals of a least-squares problem with the same information and scores: row × working row × ...
-    working_rows: Callable[["Regression", Integers], tuple[Floats, Floats]] = weighted_rows
+    working_rows: Callable[[Regression, Integers], tuple[Floats, Floats]] = weighted_rows
     estimates_scale: bool = False  # then tests are t and F
     least_squares: bool = False  # then a Wald test is exact, and needs no refit
-    may_overdisperse: Callable[["Regression"], bool] = lambda _: False  # the variance is fixed, but may be exceeded
+    may_overdisperse: Callable[[Regression], bool] = lambda _: False  # the variance is fixed, but may be exceeded
     if_overdispersed: str | None = None  # the family whose errors allow for that

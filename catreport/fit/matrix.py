@@ -99,7 +99,7 @@ class Matrix:
     def gram(self, weights: Floats, root: Floats) -> Floats:
         """A'X'WXA, for weights that are not negative."""
         reduced = self.triangle(weights) @ root
-        return reduced.T @ reduced
+        return np.asarray(reduced.T @ reduced)
 
 
 def stacked_chunks(codes: Mapping[str, Integers], n: int, values_per_chunk: int) -> Iterator[Integers]:

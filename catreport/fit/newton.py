@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 
@@ -37,9 +37,6 @@ class Position(Protocol):
     def deviance(self) -> float: ...
 
 
-P = TypeVar("P", bound=Position)
-
-
 @dataclass(frozen=True)
 class Step:
     change: Floats
@@ -60,7 +57,9 @@ def stalled() -> InputError:
     )
 
 
-def iterate_to_maximum(start: P, at: Callable[[Floats], P], direction: Callable[[P], Step]) -> tuple[P, Step, int]:
+def iterate_to_maximum[P: Position](
+    start: P, at: Callable[[Floats], P], direction: Callable[[P], Step]
+) -> tuple[P, Step, int]:
     """The last position, the step that was too small to take from it, and the number of iterations."""
     position = start
     for iteration in range(1, MOST_ITERATIONS + 1):

@@ -28,7 +28,7 @@ class Observations:
         """The R factor of the design with the centred outcome: one pass gives the rank, and all of least squares."""
         return self.matrix.triangle(outcome=self.outcome - self.offset - self.centre)
 
-    def under(self, design: Design) -> "Observations":
+    def under(self, design: Design) -> Observations:
         return replace(self, matrix=Matrix(design, self.matrix.codes, self.matrix.numbers, self.matrix.n))
 
 

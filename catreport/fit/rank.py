@@ -72,7 +72,7 @@ class Span:
     def aliasing(self, columns: Integers) -> Floats:
         """For each column outside the span, the change to the coefficients that changes no fitted value."""
         explained = self.root @ ((self.triangle @ self.root).T @ self.triangle[:, columns])
-        return np.eye(len(self.triangle))[:, columns] - explained
+        return np.asarray(np.eye(len(self.triangle))[:, columns] - explained)
 
     def solve(self, with_outcome: Floats) -> Floats:
         """One reweighting step from the R factor of [X y].

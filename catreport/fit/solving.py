@@ -71,7 +71,7 @@ def constant_of(observations: Observations, span: Span) -> Floats:
     if matrix.design.has_constant:
         return np.eye(matrix.design.width, 1)
     projected = matrix.sums(np.ones(matrix.n)) @ span.root
-    return (span.root @ projected[:, None])[:, : int(projected @ projected > matrix.n * (1 - 1e-12))]
+    return np.asarray(span.root @ projected[:, None])[:, : int(projected @ projected > matrix.n * (1 - 1e-12))]
 
 
 def is_perfect(fit: Regression) -> bool:

@@ -168,5 +168,5 @@ def lines(fit: Fit) -> list[Line]:
             intercept=intercept,
             slopes={name: by_cell[row] for name, by_cell in slopes.items()},
         )
-        for row, (cell, intercept) in enumerate(zip(cells, per_cell(()), strict=True))
+        for row, (cell, intercept) in enumerate(zip(cells.tolist(), per_cell(()), strict=True))
     ]

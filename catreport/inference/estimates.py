@@ -28,7 +28,7 @@ class Estimates:
     se: Floats
     df: Floats
 
-    def __getitem__(self, rows: Integers | slice) -> "Estimates":
+    def __getitem__(self, rows: Integers | slice) -> Estimates:
         return Estimates(self.value[rows], self.se[rows], self.df[rows])
 
     @property

@@ -36,7 +36,7 @@ def tail_for_like_df(q: Floats, means: int, df: Floats) -> Floats:
     spline = log_range_tail(means)
 
     def log_tail(w: Floats) -> Floats:
-        return np.where(w < WIDEST_RANGE, spline(np.minimum(w, WIDEST_RANGE)), -np.inf)
+        return np.asarray(np.where(w < WIDEST_RANGE, spline(np.minimum(w, WIDEST_RANGE)), -np.inf))
 
     if np.isinf(df[0]):
         return np.exp(log_tail(q))

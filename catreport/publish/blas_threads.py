@@ -4,6 +4,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+lazy from threadpoolctl import threadpool_limits
+
 # Set before numpy loads, these spare it starting threads, and they also reach Apple's BLAS, which threadpoolctl cannot.
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
 
@@ -13,7 +15,5 @@ _turn = threading.Lock()
 @contextmanager
 def one_thread() -> Iterator[None]:
     """For the libraries loaded so far. The limit is the whole process's, so its threads take turns."""
-    from threadpoolctl import threadpool_limits
-
     with _turn, threadpool_limits(1, "blas"):
         yield

@@ -16,6 +16,11 @@ from catreport.publish.stamp import (
     setting_of,
     write_stamp,
 )
+lazy from catreport.publish.archive import retire
+lazy from catreport.publish.executors import InProcess, LocalProcesses
+lazy from catreport.publish.pipeline import run_pipeline
+lazy from catreport.publish.publication import Publication
+lazy from catreport.publish.tasks import FITTING_MODULES
 
 
 def build(request: BuildRequest, progress: Progress) -> BuildResult:
@@ -31,15 +36,10 @@ def build(request: BuildRequest, progress: Progress) -> BuildResult:
     ):
         return BuildResult(Path(last["folder"]), current(last["outputs"]), unchanged=True)
 
-    from catreport.publish.executors import InProcess, LocalProcesses
-    from catreport.publish.tasks import FITTING_MODULES
-
     with collector_paused(), ExitStack() as stack:
         # Started first, so that it imports statsmodels while this process imports the rest and reads the data.
         modules = () if request.scheduler else FITTING_MODULES
         local = stack.enter_context(closing(LocalProcesses(request.jobs, modules) if request.jobs > 1 else InProcess()))
-
-        from catreport.publish.pipeline import run_pipeline
 
         return run_pipeline(request, progress, local, cache, setting, last)
 
@@ -50,9 +50,6 @@ def _retire_changes(stamp: Stamp, cache: Cache, progress: Progress) -> bool:
     news = {name for name in current(outputs) if name.rpartition("/")[2] in CHANGES}
     if not news:
         return True
-
-    from catreport.publish.archive import retire
-    from catreport.publish.publication import Publication
 
     with Publication(Path(stamp["folder"]), remembered_record(stamp), progress) as publication:
         if publication.last != remembered_record(stamp):

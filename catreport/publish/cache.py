@@ -23,7 +23,7 @@ class Cache:
         self.folder = folder
 
     @classmethod
-    def of_build(cls, root: Path, identity: object) -> "Cache":
+    def of_build(cls, root: Path, identity: object) -> Cache:
         return cls(root / f"build-{digests.of_value(identity)[:32]}")
 
     def get(self, name: str) -> bytes | None:

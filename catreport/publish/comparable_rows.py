@@ -24,7 +24,7 @@ class ComparableRow:
     significant: bool | None = None  # None where there is no test, or the test is no finding
     sign: int = 1  # −1 for a pair that runs against the alphabet, as its key never does
 
-    def facing(self, other: "ComparableRow") -> tuple[float | None, float | None]:
+    def facing(self, other: ComparableRow) -> tuple[float | None, float | None]:
         """The estimate and its `back`, for a pair taken the same way round as `other`."""
         if self.sign == other.sign or self.estimate is None:
             return self.estimate, self.back

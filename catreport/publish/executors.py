@@ -12,12 +12,10 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import IO, Any, TypeVar, cast
+from typing import IO, Any, cast
 
 from catreport.publish.blas_threads import ONE_THREAD
 from catreport.publish.failures import Unavailable, WorkerLost
-
-Value = TypeVar("Value")
 
 # A worker takes over a second to start, so more are worth it only if tasks still queue this long after the last did.
 PATIENCE_SECONDS = 1.0
@@ -99,7 +97,7 @@ class _Worker:
                 pickle.dump(task, self.requests)
                 self.requests.flush()
             return bytes(pickle.load(self.replies))
-        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+        except OSError, EOFError, ValueError, pickle.UnpicklingError:
             return None
 
     def end(self) -> None:

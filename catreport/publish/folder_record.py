@@ -25,7 +25,7 @@ def read_record(folder: Path) -> FolderRecord | None:
     try:
         stored = json.loads((folder / RECORD).read_bytes())
         files = {name: digest for name, digest in stored["files"].items() if _stays_inside(name)}
-    except (OSError, ValueError, TypeError, KeyError, AttributeError):
+    except OSError, ValueError, TypeError, KeyError, AttributeError:
         return None
     owner = stored.get("owner")
     return FolderRecord(files, owner if isinstance(owner, str) else None, stored.get("texts"))

@@ -21,6 +21,8 @@ from catreport.publish.quarantine import Quarantine
 from catreport.publish.report_builder import ReportBuilder, ReportJob
 from catreport.publish.request import BuildRequest, BuildResult, Progress
 from catreport.publish.stamp import NAME, Stamp, remembered_record, write_stamp
+lazy from catreport.publish.dask_cluster import DaskCluster
+lazy from catreport.publish.groups import build_groups
 
 
 def run_pipeline(
@@ -64,8 +66,6 @@ def run_pipeline(
 
 
 def _cluster(address: str) -> Executor:
-    from catreport.publish.dask_cluster import DaskCluster
-
     return DaskCluster(address)
 
 
@@ -73,8 +73,6 @@ def _build_reports(
     builder: ReportBuilder, datasets: Datasets, quarantine: Quarantine, progress: Progress
 ) -> list[ReportJob]:
     if column := builder.project.config.for_each:
-        from catreport.publish.groups import build_groups
-
         return build_groups(builder, column, datasets, quarantine, progress)
     builder.publication.require_free([RESULTS, *(f"report.{name}" for name in builder.project.style.formats)])
     job = ReportJob()

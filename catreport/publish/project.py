@@ -19,6 +19,7 @@ from catreport.publish.request import BuildRequest
 from catreport.publish.style import Style, wording_of
 from catreport.render.outputs import require
 from catreport.results.report import Provenance
+lazy from catreport.document.manuscript.sources import read_manuscript
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -66,8 +67,6 @@ def open_project(request: BuildRequest, loaded: Loaded) -> Project:
     style = Style(config, folder, formats, overrides, sources.get(str(overrides)))
     wording_of(style)
     if config.manuscript:
-        from catreport.document.manuscript.sources import read_manuscript
-
         read_manuscript(config.manuscript, folder)
     out = _out(request, loaded)
     return Project(loaded, style, schemes, out, sources, digests.of_value(texts) if texts else None, source_date())

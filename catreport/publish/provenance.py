@@ -23,7 +23,7 @@ def source_date() -> str | None:
     typed = os.environ.get("SOURCE_DATE_EPOCH")
     try:
         return f"{datetime.fromtimestamp(int(typed), UTC):%Y-%m-%dT%H:%M:%SZ}" if typed else None
-    except (ValueError, OverflowError, OSError):
+    except ValueError, OverflowError, OSError:
         raise InputError(
             f"SOURCE_DATE_EPOCH is '{typed}'. Set it to whole seconds since 1970, as `date +%s` prints them."
         ) from None

@@ -31,7 +31,7 @@ class Publication:
         folder: Path,
         remembered: FolderRecord,
         progress: Progress,
-        claim: "FolderClaim | None" = None,
+        claim: FolderClaim | None = None,
         texts: str | None = None,
     ) -> None:
         """`remembered` stands in for the folder's record, should that be lost. With no claim, the owner stays."""

@@ -39,7 +39,7 @@ class Quarantine:
     faults: dict[tuple[str, str], InputError] = field(default_factory=dict)  # by dataset and group
     groups: dict[str, list[str]] = field(default_factory=dict)  # all of them, by each dataset that lost rows
 
-    def load(self, config: Config, name: str, folder: Path, frame: "DataFrame | None") -> Dataset:
+    def load(self, config: Config, name: str, folder: Path, frame: DataFrame | None) -> Dataset:
         """As `load_dataset`, but without the rows of `faults`."""
         if config.for_each is None:
             return load_dataset(config, name, folder, frame)
@@ -54,7 +54,7 @@ class Quarantine:
             return self._without_faults(config, config.for_each, name, folder, frame, error)
 
     def _without_faults(
-        self, config: Config, column: str, name: str, folder: Path, frame: "DataFrame | None", refused: InputError
+        self, config: Config, column: str, name: str, folder: Path, frame: DataFrame | None, refused: InputError
     ) -> Dataset:
         uses = Uses.of(config, name)
         try:

@@ -20,6 +20,7 @@ from catreport.publish.request import BuildRequest, Progress
 from catreport.publish.result_changes import Changes, compare_results
 from catreport.publish.results_file import encode, read_results
 from catreport.publish.stamp import BuiltReport
+lazy from catreport.publish.report_files import warm_up, write_report
 
 
 @dataclass
@@ -68,8 +69,6 @@ class ReportBuilder:
         fits.start(self.fitter, self.cache)
         yield
         # Imported only now, so that the fits need not wait for it.
-        from catreport.publish.report_files import warm_up, write_report
-
         if fits.under_way and isinstance(self.writer, InProcess):
             for _ in warm_up(self.project.style):
                 if not fits.under_way:

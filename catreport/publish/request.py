@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 class BuildRequest:
     config: Path | Mapping[str, Any]
     cache: Path
-    frames: Mapping[str | None, "DataFrame"] = field(default_factory=dict)  # by dataset; None is the only one
+    frames: Mapping[str | None, DataFrame] = field(default_factory=dict)  # by dataset; None is the only one
     out: Path | None = None
     formats: tuple[str, ...] | None = None
     plugins: tuple[Path, ...] = ()

@@ -77,7 +77,7 @@ def is_ours(path: Path) -> bool:
     """Whether this is a JSON file with catreport's provenance in it."""
     try:
         return "catreport" in json.loads(path.read_bytes())["provenance"]["versions"]
-    except (OSError, ValueError, TypeError, KeyError):
+    except OSError, ValueError, TypeError, KeyError:
         return False
 
 

@@ -11,6 +11,7 @@ from catreport.publish.cache import Cache
 from catreport.publish.folder_layout import RECORD, STATE, current
 from catreport.publish.folder_record import FolderRecord
 from catreport.publish.request import BuildRequest
+lazy from catreport.data.readers.sql import run_query
 
 NAME = "stamp"
 
@@ -85,8 +86,6 @@ def _outputs_are_intact(stamp: Stamp) -> bool:
 
 
 def _query_is_unchanged(variable: str, query: str, digest: str) -> bool:
-    from catreport.data.readers.sql import run_query
-
     try:
         return run_query(variable, query).sha256 == digest
     except InputError:

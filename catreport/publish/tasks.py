@@ -1,17 +1,13 @@
 """The work that executors run. Each task imports what it needs, so only a process that fits loads statsmodels."""
 
-from typing import TYPE_CHECKING
-
 from catreport.publish.blas_threads import one_thread
 from catreport.publish.results_file import encode
-
-if TYPE_CHECKING:
-    from catreport.coding.plan import Plan
+lazy from catreport.coding.plan import Plan
 
 FITTING_MODULES = ("catreport.inference.analysis", "threadpoolctl")
 
 
-def fit_model(plan: "Plan") -> bytes:
+def fit_model(plan: Plan) -> bytes:
     """As JSON, so that a fresh fit and a cached one cannot differ."""
     from catreport.inference.analysis import analyse
 
@@ -19,7 +15,7 @@ def fit_model(plan: "Plan") -> bytes:
         return encode(analyse(plan))
 
 
-def fit_comparison(title: str | None, plans: list["Plan"]) -> bytes:
+def fit_comparison(title: str | None, plans: list[Plan]) -> bytes:
     from catreport.inference.comparison import compare
 
     with one_thread():

@@ -5,13 +5,19 @@ from pathlib import Path
 
 from catreport.document.blocks import Document, Figure, Table
 from catreport.render.safe_names import safe_names
+lazy from catreport.render.html import render_html
+lazy from catreport.render.latex import render_latex
+lazy from catreport.render.pdf import figure_pdfs, render_pdf
+lazy from catreport.render.png import figure_pngs
+lazy from catreport.render.printer import load_weasyprint
+lazy from catreport.render.spreadsheet import to_csv
+lazy from catreport.render.svg import to_svg
+lazy from catreport.render.word import render_word
 
 
 def require(formats: Iterable[str], figure_formats: Iterable[str]) -> None:
     """Raises InputError if this computer cannot write one of these."""
     if {"pdf", "tex"} & {*formats, *figure_formats}:
-        from catreport.render.printer import load_weasyprint
-
         load_weasyprint()
 
 
@@ -19,20 +25,12 @@ def render(document: Document, format: str, overrides: Path | None) -> dict[str,
     """`report.<format>` and whatever it needs beside it, by relative path."""
     match format:
         case "html":
-            from catreport.render.html import render_html
-
             return {"report.html": render_html(document, overrides).encode()}
         case "pdf":
-            from catreport.render.pdf import render_pdf
-
             return {"report.pdf": render_pdf(document, overrides)}
         case "docx":
-            from catreport.render.word import render_word
-
             return {"report.docx": render_word(document, overrides)}
         case "tex":
-            from catreport.render.latex import render_latex
-
             return render_latex(document, overrides) | _figure_files(document, "pdf")
     raise ValueError(f"No such format: {format}")
 
@@ -45,8 +43,6 @@ def side_files(
     for format in figure_formats:
         files |= _figure_files(document, format)
     if tables:
-        from catreport.render.spreadsheet import to_csv
-
         names = safe_names(document)
         files |= {f"tables/{names[b.key]}.csv": to_csv(b) for b in document.blocks if isinstance(b, Table)}
     return files
@@ -56,16 +52,10 @@ def _figure_files(document: Document, format: str) -> dict[str, bytes]:
     figures = [block for block in document.blocks if isinstance(block, Figure)]
     match format:
         case "svg":
-            from catreport.render.svg import to_svg
-
             contents = [to_svg(figure.drawing).encode() for figure in figures]
         case "pdf":
-            from catreport.render.pdf import figure_pdfs
-
             contents = figure_pdfs(figures)
         case "png":
-            from catreport.render.png import figure_pngs
-
             contents = figure_pngs(figures)
         case _:
             raise ValueError(f"No such format of figure: {format}")

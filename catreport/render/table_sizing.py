@@ -40,7 +40,7 @@ class Area:
         ems = self.width / self.size / self.stretch * LINE_FILL
         return self.line * (4 + sum(ceil(width_of(text) / ems) for text in (block.title, *block.notes)))
 
-    def turned(self) -> "Area":
+    def turned(self) -> Area:
         return replace(self, width=self.height, height=self.width)
 
 
@@ -166,4 +166,6 @@ def _height(table: Table, widths: Sequence[float]) -> float:
 
     rows = [tuple(column.head for column in table.columns), *(row.cells for row in table.rows if not row.spanner)]
     heads = 1 + any(column.spanner for column in table.columns)
-    return (len(table.rows) + heads) * ROW_HEIGHT + sum(max(map(wraps, row, widths)) for row in rows) * LINE_HEIGHT
+    return (len(table.rows) + heads) * ROW_HEIGHT + sum(
+        max(map(wraps, row, widths, strict=False)) for row in rows
+    ) * LINE_HEIGHT

@@ -30,7 +30,7 @@ class Contrast:
         return isinstance(self.reading, Trend)
 
     @property
-    def halved(self) -> "Contrast":
+    def halved(self) -> Contrast:
         assert isinstance(self.reading, Difference)
         plus, minus = self.reading.plus, self.reading.minus
         other = Blend("level", {level: 1 for level in minus.weights if level not in plus.weights})

@@ -40,7 +40,7 @@ class Habit:
     repeats: bool  # text whose values recur, as levels do and names do not
 
     @classmethod
-    def of(cls, cells: Sequence[str]) -> "Habit":
+    def of(cls, cells: Sequence[str]) -> Habit:
         values = frozenset(cells) - {""}
         numbers, words = sum(map(is_number, cells)), sum(map(is_word, cells))
         numeric = numbers > 4 * words

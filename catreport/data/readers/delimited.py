@@ -38,7 +38,7 @@ class Top:
     header: int
 
     @classmethod
-    def of(cls, lines: list[str], separator: str, spec: DatasetSpec, request: Request) -> "Top":
+    def of(cls, lines: list[str], separator: str, spec: DatasetSpec, request: Request) -> Top:
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ")
         rows, ends = [], []
         try:

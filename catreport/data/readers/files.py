@@ -16,6 +16,10 @@ from catreport import limits
 from catreport.config.datasets import DatasetSpec
 from catreport.data.readers.table import NoData, RawTable, Request
 from catreport.errors import listing, refusal, suggestion
+lazy from catreport.data.readers.delimited import read_delimited
+lazy from catreport.data.readers.labelled import read_labelled
+lazy from catreport.data.readers.typed import read_parquet
+lazy from catreport.data.readers.workbook import read_workbook
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 LABELLED = {".sav": "sav", ".zsav": "sav", ".por": "por", ".dta": "dta", ".sas7bdat": "sas7bdat", ".xpt": "xport"}
@@ -63,23 +67,15 @@ def read_file(folder: Path, spec: DatasetSpec, request: Request) -> tuple[RawTab
     if suffix in UNREAD:
         raise refusal(f"A {suffix} file cannot be read. Save {request.source} as CSV, Parquet or a workbook.")
     if suffix in WORKBOOKS:
-        from catreport.data.readers.workbook import read_workbook
-
         return read_workbook(content, spec, request), sha256
     for key in ("header", "columns", "footer", "footer_from"):
         if getattr(spec, key) and (suffix in LABELLED or suffix in PARQUET):
             raise refusal(f"`{key}` is for delimited text and workbooks, and {request.source} is neither. Remove it.")
     if suffix in LABELLED:
-        from catreport.data.readers.labelled import read_labelled
-
         catalog = None if spec.catalog is None else _content(folder / spec.catalog, spec.catalog)
         return read_labelled(LABELLED[suffix], content, catalog, spec, request), sha256
     if suffix in PARQUET:
-        from catreport.data.readers.typed import read_parquet
-
         return read_parquet(content, request), sha256
-    from catreport.data.readers.delimited import read_delimited
-
     return read_delimited(content, spec, request), sha256
 
 

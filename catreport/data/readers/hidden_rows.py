@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 from zipfile import ZipFile, is_zipfile
 
+lazy import xlrd  # type: ignore[import-untyped]
+
 MAYBE_HIDDEN = re.compile(rb"""hidden\s*=\s*["'][1t]|\sht\s*=\s*["']0["']""")
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 ROW_RECORD, SHEET_RECORD = 0, 156
@@ -66,8 +68,6 @@ def _in_ods(part: bytes, sheet: str, rows: int) -> Iterator[int]:
 
 
 def _in_xls(content: bytes, sheet: str) -> set[int]:
-    import xlrd  # type: ignore[import-untyped]
-
     book = xlrd.open_workbook(
         file_contents=content,
         formatting_info=True,

@@ -72,7 +72,7 @@ def run_query(url_env: str, query: str) -> Answer:
     return Answer(header, rows, digest.hexdigest())
 
 
-def _begin_read_only(connection: "Connection") -> bool:
+def _begin_read_only(connection: Connection) -> bool:
     from sqlalchemy import exc
 
     try:
@@ -84,7 +84,7 @@ def _begin_read_only(connection: "Connection") -> bool:
     return _is_read_only(connection)
 
 
-def _is_read_only(connection: "Connection") -> bool:
+def _is_read_only(connection: Connection) -> bool:
     """PostgreSQL only warns where the setting does not take hold, and lets a query reset it."""
     if connection.dialect.name != "postgresql":
         return True
@@ -98,7 +98,7 @@ def _not_read_only(database: str, url_env: str) -> InputError:
     )
 
 
-def _url(url_env: str) -> "URL":
+def _url(url_env: str) -> URL:
     from sqlalchemy import exc, make_url
 
     example = "such as postgresql://user:password@host/database or sqlite:///data.db"
@@ -117,7 +117,7 @@ def _url(url_env: str) -> "URL":
     raise refusal(f"The environment variable {url_env} must hold a URL, {example}. Write an @ in a password as %40.")
 
 
-def _read_only_file(url: "URL") -> "URL":
+def _read_only_file(url: URL) -> URL:
     """Opened so, SQLite also does not create a file that is absent."""
     path = url.database or ""
     # Whatever follows a ? or a # in the path would come before our mode, or cut it off.
@@ -125,7 +125,7 @@ def _read_only_file(url: "URL") -> "URL":
     return url.set(database=address).update_query_dict({"mode": "ro", "uri": "true"})
 
 
-def _without_secrets(message: str, url: "URL") -> str:
+def _without_secrets(message: str, url: URL) -> str:
     secrets = [url.password or ""]
     for key, values in url.normalized_query.items():
         secrets += values if re.search("pass|pwd|secret|token|odbc", key, re.IGNORECASE) else ()

@@ -53,7 +53,7 @@ class Row:
     set_off: bool  # by an empty row
 
     @classmethod
-    def of(cls, cells: Sequence[str], habits: list[Habit], set_off: bool) -> "Row":
+    def of(cls, cells: Sequence[str], habits: list[Habit], set_off: bool) -> Row:
         return cls(cells_of(cells, len(habits)), habits, set_off)
 
     def places(self, test: Callable[[str, Habit], object]) -> list[int]:

@@ -5,19 +5,18 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy import pandas as pd
+lazy from pyarrow.parquet import ParquetFile
 
 from catreport.config.spelling import fold
 from catreport.data.cell_values import respelt
 from catreport.data.readers.table import RawColumn, RawTable, Request
 from catreport.errors import refusal
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 # The zeros of a decimal, as in 0.50000000, are its column's and not its own.
 PADDING = r"(\.\d*[1-9])0+$|\.0+$"
@@ -47,7 +46,7 @@ def raw_column(values: Any) -> RawColumn:
     """From an Arrow array, a pandas Series or a list."""
     try:
         cells = values if isinstance(values, pa.ChunkedArray) else pa.array(values, from_pandas=True)
-    except (pa.ArrowException, OverflowError, TypeError):  # of mixed types
+    except pa.ArrowException, OverflowError, TypeError:  # of mixed types
         from pandas import isna
 
         cells = pa.array([None if isna(value) is True else _plain(value) for value in values], pa.string())
@@ -90,14 +89,11 @@ def _as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def read_parquet(content: bytes, request: Request) -> RawTable:
-    from pyarrow.parquet import ParquetFile
-
     def column(place: int) -> RawColumn:
         field = file.schema_arrow.field(place)
         if (field.metadata or {}).get(b"ARROW:extension:name", b"").startswith(b"pandas."):
-            from pandas import read_parquet  # only pandas knows that these numbers are periods or intervals
-
-            return raw_column(read_parquet(pa.BufferReader(content), columns=[field.name]).reset_index()[field.name])
+            # Only pandas knows that these numbers are periods or intervals.
+            return raw_column(pd.read_parquet(pa.BufferReader(content), columns=[field.name]).reset_index()[field.name])
         return raw_column(file.read([field.name])[0])
 
     try:
@@ -107,7 +103,7 @@ def read_parquet(content: bytes, request: Request) -> RawTable:
         raise refusal(f"The Parquet file {request.source} is cut off or damaged ({error}). Copy it again.") from None
 
 
-def read_frame(frame: "DataFrame", request: Request) -> tuple[RawTable, str]:
+def read_frame(frame: pd.DataFrame, request: Request) -> tuple[RawTable, str]:
     """The table, and a hash of what is used of it. A named index counts as a column."""
     series = [frame.iloc[:, place] for place in range(frame.shape[1])]
     levels: list[Any] = [name for name in frame.index.names if name is not None and name not in frame.columns]

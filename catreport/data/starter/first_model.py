@@ -130,4 +130,4 @@ def _is_sound(sample: Sample, rows: int, chosen: list[str]) -> bool:
     lengths = np.linalg.norm(matrix, axis=0)
     matrix = matrix[:, lengths > 0] / lengths[lengths > 0]
     roomy = len(sample.rows) >= max(rows / 2, 3 * len(lengths)) if chosen else len(sample.rows) > len(lengths) + 1
-    return roomy and (step > 1 or lengths.all()) and np.linalg.matrix_rank(matrix, 1e-6) == matrix.shape[1]
+    return bool(roomy and (step > 1 or lengths.all()) and np.linalg.matrix_rank(matrix, 1e-6) == matrix.shape[1])

@@ -32,7 +32,7 @@ class Cells:
     factors: Sequence[str]
 
     @classmethod
-    def along_longest(cls, subject: Subject, factors: Sequence[str]) -> "Cells":
+    def along_longest(cls, subject: Subject, factors: Sequence[str]) -> Cells:
         """The factor with the most levels goes last, and so along the axis."""
         return cls(subject, sorted(factors, key=lambda name: len(subject.model["factors"][name]["levels"])))
 

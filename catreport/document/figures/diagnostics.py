@@ -159,7 +159,7 @@ def _by_group(subject: Subject, canvas: Canvas, area: Box) -> None:
     layout = bands(canvas, area, categories, axis)
     canvas.lines(layout.rule(0), REFERENCE)
     breadth, beyond = min(layout.pitch * 0.6, 24), np.ones(len(places), bool)
-    for place in np.unique(places):
+    for place in np.unique(places).tolist():
         inside = places == place
         values = np.sort(residuals[inside & fair])
         if len(values) >= LEAST_FOR_BOX:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import TypeVar
 
 from catreport.document.blocks import Figure
 from catreport.document.figures.estimates import centres, draw_estimates, limits, mark_gaps
@@ -19,8 +18,6 @@ MOST_ROWS = 120
 STRONGEST = 40  # what is drawn of more than that
 MOST_AXES = 4
 MOST_ROWS_APART = 28  # with more, several axes do not fit on a page
-
-Row = TypeVar("Row", bound=Test)
 
 
 @dataclass(frozen=True)
@@ -85,7 +82,7 @@ def pairs_figure(subject: Subject, term: str) -> Figure:
     return subject.figure(f"pairs.{term}", canvas, "pairs", depends_on=list(others), **facts)
 
 
-def _selection(every: list[Row]) -> list[Row]:
+def _selection[Row: Test](every: list[Row]) -> list[Row]:
     """All rows or, of very many, those farthest from no difference, in their own order."""
     if len(every) <= MOST_ROWS:
         return every

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from catreport.document.blocks import Figure
 from catreport.document.figures.layout.canvas import WIDTH, Canvas
@@ -13,15 +13,13 @@ from catreport.wording.sentences import Wording
 from catreport.wording.text import Text, legible
 from catreport.wording.vocabulary import Vocabulary
 
-Row = TypeVar("Row", bound=Interval)
-
 
 def readable(row: Interval) -> Interval:
     """On the scale that people read, where the model's own is another."""
     return cast(Estimate, row).get("back", row)
 
 
-def ranked(rows: Iterable[Row]) -> list[Row]:
+def ranked[Row: Interval](rows: Iterable[Row]) -> list[Row]:
     """The rows that have a value to draw, from the lowest to the highest."""
     known = [(value, row) for row in rows if (value := readable(row)["estimate"]) is not None]
     return [row for _, row in sorted(known, key=lambda entry: entry[0])]

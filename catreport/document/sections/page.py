@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from markupsafe import Markup
 
@@ -14,12 +14,10 @@ from catreport.wording.sentences import Wording, styled
 from catreport.wording.text import Run
 from catreport.wording.vocabulary import Vocabulary
 
-Item = TypeVar("Item")
-Key = TypeVar("Key", bound=Hashable)
 Exhibits = Sequence[Table | Figure]
 
 
-def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+def grouped[Item, Key: Hashable](items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
     groups: dict[Key, list[Item]] = {}
     for item in items:
         groups.setdefault(key(item), []).append(item)

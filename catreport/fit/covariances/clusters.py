@@ -27,7 +27,7 @@ class Clusters:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, chosen: NDArray[np.bool_]) -> "Clusters":
+    def __getitem__(self, chosen: NDArray[np.bool_]) -> Clusters:
         return self if chosen.all() else Clusters(self.rows[chosen], self.scores[chosen])
 
     @property

@@ -30,7 +30,7 @@ class Covariance:
 
     @property
     def lone_spread(self) -> Floats:
-        return self.nominal_spread @ self.lone
+        return np.asarray(self.nominal_spread @ self.lone)
 
     def df(self, functions: Floats) -> Floats:
         return np.full(len(functions), float(self.df_resid))
