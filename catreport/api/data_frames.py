@@ -51,7 +51,7 @@ class Tables(ABC):
 
     def __getattr__(self, name: str) -> DataFrame:
         if name not in TABLES:
-            raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
+            return object.__getattribute__(self, name)  # type: ignore[no-any-return]  # raises what it did before
         return _frame(self, name)
 
     def __dir__(self) -> list[str]:

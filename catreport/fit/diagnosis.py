@@ -11,7 +11,7 @@ from catreport.fit.checks.collinearity import inflation
 from catreport.fit.checks.separation import separation
 from catreport.fit.covariances import COVARIANCES
 from catreport.fit.covariances.classical import Classical
-from catreport.fit.covariances.cr2 import CR2, is_affordable
+from catreport.fit.covariances.cr2 import CR2, SLIGHT_IF_COSTLY, is_affordable
 from catreport.fit.covariances.welch import Welch, suits_welch
 from catreport.fit.estimator import Estimator, Residuals, SecondAnalysis
 from catreport.fit.families import FAMILIES
@@ -62,8 +62,9 @@ class RowDiagnosis:
             return name, partial(Classical, replace(fit, family=FAMILIES[name]))
         if suits_welch(fit):
             return "welch", partial(Welch, fit)
-        if fit.leverage.max() > SLIGHT_LEVERAGE and is_affordable(fit.n, len(fit.span), thresholds.SECOND_EFFORT):
-            return "HC2", partial(CR2, fit, np.arange(fit.n))
+        heavy, effort = np.count_nonzero(fit.leverage > SLIGHT_IF_COSTLY), thresholds.SECOND_EFFORT
+        if fit.leverage.max() > SLIGHT_LEVERAGE and is_affordable(heavy, len(fit.span), effort):
+            return "HC2", partial(CR2, fit, np.arange(fit.n), effort)
         return "HC3", partial(COVARIANCES["HC3"], fit)
 
     def without(self, rows: list[int]) -> Estimator:

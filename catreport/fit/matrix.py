@@ -12,11 +12,13 @@ import numpy as np
 
 from catreport.data.sample import Floats, Integers
 from catreport.fit.design import Design
-from catreport.fit.rank import r_factor
+from catreport.fit.rank import r_factor, safe_cholesky
 
 CHUNK_ROWS = 1024
 BATCH_ROWS = 32_768
 BATCH_VALUES = 2_000_000
+KEPT_VALUES = 40_000_000
+MANY_COLUMNS = 50  # from here on, cross-products are several times as quick as a QR decomposition
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Matrix:
         z = np.zeros((len(products), n + 1))
         for atoms, index in products.items():
             z[index, :-1] = design.numbers_of(atoms, numbers)
+        self.kept_codes: dict[int, Floats] = {}
         self.batches = [
             Batch(
                 chunks,
@@ -47,8 +50,13 @@ class Matrix:
         ]
 
     def each(self) -> Iterator[tuple[Batch, Floats]]:
-        for batch in self.batches:
-            yield batch, self.design.cell_codes(batch.levels, len(batch.rows))
+        for index, batch in enumerate(self.batches):
+            codes = self.kept_codes.get(index)
+            if codes is None:
+                codes = self.design.cell_codes(batch.levels, len(batch.rows))
+                if index * BATCH_VALUES < KEPT_VALUES:
+                    self.kept_codes[index] = codes
+            yield batch, codes
 
     def times(self, coefficients: Floats) -> Floats:
         """X b."""
@@ -81,20 +89,34 @@ class Matrix:
 
     def triangle(self, weights: Floats | None = None, outcome: Floats | None = None) -> Floats:
         """The square R factor of √w [X y], or of √w X without an outcome."""
+        width = self.design.width + (outcome is not None)
+        if self.design.width >= MANY_COLUMNS and sum(len(batch.rows) for batch in self.batches) > 2 * width:
+            products = sum((block.T @ block for block in self.blocks(weights, outcome)), np.zeros((width, width)))
+            if (root := safe_cholesky(products)) is not None:
+                return root
+        pending = [np.zeros((width, width))]
+        for block in self.blocks(weights, outcome):
+            pending.append(block)
+            if sum(map(len, pending)) > 8 * width:
+                pending = [r_factor(np.vstack(pending))]
+        return r_factor(np.vstack(pending))
+
+    def blocks(self, weights: Floats | None, outcome: Floats | None) -> Iterator[Floats]:
+        """Rows that together have the cross-products of √w [X y]."""
         roots = None if weights is None else np.append(np.sqrt(weights), 0)
         padded = None if outcome is None else np.append(outcome, 0)
-        width = self.design.width + (outcome is not None)
-        pending = [np.zeros((width, width))]
+        numbers, width = self.gather.shape[1], self.design.width
         for batch, codes in self.each():
             stack = batch.z if padded is None else np.concatenate([batch.z, padded[batch.rows][:, None, :]], axis=1)
             if roots is not None:
                 stack = stack * roots[batch.rows][:, None, :]
-            reduced = r_factor(stack.swapaxes(1, 2))
-            expanded = [reduced[:, :, self.number_of] * codes[:, None, :], reduced[:, :, self.gather.shape[1] :]]
-            pending.append(np.concatenate(expanded, axis=2).reshape(-1, width))
-            if sum(map(len, pending)) > 8 * width:
-                pending = [r_factor(np.vstack(pending))]
-        return r_factor(np.vstack(pending))
+            rows = stack.swapaxes(1, 2)
+            reduced = r_factor(rows) if rows.shape[1] > rows.shape[2] else rows
+            block = np.empty((*reduced.shape[:2], width + (outcome is not None)))
+            factors = reduced[:, :, :1] if numbers == 1 else reduced[:, :, self.number_of]
+            np.multiply(factors, codes[:, None, :], out=block[:, :, :width])
+            block[:, :, width:] = reduced[:, :, numbers:]
+            yield block.reshape(-1, block.shape[2])
 
     def gram(self, weights: Floats, root: Floats) -> Floats:
         """A'X'WXA, for weights that are not negative."""

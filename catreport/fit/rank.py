@@ -4,16 +4,27 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import lapack, solve_triangular
 
 from catreport.data.sample import Floats, Integers
 
 TOLERANCE = 1e-7  # as in R: a column is dependent if less than this share of it is new
+LEAST_CONDITION = 1e-6  # the reciprocal; ten digits are then left
 
 
 def r_factor(rows: Floats) -> Floats:
     """A triangle with the same cross-products as the rows, or a stack of them."""
     return np.asarray(np.linalg.qr(rows, mode="r"))
+
+
+def safe_cholesky(products: Floats) -> Floats | None:
+    """The R factor from cross-products, unless the columns are so alike that squaring them has cost too many digits."""
+    scales = np.sqrt(np.diag(products)).clip(1e-150)
+    scaled = products / scales / scales[:, None]
+    root, failed = lapack.dpotrf(scaled)
+    if failed or lapack.dpocon(root, np.abs(scaled).sum(axis=0).max())[0] < LEAST_CONDITION:
+        return None
+    return np.asarray(root * scales)
 
 
 def lengths(rows: Floats) -> Floats:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
+from math import prod
 from typing import cast
 
 import numpy as np
@@ -12,7 +13,7 @@ from catreport.coding.term_columns import TermLayout
 from catreport.config.formula_terms import Atom, term_name
 from catreport.data.sample import Floats, evaluate
 from catreport.fit.basis import feature_of
-from catreport.fit.crossing import values_of
+from catreport.fit.crossing import Crossing, values_of
 from catreport.fit.estimator import Fit
 from catreport.inference.estimates import as_means, estimate_means, intervals, numbers, unadjusted, values
 from catreport.results.model import Coefficient, Line, Threshold, Weights
@@ -148,11 +149,10 @@ def thresholds(fit: Fit, categories: tuple[str, ...]) -> list[Threshold]:
 def lines(fit: Fit) -> list[Line]:
     """For an ordinal model, the intercept is what the cell adds to the point that the thresholds refer to."""
     factors, atoms = ties(fit, INTERCEPT)
-    levels = [fit.plan.codings[name].levels for name in factors]
-    if not factors or not atoms or np.prod([float(len(names)) for names in levels]) > MOST_LINES:
+    if not factors or not atoms or prod(len(fit.plan.codings[name].levels) for name in factors) > MOST_LINES:
         return []
-    cells = np.array(list(np.ndindex(*map(len, levels))))
-    weights = {name: np.eye(len(levels[position]))[cells[:, position]] for position, name in enumerate(factors)}
+    crossing = Crossing(fit.plan.sample, tuple(factors))
+    weights = {name: np.eye(crossing.shape[place])[crossing.cells[:, place]] for place, name in enumerate(factors)}
 
     def per_cell(term: tuple[Atom, ...]) -> list[float | None]:
         units = {name: basis.per_unit(feature_of(term, name)) for name, basis in fit.design.numerics.items()}
@@ -164,9 +164,9 @@ def lines(fit: Fit) -> list[Line]:
     slopes = {term_name(term.atoms): per_cell(term.atoms) for term in fit.design.terms if term.atoms}
     return [
         Line(
-            levels={name: levels[position][cell[position]] for position, name in enumerate(factors)},
+            levels=levels,
             intercept=intercept,
             slopes={name: by_cell[row] for name, by_cell in slopes.items()},
         )
-        for row, (cell, intercept) in enumerate(zip(cells.tolist(), per_cell(()), strict=True))
+        for row, (levels, intercept) in enumerate(zip(crossing.levels, per_cell(()), strict=True))
     ]

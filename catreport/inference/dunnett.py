@@ -16,6 +16,7 @@ from catreport.fit.rank import lengths
 from catreport.inference.estimates import f_tail
 
 BLOCKS, BLOCK_POINTS, BINS = 16, 2**13, 1000
+MANY = 100  # comparisons, past which a direction is costly, and its reach varies little
 
 
 @lru_cache(maxsize=16)
@@ -24,7 +25,7 @@ def reaches(correlation: bytes, size: int) -> tuple[Floats, Floats]:
     values, axes = np.linalg.eigh(np.frombuffer(correlation).reshape(size, size))
     root = axes * np.sqrt(np.maximum(values, 0)) @ axes.T  # symmetric, so it does not depend on the axes' signs
     points = qmc.Sobol(size, rng=0)
-    blocks = (ndtri(points.random(BLOCK_POINTS) + 2**-31) for _ in range(BLOCKS))
+    blocks = (ndtri(points.random(BLOCK_POINTS) + 2**-31) for _ in range(BLOCKS if size <= MANY else BLOCKS // 4))
     reach = np.concatenate([np.abs(block @ root).max(axis=1) / lengths(block) for block in blocks])
     counts, totals = np.histogram(reach, BINS, (0, 1))[0], np.histogram(reach, BINS, (0, 1), weights=reach)[0]
     return totals[counts > 0] / counts[counts > 0], counts[counts > 0] / len(reach)

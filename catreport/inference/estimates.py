@@ -17,7 +17,7 @@ from catreport.results.scale import Transform
 # The share of a variance that may rest on single clusters or rows, and so be missing from a robust error. A mean
 # that is averaged over a rare group always has a little, and is tested against nothing.
 LONE_IN_TEST, LONE_IN_MEAN = 1e-6, 0.1
-CHUNK_VALUES = 500_000
+CHUNK_VALUES = 60_000  # few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)

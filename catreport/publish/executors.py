@@ -28,7 +28,7 @@ class Executor(ABC):
     width = 1  # how many it can run at once
 
     @abstractmethod
-    def submit(self, function: Callable[..., Value], *arguments: object) -> Future[Value]: ...
+    def submit[Value](self, function: Callable[..., Value], *arguments: object) -> Future[Value]: ...
 
     @abstractmethod
     def close(self) -> None:
@@ -36,7 +36,7 @@ class Executor(ABC):
 
 
 class InProcess(Executor):
-    def submit(self, function: Callable[..., Value], *arguments: object) -> Future[Value]:
+    def submit[Value](self, function: Callable[..., Value], *arguments: object) -> Future[Value]:
         future: Future[Value] = Future()
         try:
             future.set_result(function(*arguments))
@@ -55,7 +55,7 @@ class Remote(Executor):
         self.width = width
         self._threads = ThreadPoolExecutor(width)
 
-    def submit(self, function: Callable[..., Value], *arguments: object) -> Future[Value]:
+    def submit[Value](self, function: Callable[..., Value], *arguments: object) -> Future[Value]:
         return self._threads.submit(self._call, function, arguments)
 
     def close(self) -> None:

@@ -48,7 +48,7 @@ def lettering_pdf(words: Iterable[str]) -> bytes:
     with printing() as printer:
         pages = printer.lay_out(f"<style>{style}</style>{''.join(lines)}")
         for page in pages.pages:
-            page.width = max([1, *(right for _, _, (_, _, right, _), _ in page.links)])
+            page.width = max([1, *(right for _, _, boxes, _ in page.links for _, _, right, _ in boxes.values())])
             page.links = []
         return bytes(pages.write_pdf())
 
@@ -63,7 +63,8 @@ def _measured_area(printer: Printer, document: Document, overrides: Path | None)
         left, _, right, _ = page.anchors["sample"]
         lost = area.width - (right - left) * POINTS_PER_PIXEL
         area = replace(area, width=area.width - lost, height=area.height - lost)
-    for _, target, (left, _, right, _), _ in page.links:
+    for _, target, boxes, _ in page.links:
         if target == "https://sample":
+            left, _, right, _ = next(iter(boxes.values()))
             area = replace(area, stretch=(right - left) * POINTS_PER_PIXEL / (string_width(SAMPLE) * area.sizes[0]))
     return area

@@ -2,7 +2,6 @@
 
 import io
 import logging
-import os
 import sys
 import threading
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from catreport.errors import InputError
+from catreport.render.dating import fixed_date
 from catreport.render.fonts import refuse_missing
 
 INSTALL = {
@@ -63,7 +63,7 @@ class Printer(logging.Handler):
 @contextmanager
 def printing() -> Iterator[Printer]:
     printer, logger = Printer(), logging.getLogger("weasyprint")
-    with ONE_AT_A_TIME, _fixed_font_dates():
+    with ONE_AT_A_TIME, fixed_date():
         logger.addHandler(printer)
         try:
             yield printer
@@ -75,17 +75,3 @@ def printing() -> Iterator[Printer]:
             "The PDF renderer opens no URL or file: in a template, embed an image or font as a data: URL.",
         )
     refuse_missing(printer.missing)
-
-
-@contextmanager
-def _fixed_font_dates() -> Iterator[None]:
-    """fontTools stamps the time into each font that it trims, unless this variable names another."""
-    before = os.environ.get("SOURCE_DATE_EPOCH")
-    os.environ["SOURCE_DATE_EPOCH"] = "0"
-    try:
-        yield
-    finally:
-        if before is None:
-            del os.environ["SOURCE_DATE_EPOCH"]
-        else:
-            os.environ["SOURCE_DATE_EPOCH"] = before

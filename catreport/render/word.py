@@ -2,7 +2,6 @@
 
 import io
 import time
-import zipfile
 from dataclasses import dataclass
 from datetime import datetime
 from html import escape
@@ -19,6 +18,7 @@ from markupsafe import Markup
 from catreport.document.blocks import Document, Figure, Listing, Table
 from catreport.errors import InputError
 from catreport.render.characters import link_of, printable
+from catreport.render.dating import fixed_date
 from catreport.render.page_plan import MARGIN, PAPER, figure_size, sections, text_area
 from catreport.render.png import figure_pngs
 from catreport.render.table_cells import is_left, italic, numbers_in, spanners
@@ -76,20 +76,13 @@ def render_word(document: Document, overrides: Path | None) -> bytes:
         refill(section.header.part.element, "header", width=(section.page_width or 0) / 12700 - 2 * MARGIN)
 
     saved = io.BytesIO()
-    file.save(saved)
-    return _undated(saved)
+    with fixed_date():
+        file.save(saved)
+    return saved.getvalue()
 
 
 def _in_utc(date: str) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", datetime.fromisoformat(date).utctimetuple())
-
-
-def _undated(package: io.BytesIO) -> bytes:
-    out = io.BytesIO()
-    with zipfile.ZipFile(package) as source, zipfile.ZipFile(out, "w") as target:
-        for name in source.namelist():
-            target.writestr(zipfile.ZipInfo(name), source.read(name), zipfile.ZIP_DEFLATED)
-    return out.getvalue()
 
 
 def _row(cells: list[str], repeated: bool) -> str:

@@ -31,6 +31,7 @@ class Vocabulary:
         self.checks = {check["name"]: check for check in model["checks"]}
         self.level, self.atom = cache(self._level), cache(self._atom)
         self.per, self.term = cache(self._per), cache(self._term)
+        self._reading = cache(self._read)
         outcome = model["outcome"]
         numeric = model["numerics"].get(outcome["column"])
         self.exposures = [model["atoms"][offset]["column"] for offset in model["offsets"]]
@@ -257,7 +258,10 @@ class Vocabulary:
         return [other for other in others if any(rest | {other} <= parts for parts in self._term_parts)]
 
     def reading(self, factor: str, weights: Mapping[str, float]) -> Reading:
-        info = self.model["factors"][factor]
+        return self._reading(factor, *weights.items())
+
+    def _read(self, factor: str, *items: tuple[str, float]) -> Reading:
+        info, weights = self.model["factors"][factor], dict(items)
         row = {level: weights.get(level, 0.0) for level in info["levels"]}
         return read(
             row, {group["level"]: group.get("cases", group["n"]) for group in info["groups"]}, info["weights"][1]

@@ -135,7 +135,7 @@ def test_mistakes_are_told(study, report):
     with pytest.raises(catreport.InputError, match="several datasets"):
         catreport.run({"datasets": {"a": {}, "b": {}}, "models": {"m": ONE_MODEL["plain"] | {"dataset": "a"}}}, frame)
     with pytest.raises(AttributeError, match="no attribute 'build'"):
-        catreport.__getattr__("build")
+        _ = catreport.build
     with pytest.raises(KeyError, match="Did you mean 'plain'"):
         report["plane"]
 
@@ -156,4 +156,5 @@ def test_workers_need_no_main_guard_and_outlive_nothing(study):
 
 
 def test_every_public_name_is_there():
-    assert all(getattr(catreport, name).__name__ == name for name in dir(catreport))
+    assert all(getattr(catreport, name).__name__ == name for name in catreport.__all__)
+    assert set(catreport.__all__) <= set(dir(catreport))

@@ -79,7 +79,8 @@ def _claim(page: Page, row: TermTest) -> Claim:
     if model["method"]["anova"] == 3:
         above |= dict.fromkeys(atom for atom in atoms if _is_tested_at_mean(page, atom, [*atoms, *compared]))
     columns = list(v.term_columns.values())[: model["terms"].index(row) + 1 if model["method"]["anova"] == 1 else None]
-    ignored = [part for part in v.predictors if not any(v.column(part) in met for met in columns)]
+    met = {*each for each in columns}
+    ignored = [part for part in v.predictors if v.column(part) not in met]
     facts = {"within": within, "above": [part for part in above if part not in ignored], "ignored": ignored}
     setting = page.say("results.setting", **facts) if any(facts.values()) else Markup()
     if _is_partial(row):

@@ -19,16 +19,22 @@ from catreport.fit.estimator import SingularCovariance
 from catreport.fit.rank import complement, lengths
 from catreport.fit.regression import Regression
 
-# Among very many clusters, one of slight leverage enters its pairs with the others as if they were like itself.
+# A cluster of slight leverage may enter its pairs with the others as if they were like itself, which errs in the df by
+# a fraction of that leverage. That is done among very many clusters, and more freely where the exact way is too costly.
 ALWAYS_EXACT = 2_000
-SLIGHT = 0.01
+SLIGHT, SLIGHT_IF_COSTLY = 0.01, 0.1
 CHUNK_VALUES = 4_000_000
 
 
-def is_affordable(clusters: int, columns: int, effort: float = 1.0) -> bool:
+def is_affordable(clusters: float, columns: int, effort: float = 1.0) -> bool:
     """The pairs of a model, and the parts of its joint tests, number about the square of its columns."""
-    exact = min(clusters, max(ALWAYS_EXACT, columns / SLIGHT))
-    return columns <= limits.CR2_COLUMNS and exact * columns**4 <= effort * limits.CR2_WORK
+    return columns <= limits.CR2_COLUMNS and clusters * columns**4 <= effort * limits.CR2_WORK
+
+
+def slight_below(clusters: int, columns: int, effort: float) -> float:
+    if not is_affordable(clusters if clusters <= ALWAYS_EXACT else min(clusters, columns / SLIGHT), columns, effort):
+        return SLIGHT_IF_COSTLY
+    return SLIGHT if clusters > ALWAYS_EXACT else 0
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ class Slight:
 class CR2(Sandwich):
     conditions_robustly = False
 
-    def __init__(self, fit: Regression, groups: Integers) -> None:
+    def __init__(self, fit: Regression, groups: Integers, effort: float = 1.0) -> None:
         super().__init__(fit, "cluster")
         count = self.count_clusters(groups)
         self.method |= {"correction": "CR2", "statistic": "t"}
@@ -57,7 +63,7 @@ class CR2(Sandwich):
         exact: dict[int, list[Exact]] = {}
         scores, lone = [], []
         for batch in in_batches(fit, groups):
-            is_slight = batch.leverage < (SLIGHT if count > ALWAYS_EXACT else 0)
+            is_slight = batch.leverage < slight_below(count, len(fit.span), effort)
             if is_slight.any():
                 scores.append(self.add_slight(batch[is_slight]))
             heavy = batch[~is_slight]
@@ -71,10 +77,10 @@ class CR2(Sandwich):
                 exact.setdefault(rows.shape[1], []).append(Exact(rows, stretch))
         self.fill(np.vstack(scores), lone)
         self.shared = complement(self.lone)
-        if not is_affordable(count, self.shared.shape[1]):
+        if not is_affordable(sum(len(each.rows) for alike in exact.values() for each in alike), self.shared.shape[1]):
             raise fit.plan.refusal(
                 f"CR2 errors for {self.shared.shape[1]:,} columns in {count:,} clusters are past the limit, which is "
-                f"{limits.CR2_COLUMNS} columns with few clusters and 80 with many. Merge levels or drop terms, or use "
+                f"{limits.CR2_COLUMNS} columns, and fewer with few clusters to each. Merge levels or drop terms, or use "
                 "Stata's errors, as in se: {cluster: COLUMN, type: CR1}.",
                 "se",
             )
