@@ -30,6 +30,10 @@ def additive(count: int, levels: int, **options: Any) -> Shape:
     return Shape(" + ".join(several(count, levels)), several(count, levels), options)
 
 
+def numeric(count: int, **options: Any) -> Shape:
+    return Shape(" + ".join(f"x{number}" for number in range(count)), {}, options, numbers=count)
+
+
 def by_unit(formula: str, levels: dict[str, int], clusters: int, rows: int = 20_000, **options: Any) -> Shape:
     return Shape(formula, {**levels, "unit": clusters}, {"se": {"cluster": "unit"}, **options}, rows)
 
@@ -39,22 +43,26 @@ SHAPES = {
     "8 factors of 12 levels, 2,000 rows": Shape(" + ".join(several(8, 12)), several(8, 12), rows=2_000),
     "500 levels": additive(1, 500),
     "500 levels, Dunnett": additive(1, 500, adjust="dunnett"),
-    "500 levels, with slopes": Shape("a * x0", {"a": 500}, {"adjust": "dunnett"}),
-    "2 × 499": Shape("a * b", {"a": 2, "b": 499}),
+    "200 levels, with slopes": Shape("a * x0", {"a": 200}),
     "2 × 280": Shape("a * b", {"a": 2, "b": 280}),
-    "31 × 31": Shape("a * b", {"a": 31, "b": 31}),
+    "2 × 499, with allow_slow": Shape("a * b", {"a": 2, "b": 499}, {"allow_slow": True}),
+    "32 × 32": Shape("a * b", {"a": 32, "b": 32}),
+    "22 × 22, Dunnett": Shape("a * b", {"a": 22, "b": 22}, {"adjust": "dunnett"}),
     "six-way, 3 levels each": Shape(" * ".join(several(6, 3)), several(6, 3)),
+    "seven-way, 2 levels each": Shape(" * ".join(several(7, 2)), several(7, 2)),
     "20 factors of 50 levels": additive(20, 50),
-    "100 factors of 3 levels": additive(100, 3),
-    "300 numbers": Shape(" + ".join(f"x{number}" for number in range(300)), {}, numbers=300),
+    "140 factors of 3 levels": additive(140, 3),
+    "400 numbers": numeric(400),
     "binomial, 500 levels": additive(1, 500, family="binomial"),
-    "binomial, 10 factors of 20 levels": additive(10, 20, family="binomial"),
+    "binomial, 60 numbers": numeric(60, family="binomial"),
+    "negative binomial, 60 numbers": numeric(60, family="negative_binomial"),
     "negative binomial, 10 factors of 20 levels": additive(10, 20, family="negative_binomial"),
+    "ordinal, 10 factors of 20 levels": additive(10, 20, family="ordinal"),
     "ordinal, 200 levels": additive(1, 200, family="ordinal"),
-    "ordinal, 200 levels, 30 categories": Shape("a + x0", {"a": 200}, {"family": "ordinal"}, categories=30),
+    "ordinal, 300 levels, 30 categories": Shape("a + x0", {"a": 300}, {"family": "ordinal"}, categories=30),
     "HC3, 500 levels": additive(1, 500, se="HC3"),
-    "CR2, 190 levels in 200 clusters": by_unit("a", {"a": 190}, 200),
-    "CR2, 80 levels in 5,000 clusters": by_unit("a", {"a": 80}, 5_000),
+    "CR2, 100 levels in 350 clusters": by_unit("a", {"a": 100}, 350),
+    "CR2, 200 levels in 5,000 clusters": by_unit("a", {"a": 200}, 5_000),
     "a million rows, classical": Shape(USUAL, USUAL_LEVELS, rows=1_000_000),
     "a million rows, 50 clusters": by_unit(USUAL, USUAL_LEVELS, 50, 1_000_000),
     "a million rows, 100,000 clusters": by_unit(USUAL, USUAL_LEVELS, 100_000, 1_000_000),

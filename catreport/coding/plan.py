@@ -22,6 +22,7 @@ class Options:
     means: Literal["sample", "equal"]
     anova: int
     adjust: Adjustment
+    allow_slow: bool
 
 
 @dataclass(frozen=True)

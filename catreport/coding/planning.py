@@ -3,21 +3,18 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from math import prod
 
-from catreport import limits
 from catreport.coding.contrasts import Coding, code_factor
 from catreport.coding.contrasts_and_points import planned_contrast, point_of
 from catreport.coding.plan import Options, Plan
 from catreport.coding.registry import Schemes
 from catreport.coding.scheme import Levels
-from catreport.coding.term_columns import TermLayout, lay_out
-from catreport.config.formula_terms import term_name
+from catreport.coding.size import terms_within_limits
 from catreport.config.models import Clustering, CodingSpec, ModelSpec
 from catreport.data.ordering import doubt_about_order
 from catreport.data.sample import Factor, Sample
 from catreport.data.weighting import case_weights, cases_by_level
-from catreport.errors import InputError, Problem, refusal
+from catreport.errors import InputError, Problem
 
 DEFAULT_SCHEME = "treatment"
 
@@ -60,6 +57,7 @@ def plan_model(name: str, sample: Sample, spec: ModelSpec, schemes: Schemes, alp
         means=spec.means,
         anova=spec.anova,
         adjust=spec.adjust,
+        allow_slow=spec.allow_slow,
     )
     return Plan(name, sample, options, alpha, codings, terms, tuple(contrasts), tuple(points))
 
@@ -76,23 +74,3 @@ def coding_of(factor: Factor, levels: Levels, typed: str | CodingSpec, schemes: 
     if offer.scheme.ordered and (doubt := doubt_about_order(factor)):
         raise InputError(f"The scheme '{offer.scheme.name}' depends on the order of the levels. {doubt}")
     return code_factor(offer, replace(levels, options=choice.options))
-
-
-def terms_within_limits(name: str, sample: Sample, spec: ModelSpec, sizes: dict[str, int]) -> tuple[TermLayout, ...]:
-    def require(count: int, limit: int, subject: str, things: str) -> None:
-        if count > limit:
-            message = (
-                f"{subject} has {count:,} {things}, and the limit is {limit:,}. Merge levels or drop interactions."
-            )
-            raise refusal(message, "models", name, "formula")
-
-    for term in sample.formula.terms:
-        counts = [sizes[atom.column] for atom in term if atom.column in sizes]
-        subject = f"The term '{term_name(term)}'"
-        require(prod(counts), limits.CELLS_PER_GRID, subject, "cells")
-        pairs = sum(prod(counts) * (k - 1) // (k if spec.adjust == "dunnett" else 2) for k in counts)
-        require(pairs, limits.PAIRS_PER_TERM, subject, "pairs")
-    terms = lay_out(sample.formula, sizes)
-    columns = sum(prod(sizes[factor] - 1 for factor in part.factors) for term in terms for part in term.parts)
-    require(columns, limits.COLUMNS_PER_MODEL, f"The model '{name}'", "columns")
-    return terms

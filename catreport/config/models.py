@@ -55,6 +55,7 @@ class ModelSpec(Section):
     means: Literal["sample", "equal"] = Field("sample", description="How means weight the other factors.")
     anova: int = Field(3, ge=1, le=3, description="The type of the term tests.")
     adjust: Adjustment = Field("tukey", description="The adjustment for multiple comparisons.")
+    allow_slow: bool = Field(False, description="Fit the model even if it is past the limit on a model's work.")
     predict: list[dict[str, str]] = Field([], description="Predictors' values, in the file's units, to predict at.")
     contrasts: dict[str, dict[str, dict[str, str]]] = Field(
         {}, description="Planned comparisons: a name, then a term (`a` or `a:b`), then weights by level (`x` or `x:y`)."

@@ -62,7 +62,7 @@ class RowDiagnosis:
             return name, partial(Classical, replace(fit, family=FAMILIES[name]))
         if suits_welch(fit):
             return "welch", partial(Welch, fit)
-        heavy, effort = np.count_nonzero(fit.leverage > SLIGHT_IF_COSTLY), thresholds.SECOND_EFFORT
+        heavy, effort = int(np.sum(fit.leverage > SLIGHT_IF_COSTLY)), thresholds.SECOND_EFFORT
         if fit.leverage.max() > SLIGHT_LEVERAGE and is_affordable(heavy, len(fit.span), effort):
             return "HC2", partial(CR2, fit, np.arange(fit.n), effort)
         return "HC3", partial(COVARIANCES["HC3"], fit)

@@ -92,7 +92,7 @@ class Matrix:
         width = self.design.width + (outcome is not None)
         if self.design.width >= MANY_COLUMNS and sum(len(batch.rows) for batch in self.batches) > 2 * width:
             products = sum((block.T @ block for block in self.blocks(weights, outcome)), np.zeros((width, width)))
-            if (root := safe_cholesky(products)) is not None:
+            if (root := safe_cholesky(products, self.design.width)) is not None:
                 return root
         pending = [np.zeros((width, width))]
         for block in self.blocks(weights, outcome):

@@ -17,14 +17,22 @@ def r_factor(rows: Floats) -> Floats:
     return np.asarray(np.linalg.qr(rows, mode="r"))
 
 
-def safe_cholesky(products: Floats) -> Floats | None:
-    """The R factor from cross-products, unless the columns are so alike that squaring them has cost too many digits."""
-    scales = np.sqrt(np.diag(products)).clip(1e-150)
-    scaled = products / scales / scales[:, None]
-    root, failed = lapack.dpotrf(scaled)
-    if failed or lapack.dpocon(root, np.abs(scaled).sum(axis=0).max())[0] < LEAST_CONDITION:
+def safe_cholesky(products: Floats, size: int) -> Floats | None:
+    """The R factor from cross-products, or None if squaring the first `size` columns has cost too many digits.
+
+    A further column is an outcome, which the others may explain wholly.
+    """
+    scales = np.sqrt(np.diag(products)[:size]).clip(1e-150)
+    scaled = products[:size, :size] / scales / scales[:, None]
+    square, failed = lapack.dpotrf(scaled)
+    if failed or lapack.dpocon(square, np.abs(scaled).sum(axis=0).max())[0] < LEAST_CONDITION:
         return None
-    return np.asarray(root * scales)
+    root = np.zeros_like(products)
+    root[:size, :size] = square * scales
+    if len(root) > size:
+        root[:size, -1] = solve_triangular(root[:size, :size], products[:size, -1], trans="T")
+        root[-1, -1] = np.sqrt(max(products[-1, -1] - root[:, -1] @ root[:, -1], 0))
+    return root
 
 
 def lengths(rows: Floats) -> Floats:

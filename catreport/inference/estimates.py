@@ -153,6 +153,15 @@ def as_tests(estimates: Estimates, multiplier: Floats, p: Floats, back: Transfor
     return rows
 
 
+def as_verdicts(estimates: Estimates, p: Floats) -> list[Test]:
+    """Tests without their intervals."""
+    columns = map(numbers, (estimates.value, estimates.se, estimates.df, estimates.statistic, p))
+    return [
+        {"estimate": value, "ci_low": None, "ci_high": None, "se": se, "df": df, "statistic": statistic, "p": tail}
+        for value, se, df, statistic, tail in zip(*columns, strict=True)
+    ]
+
+
 def unadjusted(fit: Fit, functions: Floats, back: Transform | None) -> list[Test]:
     estimates = estimate(fit, functions)
     return as_tests(estimates, critical(fit.plan.alpha, estimates.df), estimates.p, back)

@@ -8,7 +8,7 @@ import numpy as np
 
 from catreport.data.sample import Floats, Integers
 from catreport.inference.effects import cohens_d
-from catreport.inference.estimates import as_tests, differences, images_of
+from catreport.inference.estimates import as_tests, as_verdicts, differences, images_of
 from catreport.inference.grid import Grid
 from catreport.inference.multiplicity import Family
 from catreport.results.model import Pair
@@ -39,10 +39,10 @@ def pairs(grid: Grid, term: str, functions: Floats, with_d: bool = True) -> Iter
             families.append(Family(some, method, rank, partial(spread, own[level], own[versus])))
         p = np.concatenate([family.p() for family in families])
         if fit.verdicts_only:
-            multipliers = np.full(len(p), np.nan)
+            tests = as_verdicts(estimates, p)
         else:
             multipliers = np.concatenate([family.multipliers(fit.plan.alpha) for family in families])
-        tests = as_tests(estimates, multipliers, p, fit.scale.ratio)
+            tests = as_tests(estimates, multipliers, p, fit.scale.ratio)
         if with_d and (sizes := cohens_d(fit, estimates)):
             for pair, size in zip(cast(list[Pair], tests), sizes, strict=True):
                 pair["d"] = size

@@ -262,7 +262,7 @@ class Vocabulary:
 
     def _read(self, factor: str, *items: tuple[str, float]) -> Reading:
         info, weights = self.model["factors"][factor], dict(items)
-        row = {level: weights.get(level, 0.0) for level in info["levels"]}
+        row = dict.fromkeys(info["levels"], 0.0) | weights
         return read(
             row, {group["level"]: group.get("cases", group["n"]) for group in info["groups"]}, info["weights"][1]
         )

@@ -64,6 +64,9 @@ def is_contrast(weights: Mapping[str, float]) -> bool:
 def read(row: Mapping[str, float], counts: Mapping[str, int] | None = None, first: Sequence[float] = ()) -> Reading:
     """`row` has every level, in order. `first` is the coding's first contrast, which holds the spacing of trends."""
     size = max(map(abs, row.values()))
+    weighed = sorted((level for level, weight in row.items() if abs(weight) > 1e-10 * size), key=row.__getitem__)
+    if len(row) > 3 and len(weighed) == 2 and close([row[level] for level in weighed], [-1, 1]):  # by far the commonest
+        return Difference(Blend("level", {weighed[1]: 1}), Blend("level", {weighed[0]: 1}))
     row = {level: weight if abs(weight) > 1e-10 * size else 0.0 for level, weight in row.items()}
     if not is_contrast(row):
         return _blend(row, counts)

@@ -77,11 +77,11 @@ class CR2(Sandwich):
                 exact.setdefault(rows.shape[1], []).append(Exact(rows, stretch))
         self.fill(np.vstack(scores), lone)
         self.shared = complement(self.lone)
-        if not is_affordable(sum(len(each.rows) for alike in exact.values() for each in alike), self.shared.shape[1]):
+        heavy_count, columns = sum(len(each.rows) for alike in exact.values() for each in alike), self.shared.shape[1]
+        if not (fit.plan.options.allow_slow or is_affordable(heavy_count, columns)):
             raise fit.plan.refusal(
-                f"CR2 errors for {self.shared.shape[1]:,} columns in {count:,} clusters are past the limit, which is "
-                f"{limits.CR2_COLUMNS} columns, and fewer with few clusters to each. Merge levels or drop terms, or use "
-                "Stata's errors, as in se: {cluster: COLUMN, type: CR1}.",
+                f"CR2 errors for {columns:,} columns in {count:,} clusters are past the limit. Merge levels or drop "
+                "terms, use Stata's errors, as in se: {cluster: COLUMN, type: CR1}, or add `allow_slow: true` and wait.",
                 "se",
             )
         self.exact = [
