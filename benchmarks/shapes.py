@@ -44,7 +44,7 @@ SHAPES = {
     "500 levels": additive(1, 500),
     "500 levels, Dunnett": additive(1, 500, adjust="dunnett"),
     "200 levels, with slopes": Shape("a * x0", {"a": 200}),
-    "2 × 280": Shape("a * b", {"a": 2, "b": 280}),
+    "2 × 240": Shape("a * b", {"a": 2, "b": 240}),
     "2 × 499, with allow_slow": Shape("a * b", {"a": 2, "b": 499}, {"allow_slow": True}),
     "32 × 32": Shape("a * b", {"a": 32, "b": 32}),
     "22 × 22, Dunnett": Shape("a * b", {"a": 22, "b": 22}, {"adjust": "dunnett"}),
@@ -63,7 +63,7 @@ SHAPES = {
     "HC3, 500 levels": additive(1, 500, se="HC3"),
     "CR2, 100 levels in 350 clusters": by_unit("a", {"a": 100}, 350),
     "CR2, 200 levels in 5,000 clusters": by_unit("a", {"a": 200}, 5_000),
-    "a million rows, classical": Shape(USUAL, USUAL_LEVELS, rows=1_000_000),
+    "a million rows, classical": Shape(USUAL, USUAL_LEVELS | {"unit": 100_000}, rows=1_000_000),
     "a million rows, 50 clusters": by_unit(USUAL, USUAL_LEVELS, 50, 1_000_000),
     "a million rows, 100,000 clusters": by_unit(USUAL, USUAL_LEVELS, 100_000, 1_000_000),
 }

@@ -87,7 +87,7 @@ def described(plan: Plan, wording: Wording) -> Iterator[str]:
     for label, marks in flow.get("marks", {}).items():
         yield f"  Taken as missing in {label}: " + ", ".join(f"{mark} ({count:,})" for mark, count in marks.items())
     if sample.cluster:
-        yield f"  Standard errors clustered on {sample.cluster.name} ({len(sample.cluster.levels):,} clusters)"
+        yield f"  Standard errors clustered on {sample.cluster.name} ({sample.cluster.count:,} clusters)"
     for name, variable in sample.variables.items():
         if isinstance(variable, Numeric):
             low, high = (

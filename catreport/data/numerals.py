@@ -59,6 +59,7 @@ def _read_plain(values: Any, mark: str, doubtful: bool) -> Reading | None:
         return None
     plain = values if mark == "." else pc.replace_substring(values, ",", ".")
     try:
+        _floats(plain[:16])  # a cast takes long to fail on much text
         numbers = _floats(plain)
     except pa.ArrowInvalid:
         return None

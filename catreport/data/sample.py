@@ -43,6 +43,16 @@ class Numeric:
 
 
 @dataclass(frozen=True)
+class Grouping:
+    """Which rows belong together. The groups' names are not needed, and there may be very many."""
+
+    name: str
+    label: str
+    codes: Integers
+    count: int
+
+
+@dataclass(frozen=True)
 class Sample:
     """Complete rows, in the file's order. Every name is spelt as the formula spells it."""
 
@@ -53,7 +63,7 @@ class Sample:
     references: Mapping[str, str] = field(default_factory=dict)  # level names, for the factors that were given one
     event: str | None = None  # binomial without trials: the level that is modelled
     trials: str | None = None
-    cluster: Factor | None = None  # from `se`, or from an `id` that repeats where `se` is not given
+    cluster: Grouping | None = None  # from `se`, or from an `id` that repeats where `se` is not given
 
 
 def evaluate(atom: Atom, values: Floats) -> Floats:

@@ -13,7 +13,7 @@ from catreport.data import validity
 from catreport.data.cell_values import Mask
 from catreport.data.column import Categories
 from catreport.data.roles import Roles, assign_roles
-from catreport.data.sample import Factor, Integers, Numeric, Sample
+from catreport.data.sample import Factor, Grouping, Integers, Numeric, Sample
 from catreport.data.subset import Rules, apply_subset
 from catreport.data.variables import Dataset
 from catreport.data.weighting import mean_of, sd_of
@@ -113,7 +113,7 @@ class _Drawing:
         else:
             validity.check_ordinal(outcome, self.dataset[outcome.name], self.name)
             variables[outcome.name] = replace(outcome, ordered=True)
-        cluster = self.levels_left(self.selection.cluster) if self.selection.cluster else None
+        cluster = self.grouping(self.selection.cluster) if self.selection.cluster else None
         return Sample(self.formula, variables, self.rows, self.flow(), references, event, self.spec.trials, cluster)
 
     def flow(self) -> RowFlow:
@@ -151,6 +151,10 @@ class _Drawing:
         center = mean_of(values, cases)
         divisor = 1.0 if scale == "center" else sd_of(values, cases) * (2 if scale == "2sd" else 1)
         return replace(numeric, values=(values - center) / divisor, scale=scale, center=center, divisor=divisor)
+
+    def grouping(self, variable: str) -> Grouping:
+        codes = self.dataset[variable].categories.codes[self.chosen]
+        return Grouping(variable, self.label(variable), codes, int(np.count_nonzero(np.bincount(codes))))
 
     def levels_left(self, variable: str) -> Factor:
         whole, unit = self.dataset[variable].categories, self.dataset[variable].unit

@@ -64,13 +64,17 @@ def images_of(fit: Fit, functions: Floats) -> Images:
     return Images(functions, *(functions @ array for array in arrays))
 
 
-def from_images(fit: Fit, images: Images, lone_share: float = LONE_IN_TEST) -> Estimates:
+def from_images(fit: Fit, images: Images, lone_share: float = LONE_IN_TEST, df_step: int = 1) -> Estimates:
+    """Along a curve, the df are found only at every `df_step`-th row."""
     known = lengths(images.null) <= TOLERANCE * lengths(images.functions)
     se, nominal = lengths(images.spread), lengths(images.nominal)
     # A robust error is rounding noise where a group's residuals are all zero.
     has_error: NDArray[np.bool_] = known & (se > TOLERANCE * nominal)
     has_error &= lengths(images.lone) ** 2 <= lone_share * nominal**2
-    df = fit.estimator.df(images.functions if has_error.all() else images.functions * has_error[:, None])
+    df = fit.estimator.df((images.functions if has_error.all() else images.functions * has_error[:, None])[::df_step])
+    if df_step > 1:
+        with np.errstate(divide="ignore"):
+            df = 1 / np.interp(np.arange(len(se)), np.arange(0, len(se), df_step), 1 / df)
     return Estimates(np.where(known, images.value, np.nan), np.where(has_error, se, np.nan), df)
 
 
@@ -78,9 +82,9 @@ def estimate(fit: Fit, functions: Floats) -> Estimates:
     return from_images(fit, images_of(fit, functions))
 
 
-def estimate_means(fit: Fit, functions: Floats, offset: float = 0.0) -> Estimates:
+def estimate_means(fit: Fit, functions: Floats, offset: float = 0.0, df_step: int = 1) -> Estimates:
     images = images_of(fit, functions)
-    return from_images(fit, images._replace(value=images.value + offset), LONE_IN_MEAN)
+    return from_images(fit, images._replace(value=images.value + offset), LONE_IN_MEAN, df_step)
 
 
 def values(fit: Fit, functions: Floats) -> Floats:

@@ -16,7 +16,7 @@ from catreport.results.plots import Curve, Plots, Points
 
 MOST_POINTS = 1_000
 EXTREMES = 10
-CURVE_POINTS = 25
+CURVE_POINTS, DF_STEP = 25, 6
 MOST_CURVES = 200
 
 
@@ -123,12 +123,12 @@ def with_limits(fit: Fit, value: Floats, errors: Estimates) -> Floats:
 
 
 def mean_band(fit: Fit, functions: Floats) -> Floats:
-    means = estimate_means(fit, functions)
+    means = estimate_means(fit, functions, df_step=DF_STEP)
     with np.errstate(all="ignore"):
         return (fit.scale.mean or np.positive)(with_limits(fit, means.value, means))
 
 
 def expected_category(fit: Fit, functions: Floats) -> Floats:
     below, gradient = cumulative(fit, functions)
-    errors = estimate_means(fit, gradient.sum(axis=1))
+    errors = estimate_means(fit, gradient.sum(axis=1), df_step=DF_STEP)
     return with_limits(fit, (1 - below).sum(axis=1), errors).clip(0, below.shape[1])

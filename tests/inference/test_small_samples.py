@@ -10,7 +10,7 @@ from reporting import SLIPS, report_of
 from scipy import stats
 
 from catreport.errors import InputError
-from catreport.fit.covariances import cr2
+from catreport.fit.covariances import cr2, slight
 
 pytestmark = pytest.mark.quick
 
@@ -47,7 +47,9 @@ def test_an_ordinal_model_of_two_categories_has_the_logistic_model_s_cr2():
 
 
 @pytest.mark.parametrize("family", ["gaussian", "poisson", "ordinal"])
-def test_the_short_cut_for_very_many_clusters_changes_no_error(family, monkeypatch):
+@pytest.mark.parametrize("most_for_moments", [0, 32])
+def test_the_short_cut_for_very_many_clusters_changes_no_error(family, most_for_moments, monkeypatch):
+    monkeypatch.setattr(slight, "MOST_FOR_MOMENTS", most_for_moments)
     frame = simulated(0, 6000, family).assign(person=np.arange(6000) // 2)
     quick = results_of(frame, "y ~ a + x", family=family, **BY_PERSON)
     monkeypatch.setattr(cr2, "ALWAYS_EXACT", 10_000)
@@ -55,6 +57,19 @@ def test_the_short_cut_for_very_many_clusters_changes_no_error(family, monkeypat
     np.testing.assert_allclose(column(quick["pairwise"], "se"), column(exact["pairwise"], "se"), rtol=1e-9)
     np.testing.assert_allclose(column(quick["pairwise"], "df"), column(exact["pairwise"], "df"), rtol=2e-3)
     np.testing.assert_allclose(column(quick["terms"], "df_resid"), column(exact["terms"], "df_resid"), rtol=2e-3)
+
+
+def test_the_short_cut_for_costly_models_keeps_the_df_within_two_percent(monkeypatch):
+    random = np.random.default_rng(0)
+    person = np.repeat(np.arange(600), random.integers(1, 7, 600))
+    frame = pd.DataFrame({"person": person, "x": random.normal(size=len(person)), "y": random.normal(size=len(person))})
+    frame["a"] = [f"a{each}" for each in np.sqrt(person).astype(int).clip(3)]  # groups of 9 to 47 people
+    exact = results_of(frame, "y ~ a + x", **BY_PERSON)
+    monkeypatch.setattr(cr2, "slight_below", lambda *_: cr2.SLIGHT_IF_COSTLY)
+    quick = results_of(frame, "y ~ a + x", **BY_PERSON)
+    np.testing.assert_allclose(column(quick["pairwise"], "se"), column(exact["pairwise"], "se"), rtol=1e-9)
+    np.testing.assert_allclose(column(quick["pairwise"], "df"), column(exact["pairwise"], "df"), rtol=0.02)
+    np.testing.assert_allclose(column(quick["terms"], "df_resid"), column(exact["terms"], "df_resid"), rtol=0.02)
 
 
 @pytest.mark.parametrize("errors", [{"cluster": "person"}, {"cluster": "person", "type": "CR1"}])

@@ -63,7 +63,8 @@ def clusters_of(fit: Regression) -> Integers:
 
 
 def in_batches(fit: Regression, groups: Integers) -> Iterator[Clusters]:
-    order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
+    order = np.sort(groups.astype(np.int64) << 32 | np.arange(len(groups))) & 0xFFFFFFFF  # a quicker stable argsort
+    sizes = np.bincount(groups)
     starts, (parameters, rank) = sizes.cumsum() - sizes, fit.maximum.root.shape
     most_rows = max(BATCH_VALUES // parameters, 2 * rank)
 

@@ -9,20 +9,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from catreport import limits
 from catreport.data.sample import Floats, Integers
-from catreport.fit.covariances.clusters import ALONE, BATCH_VALUES, Clusters, in_batches
+from catreport.fit.covariances.clusters import ALONE, Clusters, in_batches
 from catreport.fit.covariances.sandwich import Sandwich
+from catreport.fit.covariances.slight import slight_clusters, with_itself
 from catreport.fit.estimator import SingularCovariance
 from catreport.fit.rank import complement, lengths
 from catreport.fit.regression import Regression
 
-# A cluster of slight leverage may enter its pairs with the others as if they were like itself, which errs in the df by
-# a fraction of that leverage. That is done among very many clusters, and more freely where the exact way is too costly.
+# Leverages that count as slight among very many clusters, and wherever the exact way is too costly.
 ALWAYS_EXACT = 2_000
-SLIGHT, SLIGHT_IF_COSTLY = 0.01, 0.1
+SLIGHT, SLIGHT_IF_COSTLY = 0.01, 0.05
 CHUNK_VALUES = 4_000_000
 
 
@@ -45,12 +44,6 @@ class Exact:
     stretch: Floats
 
 
-@dataclass(frozen=True)
-class Slight:
-    rows: NDArray[np.float32]  # row × cluster × coordinate; single precision is ample for a sum of so many
-    stretch: Floats  # 1 / (1 − the cluster's typical leverage)
-
-
 class CR2(Sandwich):
     conditions_robustly = False
 
@@ -59,11 +52,13 @@ class CR2(Sandwich):
         count = self.count_clusters(groups)
         self.method |= {"correction": "CR2", "statistic": "t"}
         self.df_resid = np.nan
-        self.slight: list[Slight] = []
+        self.slight = slight_clusters(fit.maximum.root.shape[1])
+        self.has_slight = False
         exact: dict[int, list[Exact]] = {}
         scores, lone = [], []
+        threshold = slight_below(count, len(fit.span), effort)
         for batch in in_batches(fit, groups):
-            is_slight = batch.leverage < slight_below(count, len(fit.span), effort)
+            is_slight = batch.leverage < threshold
             if is_slight.any():
                 scores.append(self.add_slight(batch[is_slight]))
             heavy = batch[~is_slight]
@@ -81,7 +76,7 @@ class CR2(Sandwich):
         if not (fit.plan.options.allow_slow or is_affordable(heavy_count, columns)):
             raise fit.plan.refusal(
                 f"CR2 errors for {columns:,} columns in {count:,} clusters are past the limit. Merge levels or drop "
-                "terms, use Stata's errors, as in se: {cluster: COLUMN, type: CR1}, or add `allow_slow: true` and wait.",
+                "terms, use Stata's errors, as in se: {cluster: COLUMN, type: CR1}, or add `allow_slow: true`.",
                 "se",
             )
         self.exact = [
@@ -99,28 +94,26 @@ class CR2(Sandwich):
             term = grams @ term * (1 - 0.5 / power)
             total += term
         typical = np.einsum("gij,gij->g", grams, grams) / leverage.clip(1e-300)
-        self.slight.append(Slight(np.ascontiguousarray(rows.swapaxes(0, 1), np.float32), 1 / (1 - typical)))
+        self.slight.add(rows, 1 / (1 - typical))
+        self.has_slight = True
         return np.asarray(batch.scores + (total.mT @ rows)[:, 0])
 
     def df(self, functions: Floats) -> Floats:
         df, wanted = np.full(len(functions), np.nan), np.flatnonzero(functions.any(axis=1))
         contrasts = functions[wanted] @ self.fit.maximum.root @ self.shared
         contrasts /= lengths(contrasts)[:, None]
-        total, squares = np.zeros((2, len(wanted)))
-        for along, stretch in self.along_slight(contrasts):
-            shares = np.einsum("igk,igk->gk", along, along).astype(float)
-            total += shares.sum(axis=0)
-            squares += stretch @ shares**2
+        squares = np.zeros(len(wanted))
+        if self.has_slight and len(wanted):
+            squares += self.slight.squares(contrasts @ self.shared.T)
         step = max(1, CHUNK_VALUES // max(sum(len(each.rows) for each in self.exact) * len(self.shared.T), 1))
         for first in range(0, len(wanted) if self.exact else 0, step):
             some = slice(first, first + step)
             shares = np.hstack([(along**2).sum(axis=1).T for along, _ in self.along_exact(contrasts[some])])
             pulls = self.pulls(contrasts[some])
             across = pulls @ pulls.mT if pulls.shape[1] < pulls.shape[2] else pulls.mT @ pulls
-            total[some] += shares.sum(axis=1)
             squares[some] += (shares**2).sum(axis=1) + np.einsum("kij,kij->k", across, across)
             squares[some] -= (np.einsum("kgi,kgi->kg", pulls, pulls) ** 2).sum(axis=1)
-        df[wanted] = total**2 / squares
+        df[wanted] = 1 / squares  # the clusters' shares of a unit contrast sum to 1
         return df
 
     def test(self, functions: Floats, wald: float) -> tuple[float, float]:
@@ -129,8 +122,7 @@ class CR2(Sandwich):
             return float(self.df(functions)[0]), wald
         if size >= (self.method["clusters"] or 0):
             raise SingularCovariance
-        slight = self.along_slight(contrasts)
-        variance = sum(float(stretch @ with_itself(along.swapaxes(0, 1))) for along, stretch in slight)
+        variance = self.slight.variance(contrasts @ self.shared.T) if self.has_slight else 0.0
         if self.exact:
             pulls = self.pulls(contrasts)
             variance += sum(with_itself(along).sum() for along, _ in self.along_exact(contrasts))
@@ -138,19 +130,6 @@ class CR2(Sandwich):
         hotelling = size * (size + 1) / float(variance)
         df_resid = hotelling - size + 1
         return (df_resid, wald * df_resid / (hotelling * size)) if df_resid > 0 else (np.nan, np.nan)
-
-    def along_slight(self, contrasts: Floats) -> Iterator[tuple[NDArray[np.float32], Floats]]:
-        """Row × cluster × contrast, with the clusters' stretch."""
-        columns = (self.shared @ contrasts.T).astype(np.float32)
-        for each in self.slight:
-            size, count, rank = each.rows.shape
-            step = max(1, 2 * BATCH_VALUES // (size * max(len(contrasts), 1)))
-            for first in range(0, count, step):
-                rows = each.rows[:, first : first + step]
-                yield (
-                    (rows.reshape(-1, rank) @ columns).reshape(*rows.shape[:2], -1),
-                    each.stretch[first : first + step],
-                )
 
     def along_exact(self, contrasts: Floats) -> Iterator[tuple[Floats, Exact]]:
         """Cluster × row × contrast."""
@@ -161,12 +140,6 @@ class CR2(Sandwich):
         """T, as contrast × cluster × coordinate."""
         blocks = [(along * each.stretch[:, :, None]).mT @ each.rows for along, each in self.along_exact(contrasts)]
         return np.ascontiguousarray(np.vstack(blocks).swapaxes(0, 1))
-
-
-def with_itself(roots: NDArray[np.floating]) -> Floats:
-    """tr(P²) + tr(P)² for each P = R'R of a stack."""
-    grams = roots @ roots.mT if roots.shape[1] < roots.shape[2] else roots.mT @ roots
-    return np.asarray(np.einsum("gij,gij->g", grams, grams) + np.einsum("gii->g", grams) ** 2, float)
 
 
 def over_all_pairs(pulls: Floats) -> float:
