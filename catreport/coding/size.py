@@ -13,6 +13,7 @@ from catreport.errors import refusal
 # What other work costs, in pairs. benchmarks/shapes.py has the models that these were measured on.
 DUNNETT_COMPARISON, PROBABILITY, TERM_WITH_FACTOR, OTHER_TERM = 150, 6, 1_200, 400
 SQUARED_COLUMNS, PRODUCTS_IN_REFITS = 7, 70_000  # so many of these cost one pair
+PASS_OVER_NUMBER = 100  # in those products, for each row
 TIMED_ROWS = 20_000
 
 
@@ -31,11 +32,11 @@ def terms_within_limits(name: str, sample: Sample, spec: ModelSpec, sizes: dict[
     require(columns, limits.COLUMNS_PER_MODEL, f"The model '{name}'", "columns")
     if not columns:
         raise refusal("The formula leaves nothing to estimate. Add a predictor.", "models", name, "formula")
-    if not spec.allow_slow and (total := work(sample, spec, terms, sizes, columns)) > limits.WORK_PER_MODEL:
+    if not spec.allow_slow and work(sample, spec, terms, sizes, columns) > limits.WORK_PER_MODEL:
         raise refusal(
-            f"The model '{name}' has {columns:,} columns, {len(sample.formula.terms):,} terms and "
-            f"{pairs_of(terms, sizes, spec):,} pairs, which is {total / limits.WORK_PER_MODEL:,.1f} times the limit on "
-            "a model's work. Merge levels or drop terms, or add `allow_slow: true` to the model and wait.",
+            f"The model '{name}' is past the limit on a model's work (terms: {len(sample.formula.terms):,}; columns: "
+            f"{columns:,}; pairs: {pairs_of(terms, sizes, spec):,}), so it would be slow. Merge levels or drop terms, "
+            "or add `allow_slow: true` to the model.",
             *("models", name, "formula"),
         )
     return terms
@@ -64,5 +65,10 @@ def work(sample: Sample, spec: ModelSpec, terms: Sequence[TermLayout], sizes: Ma
     # The likelihood is maximised again without each term, on rows that the cells reduce.
     numbers = len({term.atoms for term in terms})
     rows = min(len(sample.rows), TIMED_ROWS, prod(sizes.values()) * (numbers + 1) + columns)
-    fits = len(terms) if spec.se in (None, "classical") and not sample.cluster else 1
-    return total + fits * (rows * columns**2 + min(len(sample.rows), TIMED_ROWS) * numbers**2) / PRODUCTS_IN_REFITS
+    fits = len(sample.formula.terms) if spec.se in (None, "classical") and not sample.cluster else 1
+    return (
+        total
+        + fits
+        * max(rows * columns**2, min(len(sample.rows), TIMED_ROWS) * numbers * PASS_OVER_NUMBER)
+        / PRODUCTS_IN_REFITS
+    )

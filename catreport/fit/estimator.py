@@ -64,8 +64,8 @@ class Estimator(Protocol):
     def null(self) -> Floats:
         """An orthonormal basis of the directions along which the data settle nothing."""
 
-    def df(self, functions: Floats) -> Floats:
-        """One for each row, and infinite for z. A row of zeros may get NaN."""
+    def df(self, functions: Floats, spread: Floats) -> Floats:
+        """One for each row, and infinite for z. A row of zeros may get NaN. `spread` is LS, which is at hand."""
 
     def joint(self, hypothesis: Hypothesis) -> JointTest: ...
 

@@ -18,7 +18,7 @@ CHUNK_ROWS = 1024
 BATCH_ROWS = 32_768
 BATCH_VALUES = 2_000_000
 KEPT_VALUES = 40_000_000
-MANY_COLUMNS = 50  # from here on, cross-products are several times as quick as a QR decomposition
+MANY_COLUMNS = 30  # from here on, cross-products are several times as quick as a QR decomposition
 
 
 @dataclass(frozen=True)
@@ -90,10 +90,9 @@ class Matrix:
     def triangle(self, weights: Floats | None = None, outcome: Floats | None = None) -> Floats:
         """The square R factor of √w [X y], or of √w X without an outcome."""
         width = self.design.width + (outcome is not None)
-        if self.design.width >= MANY_COLUMNS and sum(len(batch.rows) for batch in self.batches) > 2 * width:
-            products = sum((block.T @ block for block in self.blocks(weights, outcome)), np.zeros((width, width)))
-            if (root := safe_cholesky(products, self.design.width)) is not None:
-                return root
+        products = self.quick_products(weights, outcome) if width >= MANY_COLUMNS else None
+        if products is not None and (root := safe_cholesky(products, self.design.width)) is not None:
+            return root
         pending = [np.zeros((width, width))]
         for block in self.blocks(weights, outcome):
             pending.append(block)
@@ -101,17 +100,35 @@ class Matrix:
                 pending = [r_factor(np.vstack(pending))]
         return r_factor(np.vstack(pending))
 
-    def blocks(self, weights: Floats | None, outcome: Floats | None) -> Iterator[Floats]:
-        """Rows that together have the cross-products of √w [X y]."""
+    def quick_products(self, weights: Floats | None, outcome: Floats | None) -> Floats | None:
+        """The cross-products of √w [X y], where there are too many cells or numbers for the rows to reduce much."""
+        width, numbers = self.design.width + (outcome is not None), self.gather.shape[1]
+        total = np.zeros((width, width))
+        if sum(len(batch.rows) for batch in self.batches) > 2 * width:
+            return sum((block.T @ block for block in self.blocks(weights, outcome)), total)
+        if 2 * numbers < width:
+            return None
+        own = np.append(self.number_of, numbers)[:width]
+        for stack, codes in self.stacks(weights, outcome):
+            for products, row in zip(
+                stack @ stack.mT, np.hstack([codes, np.ones((len(codes), 1))])[:, :width], strict=True
+            ):
+                total += products[np.ix_(own, own)] * np.outer(row, row)
+        return total
+
+    def stacks(self, weights: Floats | None, outcome: Floats | None) -> Iterator[tuple[Floats, Floats]]:
+        """√w [z y] as chunk × number × row, with the chunks' codes."""
         roots = None if weights is None else np.append(np.sqrt(weights), 0)
         padded = None if outcome is None else np.append(outcome, 0)
-        numbers, width = self.gather.shape[1], self.design.width
         for batch, codes in self.each():
             stack = batch.z if padded is None else np.concatenate([batch.z, padded[batch.rows][:, None, :]], axis=1)
-            if roots is not None:
-                stack = stack * roots[batch.rows][:, None, :]
-            rows = stack.swapaxes(1, 2)
-            reduced = r_factor(rows) if rows.shape[1] > rows.shape[2] else rows
+            yield stack if roots is None else stack * roots[batch.rows][:, None, :], codes
+
+    def blocks(self, weights: Floats | None, outcome: Floats | None) -> Iterator[Floats]:
+        """Rows that together have the cross-products of √w [X y]."""
+        numbers, width = self.gather.shape[1], self.design.width
+        for stack, codes in self.stacks(weights, outcome):
+            reduced = r_factor(stack.mT) if stack.shape[2] > stack.shape[1] else stack.mT
             block = np.empty((*reduced.shape[:2], width + (outcome is not None)))
             factors = reduced[:, :, :1] if numbers == 1 else reduced[:, :, self.number_of]
             np.multiply(factors, codes[:, None, :], out=block[:, :, :width])

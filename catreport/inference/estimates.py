@@ -71,7 +71,8 @@ def from_images(fit: Fit, images: Images, lone_share: float = LONE_IN_TEST, df_s
     # A robust error is rounding noise where a group's residuals are all zero.
     has_error: NDArray[np.bool_] = known & (se > TOLERANCE * nominal)
     has_error &= lengths(images.lone) ** 2 <= lone_share * nominal**2
-    df = fit.estimator.df((images.functions if has_error.all() else images.functions * has_error[:, None])[::df_step])
+    asked = [each if has_error.all() else each * has_error[:, None] for each in (images.functions, images.spread)]
+    df = fit.estimator.df(*(each[::df_step] for each in asked))
     if df_step > 1:
         with np.errstate(divide="ignore"):
             df = 1 / np.interp(np.arange(len(se)), np.arange(0, len(se), df_step), 1 / df)

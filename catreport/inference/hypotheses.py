@@ -44,4 +44,4 @@ def test_beyond(fit: Fit, smaller: Floats, deviance: float | None) -> Verdict:
     try:
         return verdict(fit.estimator.joint(Hypothesis(tested, tested[:0], deviance)))
     except SingularCovariance:
-        return verdict(JointTest(len(tested), float(fit.estimator.df(tested[:1] * 0)[0])))
+        return verdict(JointTest(len(tested), np.nan))

@@ -1,6 +1,5 @@
 """What becomes of the last build's files. Those that cannot be made again are kept where none can pass for current."""
 
-import json
 from collections.abc import Iterable, Mapping
 
 from catreport.errors import InputError, listing
@@ -17,7 +16,7 @@ from catreport.publish.folder_layout import (
 )
 from catreport.publish.history import add_dated_copy
 from catreport.publish.publication import Publication
-from catreport.publish.results_file import read_results
+from catreport.publish.results_file import decode, read_results
 
 
 def retire(publication: Publication, prefix: str, names: Iterable[str]) -> None:
@@ -95,7 +94,7 @@ def _can_be_made_again(publication: Publication, prefix: str, path: str | None, 
     if publication.recorded[path] == publication.files[prefix + RESULTS]:
         return True
     try:
-        old, new = read_results(publication.folder / path), json.loads(results)
+        old, new = read_results(publication.folder / path), decode(results)
     except InputError:
         return False
     before, now = old["provenance"], new["provenance"]

@@ -1,6 +1,5 @@
 """One report's models and comparisons, from their datasets to their numbers."""
 
-import json
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
@@ -18,6 +17,7 @@ from catreport.publish.executors import Executor
 from catreport.publish.failures import CheckFailed, MissingInput, WorkerLost, combined, is_fatal, public_reason
 from catreport.publish.project import Datasets, Project
 from catreport.publish.request import BuildRequest, Progress
+from catreport.publish.results_file import decode
 from catreport.publish.tasks import fit_comparison, fit_model
 from catreport.results.plots import Plots
 from catreport.results.report import FORMAT, Results
@@ -65,7 +65,7 @@ class FitJobs:
                 content = answer if isinstance(answer, bytes) else answer.result()
                 if content is not answer:
                     cache.put(key, content)
-                numbers = json.loads(content)
+                numbers = decode(content)
                 if section == "models" and self._request.strict:
                     _require_checks(name, numbers["results"]["checks"])
                 if section == "models" or not self._lacks_a_model(name):

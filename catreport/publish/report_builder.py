@@ -1,6 +1,5 @@
 """One report's way from its datasets into the publication."""
 
-import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -18,7 +17,7 @@ from catreport.publish.project import Datasets, Project
 from catreport.publish.publication import Publication
 from catreport.publish.request import BuildRequest, Progress
 from catreport.publish.result_changes import Changes, compare_results
-from catreport.publish.results_file import encode, read_results
+from catreport.publish.results_file import decode, encode, read_results
 from catreport.publish.stamp import BuiltReport
 lazy from catreport.publish.report_files import warm_up, write_report
 
@@ -118,7 +117,7 @@ class ReportBuilder:
         """Against the last good build, if that was of other data."""
         for name in (RESULTS, f"{EARLIER}/{RESULTS}"):
             with suppress(InputError):
-                old, new = read_results(self.publication.folder / prefix / name), json.loads(content)
+                old, new = read_results(self.publication.folder / prefix / name), decode(content)
                 before, after = (each["provenance"]["data_sha256"] for each in (old, new))
                 revised = any(before.get(dataset, digest) != digest for dataset, digest in after.items())
                 replaced = set(before.values()).isdisjoint(after.values())

@@ -1,8 +1,9 @@
 """results.json, written and read. Every later release must open what any earlier one wrote."""
 
-import json
 from pathlib import Path
 from typing import Any, cast
+
+lazy from pydantic_core import from_json, to_json
 
 from catreport.errors import InputError
 from catreport.publish.folder_layout import INDEX_DATA, RESULTS
@@ -50,20 +51,25 @@ FORMAT_1 = {
 
 
 def encode(value: object) -> bytes:
-    """Strict JSON, with numbers unrounded."""
-    return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode() + b"\n"
+    """With numbers unrounded."""
+    return to_json(value) + b"\n"
+
+
+def decode(content: bytes) -> Any:
+    """Strictly, so that a NaN that a fit let through gets no further."""
+    return from_json(content, allow_inf_nan=False)
 
 
 def read_results(path: Path | str) -> Results:
     """The content of a results.json, given the file or the folder that holds it."""
     file = Path(path, RESULTS) if Path(path).is_dir() else Path(path)
     try:
-        results = json.loads(file.read_bytes())
+        results = decode(file.read_bytes())
     except OSError as error:
         groups = sorted(file.parent.glob(f"*/{RESULTS}"))[:1] if file.with_name(INDEX_DATA).is_file() else []
         wanted = f"one group's folder, such as {groups[0].parent}" if groups else "the path of a results.json"
         raise InputError(f"Cannot read '{file}': {error.strerror}. Give {wanted}.") from None
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise InputError(f"'{file}' is not JSON, or is cut short ({error}). Give a results.json.") from None
     version = results.get("format") if isinstance(results, dict) else None
     if isinstance(version, int) and version > FORMAT:
@@ -76,7 +82,7 @@ def read_results(path: Path | str) -> Results:
 def is_ours(path: Path) -> bool:
     """Whether this is a JSON file with catreport's provenance in it."""
     try:
-        return "catreport" in json.loads(path.read_bytes())["provenance"]["versions"]
+        return "catreport" in decode(path.read_bytes())["provenance"]["versions"]
     except OSError, ValueError, TypeError, KeyError:
         return False
 

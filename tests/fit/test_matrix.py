@@ -10,7 +10,9 @@ from catreport.fit.solving import solve
 
 @pytest.mark.parametrize("formula", ["y ~ a * b + c", "y ~ a * x + b * z + x:z", "y ~ x + z"])
 @pytest.mark.parametrize("chunk_rows", [1, 7, 1024])
-def test_every_product_equals_the_dense_one(formula, chunk_rows, monkeypatch):
+@pytest.mark.parametrize("many_columns", [1, 1000])
+def test_every_product_equals_the_dense_one(formula, chunk_rows, many_columns, monkeypatch):
+    monkeypatch.setattr(module, "MANY_COLUMNS", many_columns)
     monkeypatch.setattr(module, "CHUNK_ROWS", chunk_rows)
     monkeypatch.setattr(module, "BATCH_ROWS", 64)
     frame, random = simulated(0, 300), np.random.default_rng(0)
@@ -30,7 +32,9 @@ def test_every_product_equals_the_dense_one(formula, chunk_rows, monkeypatch):
     np.testing.assert_allclose(triangle.T @ triangle, whole.T * weights @ whole, atol=1e-10)
 
 
-def test_an_ill_conditioned_polynomial_keeps_its_digits():
+@pytest.mark.parametrize("many_columns", [1, 1000])
+def test_an_ill_conditioned_polynomial_keeps_its_digits(many_columns, monkeypatch):
+    monkeypatch.setattr(module, "MANY_COLUMNS", many_columns)
     x = np.arange(100.0, 121)
     # A fifth difference is orthogonal to every polynomial of lower degree, so it is exactly the residual.
     y = 3 + 2 * x - x**2 + x**3 / 4 + np.pad([1, -5, 10, -10, 5, -1], (7, 8))

@@ -31,8 +31,8 @@ class Reported:
         self.coefficients, self.spread = inverse @ MEANS, inverse * SES
         self.nominal_spread, self.null, self.lone_spread = self.spread, np.empty((3, 0)), np.empty((3, 0))
 
-    def df(self, functions):
-        parts = (functions @ self.spread) ** 2
+    def df(self, functions, spread):
+        parts = spread**2
         return parts.sum(axis=1) ** 2 / (parts**2 @ (1 / DFS))
 
     def joint(self, hypothesis):

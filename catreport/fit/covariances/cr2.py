@@ -98,7 +98,7 @@ class CR2(Sandwich):
         self.has_slight = True
         return np.asarray(batch.scores + (total.mT @ rows)[:, 0])
 
-    def df(self, functions: Floats) -> Floats:
+    def df(self, functions: Floats, spread: Floats) -> Floats:
         df, wanted = np.full(len(functions), np.nan), np.flatnonzero(functions.any(axis=1))
         contrasts = functions[wanted] @ self.fit.maximum.root @ self.shared
         contrasts /= lengths(contrasts)[:, None]
@@ -119,7 +119,7 @@ class CR2(Sandwich):
     def test(self, functions: Floats, wald: float) -> tuple[float, float]:
         size, contrasts = len(functions), functions @ self.fit.maximum.root @ self.shared
         if size == 1:
-            return float(self.df(functions)[0]), wald
+            return float(self.df(functions, functions @ self.spread)[0]), wald
         if size >= (self.method["clusters"] or 0):
             raise SingularCovariance
         variance = self.slight.variance(contrasts @ self.shared.T) if self.has_slight else 0.0

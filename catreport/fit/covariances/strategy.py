@@ -32,7 +32,7 @@ class Covariance:
     def lone_spread(self) -> Floats:
         return np.asarray(self.nominal_spread @ self.lone)
 
-    def df(self, functions: Floats) -> Floats:
+    def df(self, functions: Floats, spread: Floats) -> Floats:
         return np.full(len(functions), float(self.df_resid))
 
     def joint(self, hypothesis: Hypothesis) -> JointTest:

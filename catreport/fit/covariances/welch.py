@@ -4,7 +4,7 @@ import numpy as np
 
 from catreport.data.sample import Floats, Integers
 from catreport.fit.covariances.sandwich import Sandwich
-from catreport.fit.rank import orthonormal
+from catreport.fit.rank import lengths, orthonormal
 from catreport.fit.regression import Regression
 
 
@@ -42,11 +42,10 @@ class Welch(Sandwich):
         self.spread = fit.maximum.root @ directions[sizes > 1].T * sds  # a column per cell
         self.lone, self.df_resid = directions[sizes == 1].T, np.nan
 
-    def df(self, functions: Floats) -> Floats:
-        parts = (functions @ self.spread) ** 2
+    def df(self, functions: Floats, spread: Floats) -> Floats:
         with np.errstate(invalid="ignore"):
-            parts /= parts.sum(axis=1, keepdims=True)
-        return np.asarray(1 / (parts**2 @ (1 / self.cell_df)))
+            shares = (spread / lengths(spread)[:, None]) ** 2
+        return np.asarray(1 / (shares**2 @ (1 / self.cell_df)))
 
     def test(self, functions: Floats, wald: float) -> tuple[float, float]:
         size, shares = len(functions), (orthonormal((functions @ self.spread).T) ** 2).sum(axis=1)
