@@ -12,7 +12,7 @@ from catreport.data.sampling import draw_sample, shared_samples
 from catreport.document.assemble import assemble
 from catreport.document.blocks import Document, Figure, Heading, Paragraph, Table
 from catreport.inference.analysis import analyse
-from catreport.inference.comparison import compare
+from catreport.inference.model_comparison import compare
 from catreport.wording.meanings import explain
 from catreport.wording.sentences import Wording
 from catreport.wording.text import legible

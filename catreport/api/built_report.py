@@ -11,8 +11,8 @@ from catreport.errors import suggestion
 from catreport.publish.folder_layout import INDEX_DATA, INDEX_PAGE, RESULTS
 from catreport.publish.request import BuildResult
 from catreport.publish.results_file import read_results
+from catreport.results.file_format import Results
 from catreport.results.model import ModelResults
-from catreport.results.report import Results
 from catreport.results.tables import Row
 
 

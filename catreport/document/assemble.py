@@ -12,8 +12,8 @@ from catreport.document.manuscript.paper import arrange, front_matter
 from catreport.document.manuscript.references import Bibliography
 from catreport.document.report import build_sections
 from catreport.errors import ProblemCollector
+from catreport.results.file_format import Provenance, Results
 from catreport.results.plots import Plots
-from catreport.results.report import Provenance, Results
 from catreport.wording.sentences import Wording
 from catreport.wording.text import plain
 lazy from catreport.document.manuscript.quoting import Quoter

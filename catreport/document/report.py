@@ -9,11 +9,11 @@ from catreport.config.schema import Config
 from catreport.document.blocks import Block, Figure, Paragraph, Table
 from catreport.document.figures.catalogue import model_figures
 from catreport.document.sections import appendix, comparisons, descriptives, diagnostics, methods, overview
-from catreport.document.sections.findings import Findings
-from catreport.document.sections.page import Page, headed, model_names, paragraph
+from catreport.document.sections.model_results import ResultsWriter
+from catreport.document.sections.model_view import ModelView, headed, model_names, paragraph
 from catreport.errors import InputError, Problem, suggestion
+from catreport.results.file_format import Results
 from catreport.results.plots import Plots
-from catreport.results.report import Results
 from catreport.wording.sentences import Wording
 from catreport.wording.text import Run
 
@@ -24,22 +24,22 @@ def build_sections(
     """Summary, data, analysis, results, diagnostics and appendix. A section with nothing to show is empty."""
     # A model keeps its number when another fails.
     numbers = {name: number if len(config.models) > 1 else None for number, name in enumerate(config.models, 1)}
-    pages = [
-        Page(name, numbers[name], model, model_figures(name, model, plots[name], wording), wording, config)
+    views = [
+        ModelView(name, numbers[name], model, model_figures(name, model, plots[name], wording), wording, config)
         for name, model in results["models"].items()
     ]
     provenance = paragraph(wording.phrase("appendix.provenance", provenance=results["provenance"]), style="flush")
     bodies = {
-        "data": descriptives.section(pages),
-        "analysis": methods.section(pages, results["provenance"]["versions"], bool(results["comparisons"])),
-        "results": _results(results, pages, numbers, config, wording),
-        "diagnostics": diagnostics.section(pages),
+        "data": descriptives.section(views),
+        "analysis": methods.section(views, results["provenance"]["versions"], bool(results["comparisons"])),
+        "results": _results(results, views, numbers, config, wording),
+        "diagnostics": diagnostics.section(views),
         "appendix": [
-            *(appendix.section(pages) if pages else []),
+            *(appendix.section(views) if views else []),
             *headed(wording.phrase("appendix.provenance_heading"), 2, provenance),
         ],
     }
-    sections = {"summary": _summary(results, pages, numbers, wording)}
+    sections = {"summary": _summary(results, views, numbers, wording)}
     sections |= {name: headed(wording.phrase("overview.heading", part=name), 1, body) for name, body in bodies.items()}
     _check_titles(config.report.titles, sections, bool(results["failed"] or results["group"]))
     return {name: _finished(blocks, config.report.titles, wording) for name, blocks in sections.items()}
@@ -49,22 +49,24 @@ def _called(wording: Wording, number: int | None) -> Markup:
     return model_names(wording, [number]) if number else Markup()
 
 
-def _summary(results: Results, pages: list[Page], numbers: Mapping[str, int | None], wording: Wording) -> list[Block]:
+def _summary(
+    results: Results, views: list[ModelView], numbers: Mapping[str, int | None], wording: Wording
+) -> list[Block]:
     group = paragraph(wording.phrase("overview.group", group=results["group"]), style="flush")
     failed = [
         wording.phrase("overview.failed", name=name, called=_called(wording, numbers.get(name)), model=name in numbers)
         for name in results["failed"]
     ]
-    return [*group, *paragraph(*failed, style="caution"), *overview.summary(pages)]
+    return [*group, *paragraph(*failed, style="caution"), *overview.summary(views)]
 
 
 def _results(
-    results: Results, pages: list[Page], numbers: Mapping[str, int | None], config: Config, wording: Wording
+    results: Results, views: list[ModelView], numbers: Mapping[str, int | None], config: Config, wording: Wording
 ) -> list[Block]:
     def failure(name: str) -> list[Block]:
         return paragraph(wording.phrase("overview.failure", reason=results["failed"][name]), style="caution")
 
-    blocks, findings, by_name = [], Findings(), {page.name: page for page in pages}
+    blocks, findings, by_name = [], ResultsWriter(), {view.name: view for view in views}
     for name, spec in config.models.items():
         body = findings.of(by_name[name]) if name in by_name else failure(name)
         heading = wording.phrase("overview.model", name=name, title=spec.title, called=_called(wording, numbers[name]))
@@ -72,7 +74,7 @@ def _results(
     for name, asked in config.comparisons.items():
         if comparison := results["comparisons"].get(name):
             models = comparison["models"].items()
-            sides = [Page(model, numbers[model], fit, {}, wording, config) for model, fit in models]
+            sides = [ModelView(model, numbers[model], fit, {}, wording, config) for model, fit in models]
             body = comparisons.section(name, comparison, sides)
         else:
             body = failure(name)

@@ -11,7 +11,7 @@ from catreport.coding.plan import Plan
 from catreport.data.sample import Floats, Numeric
 from catreport.fit.design import Design
 from catreport.results.model import Check, CheckName, ErrorMethod, FitSummary, Inflation, Interval, Link
-from catreport.results.scale import Scale, Transform
+from catreport.results.scale import OutcomeScale, Transform
 
 
 @dataclass(frozen=True)
@@ -146,10 +146,10 @@ class Fit:
         return self.estimator.design
 
     @cached_property
-    def scale(self) -> Scale:
+    def scale(self) -> OutcomeScale:
         atom = self.plan.sample.formula.outcome
         outcome = self.plan.sample.variables[atom.column]
         if not isinstance(outcome, Numeric):
-            return Scale(self.link)
+            return OutcomeScale(self.link)
         signed = bool(outcome.scale or outcome.values.min() < 0)
-        return Scale(self.link, atom.function, atom.power, signed)
+        return OutcomeScale(self.link, atom.function, atom.power, signed)

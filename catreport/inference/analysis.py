@@ -10,12 +10,12 @@ from catreport.fit.estimator import Fit
 from catreport.fit.fitted import fit_model
 from catreport.inference import describe, marginal
 from catreport.inference.categories import probabilities
-from catreport.inference.coefficients import lines, overlapping_terms, thresholds
-from catreport.inference.plots import plots_of
+from catreport.inference.coded_coefficients import lines, overlapping_terms, thresholds
+from catreport.inference.plot_data import plots_of
 from catreport.inference.requested import prediction
 from catreport.inference.sensitivity import sensitivity
 from catreport.inference.summary import fit_summary
-from catreport.inference.terms import anova_type
+from catreport.inference.term_tests import anova_type
 from catreport.inference.tested import tested_tables
 from catreport.results.model import Levels, Method, ModelResults, Rank
 from catreport.results.plots import Analysis

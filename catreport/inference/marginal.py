@@ -13,7 +13,7 @@ from catreport.fit.estimator import Fit
 from catreport.inference.describe import Observer
 from catreport.inference.estimates import as_means, estimate_means, unadjusted
 from catreport.inference.grid import Grid
-from catreport.inference.pairs import pairs
+from catreport.inference.pairwise import pairs
 from catreport.results.model import Averaging, Mean, Pair, Slope
 
 

@@ -20,7 +20,7 @@ MOST_QUANTILES = 14  # past so many different df, quantiles are interpolated
 
 
 @dataclass(frozen=True)
-class Family:
+class Comparisons:
     """Rows without a test are no members."""
 
     estimates: Estimates

@@ -12,7 +12,7 @@ from catreport.fit.rank import TOLERANCE
 from catreport.inference.categories import category_probabilities
 from catreport.inference.estimates import as_means, as_tests, critical, estimate_means, from_images, images_of
 from catreport.inference.grid import Grid
-from catreport.inference.multiplicity import Family
+from catreport.inference.multiplicity import Comparisons
 from catreport.results.model import Contrast, Prediction
 
 
@@ -31,7 +31,7 @@ def contrasts(fit: Fit) -> Iterator[Contrast]:
     method = "sidak" if fit.plan.options.adjust in ("tukey", "dunnett") else fit.plan.options.adjust
     units = (images.spread / estimates.se[:, None])[np.isfinite(estimates.se)]
     rank = int(np.linalg.matrix_rank(units, TOLERANCE)) if len(units) else 0
-    family = Family(estimates, method, rank, lambda: images.spread)
+    family = Comparisons(estimates, method, rank, lambda: images.spread)
     tests = as_tests(estimates, family.multipliers(fit.plan.alpha), family.p(), fit.scale.ratio)
     for contrast, grid, test in zip(planned, grids, tests, strict=True):
         yield {

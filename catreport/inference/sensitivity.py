@@ -11,7 +11,7 @@ from catreport.errors import InputError
 from catreport.fit.checks import thresholds
 from catreport.fit.estimator import Fit, SecondAnalysis
 from catreport.fit.rank import TOLERANCE
-from catreport.inference.terms import hypothesis_of
+from catreport.inference.term_tests import hypothesis_of
 from catreport.inference.tested import Tested, tested_tables
 from catreport.results.model import Change, Sensitivity
 from catreport.results.tables import TABLES, Row, key_of, rows_of

@@ -4,9 +4,9 @@ from typing import TypedDict
 
 from catreport.fit.estimator import Fit
 from catreport.inference import marginal
-from catreport.inference.coefficients import coefficients
+from catreport.inference.coded_coefficients import coefficients
 from catreport.inference.requested import contrasts
-from catreport.inference.terms import term_tests
+from catreport.inference.term_tests import term_tests
 from catreport.results.model import Coefficient, Contrast, Pair, Slope, TermTest
 
 

@@ -19,8 +19,8 @@ from catreport.publish.project import Datasets, Project
 from catreport.publish.request import BuildRequest, Progress
 from catreport.publish.results_file import decode
 from catreport.publish.tasks import fit_comparison, fit_model
+from catreport.results.file_format import FORMAT, Results
 from catreport.results.plots import Plots
-from catreport.results.report import FORMAT, Results
 
 Subject = tuple[str, str]  # "models" or "comparisons", and a name
 

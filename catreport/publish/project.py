@@ -18,7 +18,7 @@ from catreport.publish.provenance import source_date, versions
 from catreport.publish.request import BuildRequest
 from catreport.publish.style import Style, wording_of
 from catreport.render.outputs import require
-from catreport.results.report import Provenance
+from catreport.results.file_format import Provenance
 lazy from catreport.document.manuscript.sources import read_manuscript
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from catreport.publish.folder_layout import RESULTS
 from catreport.publish.results_file import encode
 from catreport.publish.style import Style, wording_of
 from catreport.render.outputs import render, side_files
+from catreport.results.file_format import Results
 from catreport.results.plots import Plots
-from catreport.results.report import Results
 from catreport.wording.meanings import explain
 
 

@@ -7,8 +7,8 @@ from typing import Any, Literal, TypedDict
 from catreport.config.families import OUTCOME_KINDS
 from catreport.publish.comparable_rows import ComparableRow, Scale, comparable_rows, comparable_steps
 from catreport.publish.row_jumps import jumps
+from catreport.results.file_format import Provenance, Results
 from catreport.results.model import FactorInfo, ModelResults
-from catreport.results.report import Provenance, Results
 
 FORMAT = 1
 NOISE = 1e-6  # in standard errors: what a change of row order can do to an iterated fit

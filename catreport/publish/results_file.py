@@ -7,7 +7,7 @@ lazy from pydantic_core import from_json, to_json
 
 from catreport.errors import InputError
 from catreport.publish.folder_layout import INDEX_DATA, RESULTS
-from catreport.results.report import FORMAT, Results
+from catreport.results.file_format import FORMAT, Results
 
 ANY = "*"
 NUMBER = (int, float, type(None))

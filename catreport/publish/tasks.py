@@ -16,7 +16,7 @@ def fit_model(plan: Plan) -> bytes:
 
 
 def fit_comparison(title: str | None, plans: list[Plan]) -> bytes:
-    from catreport.inference.comparison import compare
+    from catreport.inference.model_comparison import compare
 
     with one_thread():
         return encode(compare(title, plans))

@@ -15,7 +15,7 @@ LOG_OF_BASE = {"log": 1.0, "log2": np.log(2), "log10": np.log(10)}
 
 
 @dataclass(frozen=True)
-class Scale:
+class OutcomeScale:
     """A link, or a function that the formula applies to the outcome."""
 
     link: Link
@@ -47,8 +47,8 @@ def one(back: Transform, value: float) -> float:
         return float(np.minimum(back(np.array([value], float)), 1e130)[0])
 
 
-def scale_of(model: ModelResults) -> Scale:
+def scale_of(model: ModelResults) -> OutcomeScale:
     outcome = model["outcome"]
     numeric = model["numerics"].get(outcome["column"])
     signed = bool(numeric and (numeric["scale"] or numeric["min"] < 0))
-    return Scale(model["method"]["link"], outcome["function"], outcome["power"], signed)
+    return OutcomeScale(model["method"]["link"], outcome["function"], outcome["power"], signed)

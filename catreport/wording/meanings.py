@@ -37,11 +37,18 @@ class Contrast:
         return replace(self, reading=Difference(plus, other, 0.5))
 
 
-def parts_of(v: Vocabulary, weights: Weights, names: Mapping[str, str]) -> tuple[list[Contrast], list[Contrast]]:
+def parts_of(
+    vocabulary: Vocabulary, weights: Weights, names: Mapping[str, str]
+) -> tuple[list[Contrast], list[Contrast]]:
     """The factors that the weights compare, and those that they hold at a level or average over."""
     parts = [
         Contrast(
-            v.label(factor), v.styles[factor], v.reading(factor, row), names.get(factor), factor, v.level_unit(factor)
+            vocabulary.label(factor),
+            vocabulary.styles[factor],
+            vocabulary.reading(factor, row),
+            names.get(factor),
+            factor,
+            vocabulary.level_unit(factor),
         )
         for factor, row in weights.items()
     ]
@@ -54,80 +61,90 @@ def held_levels(held: list[Contrast]) -> dict[str, str]:
     return {factor: blend.levels[0] for factor, blend in readings if isinstance(blend, Blend) and blend.how == "level"}
 
 
-def siblings(v: Vocabulary, row: Coefficient, atom: str) -> list[str]:
+def siblings(vocabulary: Vocabulary, row: Coefficient, atom: str) -> list[str]:
     """The other functions of the atom's column that bear on this coefficient."""
-    return v.siblings(atom, [*row["per"], *(name for name, weights in row["weights"].items() if is_contrast(weights))])
+    return vocabulary.siblings(
+        atom, [*row["per"], *(name for name, weights in row["weights"].items() if is_contrast(weights))]
+    )
 
 
-def zeroed(v: Vocabulary, row: Coefficient) -> list[str]:
-    return [*row["at_zero"], *(atom for atom in row["per"] if is_tangent(v, row, atom))]
+def zeroed(vocabulary: Vocabulary, row: Coefficient) -> list[str]:
+    return [*row["at_zero"], *(atom for atom in row["per"] if is_tangent(vocabulary, row, atom))]
 
 
-def is_tangent(v: Vocabulary, row: Coefficient, atom: str) -> bool:
+def is_tangent(vocabulary: Vocabulary, row: Coefficient, atom: str) -> bool:
     """Beside its own higher powers, a number's coefficient is its slope at zero."""
-    atoms, others = v.model["atoms"], siblings(v, row, atom)
+    atoms, others = vocabulary.model["atoms"], siblings(vocabulary, row, atom)
     return bool(others) and not atoms[atom]["function"] and all(atoms[other]["power"] > 1 for other in others)
 
 
-def conditions(v: Vocabulary, held: list[Contrast], at_zero: list[str], brief: bool = False) -> Markup:
+def conditions(vocabulary: Vocabulary, held: list[Contrast], at_zero: list[str], brief: bool = False) -> Markup:
     """Where a coefficient holds, such as "at low tension, with age at 0 years"."""
     if not held and not at_zero:
         return Markup()
     levels = held_levels(held)
     blends = [(part, part.reading) for part in held if isinstance(part.reading, Blend) and part.factor not in levels]
-    return v.wording.phrase(
+    return vocabulary.wording.phrase(
         "meanings.conditions",
-        where=v.where(levels),
+        where=vocabulary.where(levels),
         blended=[part for part, blend in blends if blend.span != "all"],
         equal=[part.label for part, blend in blends if blend.span == "all" and blend.how == "equal"],
         sampled=[part.label for part, blend in blends if blend.span == "all" and blend.how == "sample"],
-        zeros=v.zeros(at_zero),
+        zeros=vocabulary.zeros(at_zero),
         brief=brief,
     )
 
 
-def estimand(v: Vocabulary, row: Coefficient, compared: list[Contrast]) -> Markup:
+def estimand(vocabulary: Vocabulary, row: Coefficient, compared: list[Contrast]) -> Markup:
     """What a coefficient is, as a noun phrase that grows outwards from the outcome."""
-    phrase = v.linear
+    phrase = vocabulary.linear
     for depth, atom in enumerate(row["per"]):
-        beside = [] if is_tangent(v, row, atom) else siblings(v, row, atom)
+        beside = [] if is_tangent(vocabulary, row, atom) else siblings(vocabulary, row, atom)
         nested = len(row["per"]) - depth > 1 or bool(compared)
-        phrase = v.wording.phrase("meanings.slope", of=phrase, v=v, atom=atom, beside=beside, nested=nested)
+        phrase = vocabulary.wording.phrase(
+            "meanings.slope", of=phrase, v=vocabulary, atom=atom, beside=beside, nested=nested
+        )
     for depth, part in enumerate(sorted(compared, key=lambda part: part.is_trend)):
-        phrase = v.wording.phrase("meanings.contrast", of=phrase, part=part, outer=depth > 0)
+        phrase = vocabulary.wording.phrase("meanings.contrast", of=phrase, part=part, outer=depth > 0)
     return phrase
 
 
-def _describe(v: Vocabulary, row: Coefficient) -> Coefficient:
-    compared, held = parts_of(v, row["weights"], row["names"])
-    at_zero = zeroed(v, row)
-    involved = {v.column(part) for part in (*row["weights"], *row["per"], *at_zero)}
-    others = dict.fromkeys(v.label(column) for part in v.predictors if (column := v.column(part)) not in involved)
+def _describe(vocabulary: Vocabulary, row: Coefficient) -> Coefficient:
+    compared, held = parts_of(vocabulary, row["weights"], row["names"])
+    at_zero = zeroed(vocabulary, row)
+    involved = {vocabulary.column(part) for part in (*row["weights"], *row["per"], *at_zero)}
+    others = dict.fromkeys(
+        vocabulary.label(column)
+        for part in vocabulary.predictors
+        if (column := vocabulary.column(part)) not in involved
+    )
     differences = [part.reading for part in compared if isinstance(part.reading, Difference)]
     whole = len(differences) == len(compared) and all(each.scale == 1 and not each.is_half for each in differences)
-    facts: dict[str, Any] = {"v": v, "row": row, "compared": compared}
-    meaning = v.wording.say(
+    facts: dict[str, Any] = {"v": vocabulary, "row": row, "compared": compared}
+    meaning = vocabulary.wording.say(
         "meanings.meaning",
-        estimand=estimand(v, row, compared),
-        conditions=conditions(v, held, at_zero),
+        estimand=estimand(vocabulary, row, compared),
+        conditions=conditions(vocabulary, held, at_zero),
         others=list(others),
-        whole=whole and not any(siblings(v, row, atom) for atom in row["per"]),
+        whole=whole and not any(siblings(vocabulary, row, atom) for atom in row["per"]),
         **facts,
     )
     own = held_levels([part for part in held if part.factor in row["own"]])
     rest = [part for part in held if part.factor not in own]
     if row["kind"] == "mean" and (own or len(rest) + len(at_zero) > 1):
         rest, at_zero = [], []  # too long for a label; the table's note gives the meaning
-    label = v.wording.say("meanings.label", own=own, conditions=conditions(v, rest, at_zero, brief=True), **facts)
+    label = vocabulary.wording.say(
+        "meanings.label", own=own, conditions=conditions(vocabulary, rest, at_zero, brief=True), **facts
+    )
     return {**row, "label": legible(label), "meaning": legible(meaning)}
 
 
 def explain(wording: Wording, model: ModelResults) -> ModelResults:
     """The model with every coefficient's `label` and `meaning` filled in."""
-    v = Vocabulary(wording, model)
+    vocabulary = Vocabulary(wording, model)
     explained = model.copy()
     for table in ("coefficients", "left_out", "fillers"):
-        explained[table] = [_describe(v, row) for row in model[table]]
+        explained[table] = [_describe(vocabulary, row) for row in model[table]]
     return explained
 
 

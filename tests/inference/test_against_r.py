@@ -15,7 +15,7 @@ from catreport.config.load import load_config
 from catreport.data.dataset import load_dataset
 from catreport.data.sampling import draw_sample
 from catreport.inference.analysis import analyse
-from catreport.inference.comparison import compare
+from catreport.inference.model_comparison import compare
 
 HERE = Path(__file__).parent
 REFERENCE = json.loads((HERE / "reference.json").read_text())

@@ -4,7 +4,7 @@ from scipy import integrate, stats
 
 from catreport.inference.dunnett import largest_t_tail
 from catreport.inference.estimates import Estimates
-from catreport.inference.multiplicity import Family
+from catreport.inference.multiplicity import Comparisons
 from catreport.inference.tukey import studentized_range_tail
 
 pytestmark = pytest.mark.quick
@@ -43,7 +43,7 @@ def test_dunnett_agrees_with_the_integral_for_equal_groups(size, tolerance):
 )
 def test_what_cannot_be_estimated_is_no_member_of_the_family(method, expected):
     z = stats.norm.isf(np.array([0.01, 0.02, np.nan, 0.04]) / 2)
-    family = Family(Estimates(z, z / z, np.full(4, np.inf)), method, 3, lambda: np.eye(4))
+    family = Comparisons(Estimates(z, z / z, np.full(4, np.inf)), method, 3, lambda: np.eye(4))
     np.testing.assert_allclose(family.p(), expected)
     np.testing.assert_allclose(family.multipliers(0.05), stats.norm.isf(0.05 / 6))
 
@@ -52,7 +52,7 @@ def test_what_cannot_be_estimated_is_no_member_of_the_family(method, expected):
 def test_each_row_is_adjusted_on_its_own_df(size):
     t, df = np.linspace(1, 4, size), np.geomspace(1.3, 900, size)
     some = slice(None, None, size // 3)
-    tukey, scheffe = (Family(Estimates(t, np.ones(size), df), method, 9, None) for method in ("tukey", "scheffe"))
+    tukey, scheffe = (Comparisons(Estimates(t, np.ones(size), df), method, 9, None) for method in ("tukey", "scheffe"))
     tails = np.minimum(stats.studentized_range.sf(t[some] * 2**0.5, 10, df[some]), 2 * size * stats.t.sf(t, df)[some])
     np.testing.assert_allclose(tukey.p()[some], tails, rtol=1e-6)
     reached = stats.studentized_range.sf(tukey.multipliers(0.05)[some] * 2**0.5, 10, df[some])

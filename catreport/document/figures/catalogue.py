@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 
 from catreport.document.blocks import Figure
-from catreport.document.figures.descriptives import correlations_figure, counts_figure
-from catreport.document.figures.diagnostics import diagnostics_figure
+from catreport.document.figures.descriptive_plots import correlations_figure, counts_figure
 from catreport.document.figures.forest import coefficients_figure, effects, pairs_figure
-from catreport.document.figures.means import means_figure
+from catreport.document.figures.mean_plots import means_figure
 from catreport.document.figures.probabilities import probabilities_figure
-from catreport.document.figures.slopes import slopes_figure
+from catreport.document.figures.residual_plots import diagnostics_figure
+from catreport.document.figures.slope_plots import slopes_figure
 from catreport.document.figures.subject import Subject, ranked, readable
 from catreport.results.model import Mean, ModelResults, Pair, Probability
 from catreport.results.plots import Plots

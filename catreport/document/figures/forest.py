@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from catreport.document.blocks import Figure
-from catreport.document.figures.estimates import centres, draw_estimates, limits, mark_gaps
+from catreport.document.figures.estimate_marks import centres, draw_estimates, limits, mark_gaps
 from catreport.document.figures.layout.bands import Categories, rows
 from catreport.document.figures.layout.canvas import HEIGHT, Canvas
 from catreport.document.figures.layout.palette import REFERENCE, SERIES

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from catreport.document.blocks import Figure
 from catreport.document.drawing import Pen
 from catreport.document.figures.cells import Cells, fitting_width
-from catreport.document.figures.estimates import dodges, draw_estimates, join_estimates, limits, mark_gaps
+from catreport.document.figures.estimate_marks import dodges, draw_estimates, join_estimates, limits, mark_gaps
 from catreport.document.figures.layout.bands import Bands, bands, rows
 from catreport.document.figures.layout.canvas import Canvas
 from catreport.document.figures.layout.legend import Key, legend

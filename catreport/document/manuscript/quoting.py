@@ -14,8 +14,8 @@ from catreport.document.manuscript.names import OF_COMPARISON, OF_MODEL, PIECES,
 from catreport.document.manuscript.numbering import Float, rewritten
 from catreport.document.manuscript.sources import Source
 from catreport.errors import InputError, ProblemCollector, suggestion
+from catreport.results.file_format import Results
 from catreport.results.model import Change, ModelResults, Sensitivity
-from catreport.results.report import Results
 from catreport.results.tables import Row, changed_row, key_of
 from catreport.wording.sentences import Wording
 from catreport.wording.text import Run, Text
@@ -121,8 +121,8 @@ class Quoter:
         speaker = f"{owner}.{row['larger']}" if kind == "step" else owner
         model = self.models.get(speaker) or next(iter(self.models.values()))
         changes = _second_verdicts(model, row) if piece in (None, "test", "p") else []
-        v = Vocabulary(self.wording, model)
-        return self.wording.say("manuscript.quote", v=v, kind=kind, row=row, piece=piece, changes=changes)
+        vocabulary = Vocabulary(self.wording, model)
+        return self.wording.say("manuscript.quote", v=vocabulary, kind=kind, row=row, piece=piece, changes=changes)
 
     def _respelt(self, owner: str, kind: str, which: str, named: Iterable[tuple[str, Row]]) -> list[tuple[str, Row]]:
         model = self.models.get(owner)

@@ -8,7 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from catreport.document.blocks import Block
-from catreport.document.sections.page import Page, grouped, paragraph
+from catreport.document.sections.model_view import ModelView, grouped, paragraph
 from catreport.results.model import Change, Sensitivity
 from catreport.results.tables import changed_row, key_of
 
@@ -25,13 +25,13 @@ class Changed:
     after: Change
 
 
-def beside(page: Page, analysis: Sensitivity, changes: list[Change]) -> list[Changed]:
-    return [Changed(analysis, change["table"], changed_row(page.model, change), change) for change in changes]
+def beside(view: ModelView, analysis: Sensitivity, changes: list[Change]) -> list[Changed]:
+    return [Changed(analysis, change["table"], changed_row(view.model, change), change) for change in changes]
 
 
-def changes_in(page: Page, rows: Sequence[Mapping[str, Any]] | None = None) -> list[Changed]:
+def changes_in(view: ModelView, rows: Sequence[Mapping[str, Any]] | None = None) -> list[Changed]:
     """The changes to these very rows of the model, or else to any."""
-    found = [each for analysis in page.model["sensitivity"] for each in beside(page, analysis, analysis["changes"])]
+    found = [each for analysis in view.model["sensitivity"] for each in beside(view, analysis, analysis["changes"])]
     if rows is None or not found:
         return found
     wanted = set(map(key_of, rows))
@@ -42,18 +42,18 @@ def by_analysis(changes: list[Changed]) -> list[list[Changed]]:
     return list(grouped(changes, lambda change: change.analysis["method"]).values())
 
 
-def flagged(page: Page, rows: Sequence[Mapping[str, Any]]) -> list[Block]:
+def flagged(view: ModelView, rows: Sequence[Mapping[str, Any]]) -> list[Block]:
     """The caution that follows the sentences about these rows."""
-    said = [page.say("checks.flag", changes=each, most=MOST_LISTED) for each in by_analysis(changes_in(page, rows))]
+    said = [view.say("checks.flag", changes=each, most=MOST_LISTED) for each in by_analysis(changes_in(view, rows))]
     return paragraph(*said, style="caution")
 
 
-def marks(page: Page, rows: Sequence[Mapping[str, Any]]) -> tuple[list[str], list[Markup]]:
+def marks(view: ModelView, rows: Sequence[Mapping[str, Any]]) -> tuple[list[str], list[Markup]]:
     """Each row's note letters, and the specific notes that explain them."""
     letters: dict[Hashable, list[str]] = {}
     notes = []
-    for letter, changes in zip(ascii_lowercase, by_analysis(changes_in(page, rows)), strict=False):
-        notes.append(page.say("checks.mark", letter=letter, analysis=changes[0].analysis))
+    for letter, changes in zip(ascii_lowercase, by_analysis(changes_in(view, rows)), strict=False):
+        notes.append(view.say("checks.mark", letter=letter, analysis=changes[0].analysis))
         for change in changes:
             letters.setdefault(key_of(change.before), []).append(letter)
     return [",".join(letters.get(key_of(row), [])) if letters else "" for row in rows], notes

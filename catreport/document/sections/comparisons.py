@@ -9,7 +9,7 @@ from markupsafe import Markup
 from catreport.document.blocks import Block, Table
 from catreport.document.sections import tabulate
 from catreport.document.sections.means import named_cells, shown
-from catreport.document.sections.page import Page, grouped, owners_of, paragraph
+from catreport.document.sections.model_view import ModelView, grouped, owners_of, paragraph
 from catreport.document.sections.tabulate import Series, series
 from catreport.results.comparison import Comparison, Shift
 from catreport.results.model import Coefficient
@@ -20,48 +20,55 @@ MOST_SHIFTS = 3
 MOST_WITH_INTERVALS = 3  # more models than this get standard errors, which are narrower
 
 
-def section(name: str, comparison: Comparison, pages: Sequence[Page]) -> list[Block]:
+def section(name: str, comparison: Comparison, views: Sequence[ModelView]) -> list[Block]:
     """`pages` are those of the comparison's own fits."""
-    first, owners = pages[0], owners_of(pages)
-    called = {page.name: page.called for page in pages}
-    tables = [_side_by_side(name, comparison, pages)]
-    refitted = any(page.model["flow"]["unshared"] for page in pages)
+    first, owners = views[0], owners_of(views)
+    called = {view.name: view.called for view in views}
+    tables = [_side_by_side(name, comparison, views)]
+    refitted = any(view.model["flow"]["unshared"] for view in views)
     said = [first.say("comparisons.opening", models=owners, refitted=refitted, table=tables[0].key)]
     if comparison["same_fit"]:
-        tables += [_means(name, pages)] if first.model["means"] else []
+        tables += [_means(name, views)] if first.model["means"] else []
         said.append(first.say("comparisons.same_fit", tables=[table.key for table in tables[1:]]))
     if comparison["steps"]:
-        tables.append(_steps(name, comparison, pages))
-        by_name = {page.name: page for page in pages}
+        tables.append(_steps(name, comparison, views))
+        by_name = {view.name: view for view in views}
         said += [
             by_name[step["larger"]].say("comparisons.step", step=step, called=called) for step in comparison["steps"]
         ]
         said.append(first.say("comparisons.steps", table=tables[-1].key, several=len(comparison["steps"]) > 1))
     tested = [{step["smaller"], step["larger"]} for step in comparison["steps"]]
-    if not _share_an_outcome(pages):
+    if not _share_an_outcome(views):
         said.append(first.say("comparisons.incomparable"))
     elif not comparison["same_fit"]:
-        apart = [two for two in pairwise(pages) if {page.name for page in two} not in tested]
+        apart = [two for two in pairwise(views) if {view.name for view in two} not in tested]
         said += [first.say("comparisons.untested", models=owners_of(two)) for two in apart]
-    if not comparison["same_fit"] and _share_an_outcome(pages) and all("aic" in page.model["fit"] for page in pages):
-        aic = min(pages, key=lambda page: page.model["fit"]["aic"])
-        bic = min(pages, key=lambda page: page.model["fit"]["bic"])
+    if not comparison["same_fit"] and _share_an_outcome(views) and all("aic" in view.model["fit"] for view in views):
+        aic = min(views, key=lambda view: view.model["fit"]["aic"])
+        bic = min(views, key=lambda view: view.model["fit"]["bic"])
         said.append(first.say("comparisons.criteria", aic=aic.called, bic=bic.called))
-    return [*paragraph(*said), *paragraph(*_shifts(comparison, first, pages[-1])), *tables]
+    return [*paragraph(*said), *paragraph(*_shifts(comparison, first, views[-1])), *tables]
 
 
-def _share_an_outcome(pages: Sequence[Page]) -> bool:
+def _share_an_outcome(views: Sequence[ModelView]) -> bool:
     """Information criteria compare only likelihoods of the same values, and no density with a probability."""
 
-    def values(page: Page) -> tuple[object, ...]:
-        y = page.model["outcome"]
-        divisor = page.model["numerics"][y["column"]]["divisor"] if not y["levels"] else 1
-        return y["column"], y["function"], y["power"], y["trials"], divisor, page.v.scale.replace("rate", "count")
+    def values(view: ModelView) -> tuple[object, ...]:
+        y = view.model["outcome"]
+        divisor = view.model["numerics"][y["column"]]["divisor"] if not y["levels"] else 1
+        return (
+            y["column"],
+            y["function"],
+            y["power"],
+            y["trials"],
+            divisor,
+            view.vocabulary.scale.replace("rate", "count"),
+        )
 
-    return len(set(map(values, pages))) == 1
+    return len(set(map(values, views))) == 1
 
 
-def _shifts(comparison: Comparison, first: Page, last: Page) -> list[Markup]:
+def _shifts(comparison: Comparison, first: ModelView, last: ModelView) -> list[Markup]:
     def rows(shift: Shift) -> tuple[Coefficient, Coefficient]:
         return first.model["coefficients"][shift["before"]], last.model["coefficients"][shift["after"]]
 
@@ -75,64 +82,68 @@ def _shifts(comparison: Comparison, first: Page, last: Page) -> list[Markup]:
     return [last.say("comparisons.shifts", terms=comparison["adjusted_for"], moves=moves, many=many)]
 
 
-def _side_by_side(name: str, comparison: Comparison, pages: Sequence[Page]) -> Table:
-    first, roomy = pages[0], len(pages) <= MOST_WITH_INTERVALS
-    by_label = [_by_label(page, comparison["same_fit"], roomy) for page in pages]
+def _side_by_side(name: str, comparison: Comparison, views: Sequence[ModelView]) -> Table:
+    first, roomy = views[0], len(views) <= MOST_WITH_INTERVALS
+    by_label = [_by_label(view, comparison["same_fit"], roomy) for view in views]
     labels = list(dict.fromkeys(each for rows in by_label for each in rows))
-    fits = [key for key in FIT_STATISTICS if any(key in page.model["fit"] for page in pages)]
-    fits = [key for key in fits if key.endswith("r2") or _share_an_outcome(pages)]
-    heads = [first.wording.phrase("tables.head", name=key, alpha=first.v.alpha) for key in fits]
+    fits = [key for key in FIT_STATISTICS if any(key in view.model["fit"] for view in views)]
+    fits = [key for key in fits if key.endswith("r2") or _share_an_outcome(views)]
+    heads = [first.wording.phrase("tables.head", name=key, alpha=first.vocabulary.alpha) for key in fits]
     columns = [tabulate.stub(first, "coefficient", [*labels, *heads])]
-    for page, rows in zip(pages, by_label, strict=True):
-        for index, column in enumerate(_model_columns(page, list(rows.values()), roomy)):
+    for view, rows in zip(views, by_label, strict=True):
+        for index, column in enumerate(_model_columns(view, list(rows.values()), roomy)):
             cells = dict(zip(rows, column.cells, strict=True))
-            summary = [_statistic(page, key) if index == 0 else "" for key in fits]
+            summary = [_statistic(view, key) if index == 0 else "" for key in fits]
             columns.append(Series(column.column, [*(cells.get(each, "") for each in labels), *summary]))
-    alike = grouped(pages, lambda page: page.say("tables.compared", ratios=roomy and page.v.ratios))
-    ratios = {page.v.ratio: page.v for page in pages if roomy and page.v.ratios}
+    alike = grouped(views, lambda view: view.say("tables.compared", ratios=roomy and view.vocabulary.ratios))
+    ratios = {view.vocabulary.ratio: view.vocabulary for view in views if roomy and view.vocabulary.ratios}
     quantities = {quantity: owners_of(same) for quantity, same in alike.items()}
     note = first.say("tables.comparison_note", quantities=quantities, ratios=list(ratios.values()))
     title = first.wording.phrase("tables.comparison_title")
-    return tabulate.table(first, f"{name}.table.comparison", title, columns, [note], owners=owners_of(pages))
+    return tabulate.table(first, f"{name}.table.comparison", title, columns, [note], owners=owners_of(views))
 
 
-def _by_label(page: Page, same_fit: bool, roomy: bool) -> dict[str, Coefficient]:
+def _by_label(view: ModelView, same_fit: bool, roomy: bool) -> dict[str, Coefficient]:
     """Nested models' intercepts share a row. Among ratios, an intercept has no place."""
-    intercept = str(page.wording.phrase("tables.head", name="intercept", alpha=page.v.alpha))
-    rows = [row for row in page.model["coefficients"] if not (roomy and page.v.ratios and row["kind"] == "mean")]
+    intercept = str(view.wording.phrase("tables.head", name="intercept", alpha=view.vocabulary.alpha))
+    rows = [
+        row for row in view.model["coefficients"] if not (roomy and view.vocabulary.ratios and row["kind"] == "mean")
+    ]
     return {intercept if row["term"] == "Intercept" and not same_fit else row["label"]: row for row in rows}
 
 
-def _statistic(page: Page, key: str) -> str:
-    fit: Mapping[str, Any] = page.model["fit"]
+def _statistic(view: ModelView, key: str) -> str:
+    fit: Mapping[str, Any] = view.model["fit"]
     write = numbers.share if key.endswith("r2") else numbers.number
-    return write(fit[key], page.wording.decimals) if key in fit else ""
+    return write(fit[key], view.wording.decimals) if key in fit else ""
 
 
-def _model_columns(page: Page, rows: list[Coefficient], intervals: bool) -> list[Series]:
-    ratios = page.v.ratios and intervals
+def _model_columns(view: ModelView, rows: list[Coefficient], intervals: bool) -> list[Series]:
+    ratios = view.vocabulary.ratios and intervals
     estimates = [row.get("back") or tabulate.NOTHING for row in rows] if ratios else rows
-    decimals = tabulate.places(page, estimates, int(ratios), one_unit=False)
+    decimals = tabulate.places(view, estimates, int(ratios), one_unit=False)
     cells = [
         tabulate.values(estimates, "estimate", decimals),
         tabulate.intervals(estimates, decimals) if intervals else tabulate.values(rows, "se", decimals),
-        tabulate.p_values(page, rows).cells,
+        tabulate.p_values(view, rows).cells,
     ]
-    heads = [page.say("tables.ratio_head") if ratios else "b", "ci" if intervals else "se", "p"]
-    return [series(page, head, each, page.called) for head, each in zip(heads, cells, strict=True)]
+    heads = [view.say("tables.ratio_head") if ratios else "b", "ci" if intervals else "se", "p"]
+    return [series(view, head, each, view.called) for head, each in zip(heads, cells, strict=True)]
 
 
-def _steps(name: str, comparison: Comparison, pages: Sequence[Page]) -> Table:
-    first, steps, decimals = pages[0], comparison["steps"], pages[0].wording.decimals
-    by_name = {page.name: page for page in pages}
+def _steps(name: str, comparison: Comparison, views: Sequence[ModelView]) -> Table:
+    first, steps, decimals = views[0], comparison["steps"], views[0].wording.decimals
+    by_name = {view.name: view for view in views}
     larger = [by_name[step["larger"]] for step in steps]
-    names = [f"{by_name[step['smaller']].number} → {page.number}" for step, page in zip(steps, larger, strict=True)]
-    added = [Markup(", ").join(map(page.v.term, step["added"])) for step, page in zip(steps, larger, strict=True)]
+    names = [f"{by_name[step['smaller']].number} → {view.number}" for step, view in zip(steps, larger, strict=True)]
+    added = [
+        Markup(", ").join(map(view.vocabulary.term, step["added"])) for step, view in zip(steps, larger, strict=True)
+    ]
     columns = [tabulate.stub(first, "models", names), tabulate.stub(first, "added", added)]
     if any("delta_r2" in step for step in steps):
-        columns.append(series(first, "r2", [_statistic(page, "r2") for page in larger]))
+        columns.append(series(first, "r2", [_statistic(view, "r2") for view in larger]))
         columns.append(series(first, "delta_r2", [numbers.explained(step.get("delta_r2"), decimals) for step in steps]))
-    heads = {"f" if page.model["method"]["statistic"] == "t" else "chi2" for page in larger}
+    heads = {"f" if view.model["method"]["statistic"] == "t" else "chi2" for view in larger}
     degrees = [
         ", ".join(numbers.degrees(df) for df in (step["df"], step["df_resid"]) if df is not None) for step in steps
     ]
@@ -141,26 +152,26 @@ def _steps(name: str, comparison: Comparison, pages: Sequence[Page]) -> Table:
         series(first, "df", degrees, align="center"),
         tabulate.p_values(first, steps),
         *(
-            series(first, key, [_statistic(page, key) for page in larger])
+            series(first, key, [_statistic(view, key) for view in larger])
             for key in ("aic", "bic")
             if key in first.model["fit"]
         ),
     ]
-    tests = {test: owners_of(same) for test, same in grouped(larger, lambda page: page.model["method"]["test"]).items()}
+    tests = {test: owners_of(same) for test, same in grouped(larger, lambda view: view.model["method"]["test"]).items()}
     title, note = first.wording.phrase("tables.steps_title"), first.say("tables.steps_note", tests=tests)
-    return tabulate.table(first, f"{name}.table.steps", title, columns, [note], owners=owners_of(pages))
+    return tabulate.table(first, f"{name}.table.steps", title, columns, [note], owners=owners_of(views))
 
 
-def _means(name: str, pages: Sequence[Page]) -> Table:
-    first = pages[0]
+def _means(name: str, views: Sequence[ModelView]) -> Table:
+    first = views[0]
     cells, groups = named_cells(first, first.model["means"])
     order = [frozenset(row["levels"].items()) for row in first.model["means"]]
     columns = [cells]
-    for page in pages:
-        means = {frozenset(row["levels"].items()): shown(row) for row in page.model["means"]}
+    for view in views:
+        means = {frozenset(row["levels"].items()): shown(row) for row in view.model["means"]}
         rows = [means.get(cell, tabulate.NOTHING) for cell in order]
-        values = tabulate.values(rows, "estimate", tabulate.places(page, rows), page.v.scale == "odds")
-        columns.append(series(page, page.called, values))
+        values = tabulate.values(rows, "estimate", tabulate.places(view, rows), view.vocabulary.scale == "odds")
+        columns.append(series(view, view.called, values))
     title, note = first.wording.phrase("tables.comparison_means_title"), first.say("tables.comparison_means_note")
     key = f"{name}.table.comparison_means"
-    return tabulate.table(first, key, title, columns, [note], groups=groups, owners=owners_of(pages))
+    return tabulate.table(first, key, title, columns, [note], groups=groups, owners=owners_of(views))

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from markupsafe import Markup
 
 from catreport.document.blocks import Column, Row, Table
-from catreport.document.sections.page import Page
+from catreport.document.sections.model_view import ModelView
 from catreport.wording import numbers
 from catreport.wording.grammar import capitalized
 from catreport.wording.sentences import styled
@@ -26,31 +26,31 @@ class Series:
 
 
 def series(
-    page: Page,
+    view: ModelView,
     head: str | Text,
     cells: Iterable[str],
     spanner: str | Text = "",
     align: Literal["left", "center", "decimal"] = "decimal",
 ) -> Series:
     """`head` and `spanner` are a label as Markup, a `level_head`, or else names that the macro `tables.head` knows."""
-    return Series(Column(_head(page, head), align, _head(page, spanner)), list(cells))
+    return Series(Column(_head(view, head), align, _head(view, spanner)), list(cells))
 
 
-def stub(page: Page, head: str, cells: Iterable[str], levels: bool = False) -> Series:
+def stub(view: ModelView, head: str, cells: Iterable[str], levels: bool = False) -> Series:
     """Cells start with a capital, unless they start with `levels`, whose case may be all that tells them apart."""
-    return series(page, head, cells if levels else map(capitalized, cells), align="left")
+    return series(view, head, cells if levels else map(capitalized, cells), align="left")
 
 
 def level_head(level: str) -> Text:
     return (Run(level),)
 
 
-def _head(page: Page, head: str | Text) -> Text:
+def _head(view: ModelView, head: str | Text) -> Text:
     if isinstance(head, tuple):
         return head
     if isinstance(head, Markup) or not head:
         return styled(str(capitalized(head)))
-    return page.wording.say("tables.head", name=head, alpha=page.v.alpha)
+    return view.wording.say("tables.head", name=head, alpha=view.vocabulary.alpha)
 
 
 def _cell(text: str) -> Text:
@@ -59,9 +59,9 @@ def _cell(text: str) -> Text:
     return (Run(text),) if text else ()
 
 
-def places(page: Page, rows: Rows, null: float = 0, one_unit: bool = True) -> list[int]:
+def places(view: ModelView, rows: Rows, null: float = 0, one_unit: bool = True) -> list[int]:
     """Each row's decimals: the same throughout where the rows share a unit."""
-    decimals = page.wording.decimals
+    decimals = view.wording.decimals
     if one_unit:
         return [numbers.column_decimals(rows, decimals, null)] * len(rows)
     return [numbers.row_decimals(row, decimals, null) for row in rows]
@@ -76,34 +76,34 @@ def intervals(rows: Rows, decimals: Sequence[int], probability: bool = False) ->
     return [numbers.interval(row, each, probability) for row, each in zip(rows, decimals, strict=True)]
 
 
-def estimates(page: Page, rows: Rows, head: str, one_unit: bool = True) -> list[Series]:
+def estimates(view: ModelView, rows: Rows, head: str, one_unit: bool = True) -> list[Series]:
     """The estimate, its standard error and its interval; for a ratio, the interval is the ratio's."""
-    decimals = places(page, rows, 0, one_unit)
-    columns = [series(page, head, values(rows, "estimate", decimals)), series(page, "se", values(rows, "se", decimals))]
-    if not page.v.ratios:
-        return [*columns, series(page, "ci", intervals(rows, decimals))]
+    decimals = places(view, rows, 0, one_unit)
+    columns = [series(view, head, values(rows, "estimate", decimals)), series(view, "se", values(rows, "se", decimals))]
+    if not view.vocabulary.ratios:
+        return [*columns, series(view, "ci", intervals(rows, decimals))]
     ratios = [row.get("back") or NOTHING for row in rows]
-    decimals = places(page, ratios, 1, one_unit=False)
+    decimals = places(view, ratios, 1, one_unit=False)
     shown = values(ratios, "estimate", decimals), intervals(ratios, decimals)
     # The antilog of an intercept is no ratio.
     ratio, ci = (["" if row.get("kind") == "mean" else x for row, x in zip(rows, each, strict=True)] for each in shown)
-    return [*columns, series(page, page.say("tables.ratio_head"), ratio), series(page, "ci", ci)]
+    return [*columns, series(view, view.say("tables.ratio_head"), ratio), series(view, "ci", ci)]
 
 
-def tests(page: Page, rows: Rows, marks: Sequence[str] = ()) -> list[Series]:
+def tests(view: ModelView, rows: Rows, marks: Sequence[str] = ()) -> list[Series]:
     """t or z, and p. Degrees of freedom get a column where they differ, and else go in the note."""
-    statistics = [numbers.number(row["statistic"], page.wording.decimals) for row in rows]
-    columns = [series(page, page.model["method"]["statistic"], statistics)]
-    return [*columns, *differing_df(page, rows, "df", "df"), p_values(page, rows, marks)]
+    statistics = [numbers.number(row["statistic"], view.wording.decimals) for row in rows]
+    columns = [series(view, view.model["method"]["statistic"], statistics)]
+    return [*columns, *differing_df(view, rows, "df", "df"), p_values(view, rows, marks)]
 
 
 def _printed_df(rows: Rows, field: str) -> list[str]:
     return [numbers.degrees(None if row["p"] is None else row[field]) for row in rows]
 
 
-def differing_df(page: Page, rows: Rows, field: str, head: str) -> list[Series]:
+def differing_df(view: ModelView, rows: Rows, field: str, head: str) -> list[Series]:
     cells = _printed_df(rows, field)
-    return [series(page, head, cells)] if len({*cells} - {numbers.DASH}) > 1 else []
+    return [series(view, head, cells)] if len({*cells} - {numbers.DASH}) > 1 else []
 
 
 def shared_df(rows: Rows, field: str = "df") -> float | None:
@@ -113,17 +113,17 @@ def shared_df(rows: Rows, field: str = "df") -> float | None:
     return float(next(row[field] for row in rows if row["p"] is not None))
 
 
-def p_values(page: Page, rows: Rows, marks: Sequence[str] = ()) -> Series:
+def p_values(view: ModelView, rows: Rows, marks: Sequence[str] = ()) -> Series:
     """`marks` are the letters of specific notes, one for each row."""
-    stars, cells = page.spec.stars, []
+    stars, cells = view.spec.stars, []
     for index, row in enumerate(rows):
-        cell = numbers.p_value(row["p"], page.v.alpha, stars) + (numbers.asterisks(row["p"]) if stars else "")
+        cell = numbers.p_value(row["p"], view.vocabulary.alpha, stars) + (numbers.asterisks(row["p"]) if stars else "")
         cells.append(Markup("{}<sup>{}</sup>").format(cell, marks[index]) if marks and marks[index] else cell)
-    return series(page, "p", cells)
+    return series(view, "p", cells)
 
 
 def table(
-    page: Page,
+    view: ModelView,
     key: str,
     title: Markup,
     columns: Sequence[Series],
@@ -139,12 +139,12 @@ def table(
             rows.append(Row((_cell(capitalized(groups[index])),), spanner=True))
         group = groups[index] if groups else ""
         rows.append(Row(tuple(map(_cell, cells)), indent=bool(group)))
-    say = page.wording.phrase
+    say = view.wording.phrase
     everything = [cell for column in columns[1:] for cell in column.cells]
     general = say("tables.note", text=Markup(" ").join(note), dashes=numbers.DASH in everything)
-    starred = page.spec.stars and any(_head(page, "p") == column.column.head for column in columns)
+    starred = view.spec.stars and any(_head(view, "p") == column.column.head for column in columns)
     notes = [general, Markup(" ").join(specific), say("tables.stars") if starred else ""]
-    if owners := page.called if owners is None else owners:
+    if owners := view.called if owners is None else owners:
         title += " " + say("tables.of_models", models=owners)
     heads = tuple(column.column for column in columns)
     return Table(key, styled(str(title)), heads, tuple(rows), tuple(styled(str(note)) for note in notes if note))

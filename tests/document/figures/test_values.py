@@ -10,8 +10,8 @@ from document.figures.geometry import centres, corners, inside, marks, panels, r
 from scipy import stats
 
 from catreport.document.drawing import INK, Areas, Label, Lines, Pen
-from catreport.document.figures.diagnostics import CONTOUR
 from catreport.document.figures.layout.palette import BLUE, REFERENCE, SERIES, VERMILLION
+from catreport.document.figures.residual_plots import CONTOUR
 from catreport.wording.text import plain
 
 SPRAYS = pd.read_csv(DATA / "insect_sprays.csv")

@@ -12,7 +12,7 @@ from catreport.document.figures.layout.metrics import LEADING, width
 from catreport.document.figures.layout.palette import BLUE, MUTED, SERIES, VERMILLION, Style, tint
 from catreport.document.figures.layout.panels import Axis, panels
 from catreport.document.figures.layout.scales import linear
-from catreport.document.figures.observations import scatter
+from catreport.document.figures.raw_points import scatter
 from catreport.document.figures.subject import Subject
 from catreport.wording import numbers
 from catreport.wording.text import Text

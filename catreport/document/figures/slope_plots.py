@@ -12,8 +12,8 @@ from catreport.document.figures.layout.legend import Key, legend
 from catreport.document.figures.layout.palette import SERIES
 from catreport.document.figures.layout.panels import MOST_PANELS, Axis, grid_columns, panels
 from catreport.document.figures.layout.scales import Scale, linear, named
-from catreport.document.figures.observations import jitter, scatter
 from catreport.document.figures.outcome import outcome_scale
+from catreport.document.figures.raw_points import jitter, scatter
 from catreport.document.figures.subject import Subject
 from catreport.results.plots import Curve
 

@@ -10,7 +10,7 @@ from catreport.data.sample import Floats, Integers
 from catreport.inference.effects import cohens_d
 from catreport.inference.estimates import as_tests, as_verdicts, differences, images_of
 from catreport.inference.grid import Grid
-from catreport.inference.multiplicity import Family
+from catreport.inference.multiplicity import Comparisons
 from catreport.results.model import Pair
 
 
@@ -36,7 +36,7 @@ def pairs(grid: Grid, term: str, functions: Floats, with_d: bool = True) -> Iter
             some = estimates[index * len(level) : (index + 1) * len(level)]
             tested = np.isfinite(some.se)
             rank = len(np.union1d(level[tested], versus[tested])) - 1
-            families.append(Family(some, method, rank, partial(spread, own[level], own[versus])))
+            families.append(Comparisons(some, method, rank, partial(spread, own[level], own[versus])))
         p = np.concatenate([family.p() for family in families])
         if fit.verdicts_only:
             tests = as_verdicts(estimates, p)

@@ -9,14 +9,14 @@ from catreport.document.blocks import Figure
 from catreport.document.drawing import INK
 from catreport.document.figures.cells import Cells, fitting_width, series_factor
 from catreport.document.figures.coefficient_marks import ARROW, Marks, coefficient_marks, draw_marks
-from catreport.document.figures.estimates import centres, dodges, draw_estimates, join_estimates, limits, mark_gaps
+from catreport.document.figures.estimate_marks import centres, dodges, draw_estimates, join_estimates, limits, mark_gaps
 from catreport.document.figures.layout.bands import Bands, Categories, bands
 from catreport.document.figures.layout.canvas import Canvas
 from catreport.document.figures.layout.legend import Key, legend
 from catreport.document.figures.layout.palette import REFERENCE, SERIES, Style
 from catreport.document.figures.layout.panels import Axis
-from catreport.document.figures.observations import CROWDED, strip, violins
 from catreport.document.figures.outcome import outcome_scale
+from catreport.document.figures.raw_points import CROWDED, strip, violins
 from catreport.document.figures.subject import Subject, ranked, readable
 from catreport.results.model import Mean
 from catreport.wording import numbers

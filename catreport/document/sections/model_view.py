@@ -47,7 +47,7 @@ def model_names(wording: Wording, numbers: Iterable[int]) -> Markup:
     return wording.phrase("names.models", runs=runs, several=len(ordered) > 1)
 
 
-class Page:
+class ModelView:
     """One model. `number` is its place in the config, or None where it is the report's only model."""
 
     def __init__(
@@ -61,7 +61,7 @@ class Page:
     ) -> None:
         spec, self.in_paper = config.report, config.manuscript is not None
         self.name, self.number, self.model, self.wording, self.spec = name, number, model, wording, spec
-        self.v = Vocabulary(wording, model)
+        self.vocabulary = Vocabulary(wording, model)
         self.sections = spec.shown(name, "sections")
         self.table_kinds, self.figure_kinds = spec.shown(name, "tables"), spec.shown(name, "figures")
         self._figures = figures
@@ -79,15 +79,15 @@ class Page:
     def fit(self) -> str:
         """Equal for models that differ at most in the coding and scale of predictors, and in what is asked of them."""
         model, method = self.model, self.model["method"]
-        terms = sorted(sorted(self.v.parts(test["term"])) for test in model["terms"])
+        terms = sorted(sorted(self.vocabulary.parts(test["term"])) for test in model["terms"])
         errors = method["family"], method["se"], method["cluster"], method["correction"]
         # Centring or dropping the intercept changes the fit of some formulas, and then the likelihood shows it.
         measure = model["fit"].get("loglik", model["fit"].get("deviance"))
         goodness = self.name if measure is None else f"{measure:.9g}"
-        return repr((self.sample, terms, model["offsets"], model["outcome"], self.v.outcome, errors, goodness))
+        return repr((self.sample, terms, model["offsets"], model["outcome"], self.vocabulary.outcome, errors, goodness))
 
     def say(self, name: str, /, **values: Any) -> Markup:
-        return self.wording.phrase(name, v=self.v, **values)
+        return self.wording.phrase(name, v=self.vocabulary, **values)
 
     @property
     def opening(self) -> Markup:
@@ -101,10 +101,10 @@ class Page:
 
     def controlled(self, what: str, terms: Iterable[str], several: bool) -> Markup:
         """The sentence that says which predictors a result about these terms holds fixed, if it holds any."""
-        return self.say("results.controlled", what=what, several=several, others=self.v.controls(terms))
+        return self.say("results.controlled", what=what, several=several, others=self.vocabulary.controls(terms))
 
     def significant(self, row: Mapping[str, Any]) -> bool:
-        return row["p"] is not None and row["p"] < self.v.alpha
+        return row["p"] is not None and row["p"] < self.vocabulary.alpha
 
     def key(self, kind: str, term: str = "") -> str:
         return f"{self.name}.table.{kind}{'.' if term else ''}{term}"
@@ -130,7 +130,7 @@ class Page:
         return [block for kind in self.ordered(passages) for block in passages[kind]]
 
 
-def owners_of(pages: Sequence[Page]) -> Markup:
+def owners_of(views: Sequence[ModelView]) -> Markup:
     """The models' names, or nothing where the report has but one."""
-    numbers = [page.number for page in pages if page.number]
-    return model_names(pages[0].wording, numbers) if numbers else Markup()
+    numbers = [view.number for view in views if view.number]
+    return model_names(views[0].wording, numbers) if numbers else Markup()

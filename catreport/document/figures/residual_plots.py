@@ -13,7 +13,7 @@ from catreport.document.figures.layout.metrics import BOLD, width
 from catreport.document.figures.layout.palette import BLUE, REFERENCE, SERIES, VERMILLION, Style, tint
 from catreport.document.figures.layout.panels import Axis, Panel, panels
 from catreport.document.figures.layout.scales import Scale, linear
-from catreport.document.figures.observations import Floats, scatter, strip
+from catreport.document.figures.raw_points import Floats, scatter, strip
 from catreport.document.figures.subject import Subject
 
 TIER, LAST_TIER = 143.0, 162.0  # the last has room for a dozen rows
