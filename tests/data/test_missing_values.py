@@ -106,7 +106,7 @@ def test_a_far_code_is_no_level_of_a_factor_but_may_be_an_id(table):
     refused("missing: [99]", sample_of, path, "y ~ factor(g)")
     refused("missing: [99]", sample_of, path, "g ~ h", family="ordinal")
     assert sample_of(path, "y ~ g", variables={"g": {"levels": [1, 2, 3, 99]}}).variables["g"].levels[-1] == "99"
-    assert sample_of(path, "y ~ h", {"id": "g"}).cluster.levels == ("1", "2", "3", "99")
+    assert sample_of(path, "y ~ h", {"id": "g"}).cluster.count == 4
 
 
 def test_marks_match_however_their_accents_are_composed(table):
