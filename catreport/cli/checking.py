@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from catreport.coding.focus import requests_about
 from catreport.coding.plan import Plan
 from catreport.coding.planning import plan_model
 from catreport.coding.registry import Schemes
@@ -50,7 +51,7 @@ def planned(
         if spec.dataset in datasets:
             with findings.gathering():
                 sample = draw_sample(datasets[spec.dataset], name, spec)
-                plans[name] = plan_model(name, sample, spec, schemes, config.alpha)
+                plans[name] = plan_model(name, sample, spec, schemes, config.alpha, requests_about(config, name, ()))
     for name, comparison in config.comparisons.items():
         if plans.keys() >= set(comparison.models):
             specs = {model: config.models[model] for model in comparison.models}

@@ -22,6 +22,9 @@ class Options:
     means: Literal["sample", "equal"]
     anova: int
     adjust: Adjustment
+    adjust_contrasts: Adjustment
+    focus: tuple[str, ...]  # as declared, so perhaps empty
+    explored: frozenset[str]  # the predictors whose terms get means, pairs and slopes
     allow_slow: bool
 
 

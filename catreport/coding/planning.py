@@ -1,11 +1,12 @@
 """From a model's config and its sample to its plan."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 from catreport.coding.contrasts import Coding, code_factor
 from catreport.coding.contrasts_and_points import planned_contrast, point_of
+from catreport.coding.focus import explored
 from catreport.coding.plan import Options, Plan
 from catreport.coding.registry import Schemes
 from catreport.coding.scheme import Levels
@@ -19,7 +20,10 @@ from catreport.errors import InputError, Problem
 DEFAULT_SCHEME = "treatment"
 
 
-def plan_model(name: str, sample: Sample, spec: ModelSpec, schemes: Schemes, alpha: float) -> Plan:
+def plan_model(
+    name: str, sample: Sample, spec: ModelSpec, schemes: Schemes, alpha: float, requests: Iterable[str] | None = ()
+) -> Plan:
+    """`requests` are as `requests_about` gives them."""
     problems: list[Problem] = []
 
     @contextmanager
@@ -31,7 +35,8 @@ def plan_model(name: str, sample: Sample, spec: ModelSpec, schemes: Schemes, alp
 
     variables = [sample.variables[column] for column in sample.formula.predictors]
     factors = {variable.name: variable for variable in variables if isinstance(variable, Factor)}
-    terms = terms_within_limits(name, sample, spec, {column: len(factor.levels) for column, factor in factors.items()})
+    sizes, wanted = {column: len(factor.levels) for column, factor in factors.items()}, explored(sample, spec, requests)
+    terms = terms_within_limits(name, sample, spec, sizes, wanted)
     levels = {column: levels_of(factor, sample) for column, factor in factors.items()}
     codings, contrasts, points = {}, [], []
     for column, factor in factors.items():
@@ -56,7 +61,10 @@ def plan_model(name: str, sample: Sample, spec: ModelSpec, schemes: Schemes, alp
         else spec.se or ("CR2" if sample.cluster else "classical"),
         means=spec.means,
         anova=spec.anova,
-        adjust=spec.adjust,
+        adjust=spec.adjustments.pairs,
+        adjust_contrasts=spec.adjustments.contrasts,
+        focus=tuple(spec.focus),
+        explored=wanted,
         allow_slow=spec.allow_slow,
     )
     return Plan(name, sample, options, alpha, codings, terms, tuple(contrasts), tuple(points))

@@ -17,7 +17,9 @@ PASS_OVER_NUMBER = 100  # in those products, for each row
 TIMED_ROWS = 20_000
 
 
-def terms_within_limits(name: str, sample: Sample, spec: ModelSpec, sizes: dict[str, int]) -> tuple[TermLayout, ...]:
+def terms_within_limits(
+    name: str, sample: Sample, spec: ModelSpec, sizes: dict[str, int], explored: frozenset[str]
+) -> tuple[TermLayout, ...]:
     def require(count: int, limit: int, subject: str, things: str) -> None:
         if count > limit:
             message = f"{subject} has {count:,} {things}, and the limit is {limit:,}."
@@ -26,16 +28,19 @@ def terms_within_limits(name: str, sample: Sample, spec: ModelSpec, sizes: dict[
     for term in sample.formula.terms:
         counts, subject = [sizes[atom.column] for atom in term if atom.column in sizes], f"The term '{term_name(term)}'"
         require(prod(counts), limits.CELLS_PER_GRID, subject, "cells")
-        require(pairs_among(counts, spec), limits.PAIRS_PER_TERM, subject, "pairs")
+        if any(atom.column in explored for atom in term):
+            require(pairs_among(counts, spec), limits.PAIRS_PER_TERM, subject, "pairs")
     terms = lay_out(sample.formula, sizes)
     columns = sum(prod(sizes[factor] - 1 for factor in part.factors) for term in terms for part in term.parts)
     require(columns, limits.COLUMNS_PER_MODEL, f"The model '{name}'", "columns")
     if not columns:
         raise refusal("The formula leaves nothing to estimate. Add a predictor.", "models", name, "formula")
-    if not spec.allow_slow and work(sample, spec, terms, sizes, columns) > limits.WORK_PER_MODEL:
+    pairs = pairs_of([term for term in terms if not explored.isdisjoint(term.columns)], sizes, spec)
+    if not spec.allow_slow and work(sample, spec, terms, sizes, columns, pairs) > limits.WORK_PER_MODEL:
         raise refusal(
             f"The model '{name}' is past the limit on a model's work (terms: {len(sample.formula.terms):,}; columns: "
-            f"{columns:,}; pairs: {pairs_of(terms, sizes, spec):,}), so it would be slow. Merge levels or drop terms, "
+            f"{columns:,}; pairs: {pairs:,}), so it would be slow. Merge levels, drop terms, "
+            "name a `focus`, "
             "or add `allow_slow: true` to the model.",
             *("models", name, "formula"),
         )
@@ -43,7 +48,7 @@ def terms_within_limits(name: str, sample: Sample, spec: ModelSpec, sizes: dict[
 
 
 def pairs_among(counts: Sequence[int], spec: ModelSpec) -> int:
-    return sum(prod(counts) * (k - 1) // (k if spec.adjust == "dunnett" else 2) for k in counts)
+    return sum(prod(counts) * (k - 1) // (k if spec.adjustments.pairs == "dunnett" else 2) for k in counts)
 
 
 def pairs_of(terms: Sequence[TermLayout], sizes: Mapping[str, int], spec: ModelSpec) -> int:
@@ -52,9 +57,11 @@ def pairs_of(terms: Sequence[TermLayout], sizes: Mapping[str, int], spec: ModelS
     return sum(sets.get(len(t.atoms), 0) * pairs_among([sizes[name] for name in t.factors], spec) for t in terms)
 
 
-def work(sample: Sample, spec: ModelSpec, terms: Sequence[TermLayout], sizes: Mapping[str, int], columns: int) -> float:
+def work(
+    sample: Sample, spec: ModelSpec, terms: Sequence[TermLayout], sizes: Mapping[str, int], columns: int, pairs: int
+) -> float:
     """In the time that one pair takes, from the fit to the page."""
-    total = pairs_of(terms, sizes, spec) * (DUNNETT_COMPARISON if spec.adjust == "dunnett" else 1)
+    total = pairs * (DUNNETT_COMPARISON if spec.adjustments.pairs == "dunnett" else 1)
     total += sum(TERM_WITH_FACTOR if term.factors else OTHER_TERM for term in terms) + columns**2 // SQUARED_COLUMNS
     outcome = sample.variables[sample.formula.outcome.column]
     if spec.outcome_kind == "ordered" and isinstance(outcome, Factor):

@@ -27,6 +27,10 @@ class TermLayout:
     parts: tuple[Part, ...]  # those that no earlier term has
     overlaps: frozenset[str]  # earlier terms whose parts this term's coefficients cover again
 
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return *self.factors, *(atom.column for atom in self.atoms)
+
     def contains(self, other: TermLayout) -> bool:
         return {*other.factors, *other.atoms} <= {*self.factors, *self.atoms}
 

@@ -144,6 +144,7 @@ class DatasetSpec(Section):
     url_env: str | None = Field(default=None, description="The environment variable that holds the database's URL.")
     missing: list[str] = Field(default=[], description="Further marks for a missing value, in any column.")
     id: str | None = Field(default=None, description="Where its values repeat, errors are clustered on it by default.")
+    rows: str | None = Field(default=None, description="Who or what was studied, in the plural, such as participants.")
     variables: dict[str, VariableSpec] = Field(default={}, description="Labels, types and levels, by column.")
     expect: Expectations | None = None
 

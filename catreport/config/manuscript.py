@@ -98,6 +98,21 @@ class ManuscriptSpec(Section):
         return [name for name in names if name not in self._named]
 
     @property
+    def body(self) -> list[Entry]:
+        """By default the parts of the method, which the paper puts under one heading, and then the results."""
+        return [*self.unplaced("data", "analysis", "results")] if self.sections is None else self.sections
+
+    @property
+    def back(self) -> tuple[list[Entry], list[Entry]]:
+        """The appendices and the supplement."""
+        appendices: list[Entry] = [*self.unplaced("appendix")] if self.appendices is None else self.appendices
+        return appendices, [*self.unplaced("diagnostics")] if self.supplement is None else self.supplement
+
+    @property
+    def placed(self) -> list[str]:
+        return list(parts_of([*self.body, *self.back[0], *self.back[1]]))
+
+    @property
     def files(self) -> list[str]:
         """Every file that the manuscript reads, as typed."""
         return [name for name in self._named if name not in GENERATED]

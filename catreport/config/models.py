@@ -35,6 +35,13 @@ class Clustering(Section):
     type: Literal["CR2", "CR1"] = Field("CR2", description="CR2 holds its level with few clusters. CR1 is Stata's.")
 
 
+class Adjustments(Section):
+    """One adjustment for the pairs, and another for the planned comparisons."""
+
+    pairs: Adjustment = "tukey"
+    contrasts: Adjustment = "sidak"
+
+
 class ModelSpec(Section):
     """One model."""
 
@@ -42,6 +49,7 @@ class ModelSpec(Section):
     title: str | None = Field(None, description="The heading of the model's sections.")
     dataset: str | None = Field(None, description="Needed where there are several datasets.")
     outcomes: list[str] = Field([], description="One model per outcome, for a formula that starts with `~`.")
+    focus: list[str] = Field([], description="The predictors that the question is about. By default all of them.")
     subset: dict[str, list[str] | Bounds] = Field({}, description="The levels or the range of the rows to keep.")
     references: dict[str, str] = Field({}, description="Each factor's reference level.")
     coding: dict[str, str | CodingSpec] = Field({}, description="Each factor's coding scheme.")
@@ -54,12 +62,17 @@ class ModelSpec(Section):
     )
     means: Literal["sample", "equal"] = Field("sample", description="How means weight the other factors.")
     anova: int = Field(3, ge=1, le=3, description="The type of the term tests.")
-    adjust: Adjustment = Field("tukey", description="The adjustment for multiple comparisons.")
+    adjust: Adjustment | Adjustments = Field("tukey", description="The adjustment for multiple comparisons.")
     allow_slow: bool = Field(False, description="Fit the model even if it is past the limit on a model's work.")
     predict: list[dict[str, str]] = Field([], description="Predictors' values, in the file's units, to predict at.")
     contrasts: dict[str, dict[str, dict[str, str]]] = Field(
         {}, description="Planned comparisons: a name, then a term (`a` or `a:b`), then weights by level (`x` or `x:y`)."
     )
+
+    @property
+    def adjustments(self) -> Adjustments:
+        given = self.adjust
+        return given if isinstance(given, Adjustments) else Adjustments(pairs=given, contrasts=given)
 
     @property
     def outcome_kind(self) -> OutcomeKind:

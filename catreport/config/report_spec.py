@@ -10,12 +10,12 @@ SectionName = Literal[
     "summary",
     "descriptives",
     "methods",
+    "contrasts",
     "tests",
-    "coefficients",
     "means",
     "pairs",
     "slopes",
-    "contrasts",
+    "coefficients",
     "predictions",
     "diagnostics",
     "coding",
@@ -45,7 +45,7 @@ FigureKind = Literal["counts", "correlations", "coefficients", "means", "pairs",
 
 
 class Contents(Section):
-    """What the report shows of a model, and in which order. By default it shows everything."""
+    """What the report shows of a model, and in which order."""
 
     sections: list[SectionName] | None = Field(None, description="The sections to show, in order.")
     tables: list[TableKind] | None = Field(None, description="The kinds of table to show, in order.")
@@ -62,6 +62,7 @@ class Contents(Section):
 class ReportSpec(Contents):
     """What the report shows, and how."""
 
+    detail: Literal["short", "full"] = Field("short", description="The focal findings alone, or all that there is.")
     models: dict[str, Contents] = Field({}, description="Sections, tables and figures for single models, by name.")
     titles: dict[str, str] = Field({}, description="Titles by a table's or figure's key, such as `main.table.means`.")
     decimals: int = Field(2, ge=0, le=6, description="The least decimals of estimates and statistics.")
@@ -69,8 +70,9 @@ class ReportSpec(Contents):
     paper: Literal["letter", "a4"] = "letter"
     templates: str | None = Field(None, description="A folder whose templates override the built-in ones.")
 
-    def shown(self, model: str, what: Literal["sections", "tables", "figures"]) -> tuple[str, ...]:
-        """A model's own choice, else the report's, else everything."""
+    def listed(self, model: str, what: Literal["sections", "tables", "figures"]) -> tuple[str, ...] | None:
+        """A model's own choice, else the report's. The full report lists everything."""
         everything = get_args({"sections": SectionName, "tables": TableKind, "figures": FigureKind}[what])
-        choices = (getattr(self.models.get(model), what, None), getattr(self, what), everything)
-        return tuple(next(choice for choice in choices if choice is not None))
+        choices = [getattr(self.models.get(model), what, None), getattr(self, what)]
+        choices += [everything] if self.detail == "full" else []
+        return next((tuple(choice) for choice in choices if choice is not None), None)

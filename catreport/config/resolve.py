@@ -101,6 +101,7 @@ class Resolver:
         for key in ("references", "coding"):
             own = {k: value for k, value in getattr(spec, key).items() if k in predictors or not find(k, [outcome])}
             update[key] = self.with_defaults(name, key, self.respelt(own, predictors, name, key), takers)
+        update["focus"] = list(self.respelt(dict.fromkeys(spec.focus), predictors, name, "focus"))
         update["scale"] = self.respelt(spec.scale, [outcome, *predictors], name, "scale")
         known = [*predictors, *(atom.column for atom in formula.offsets)]
         update["predict"] = [{find(k, known) or k: value for k, value in row.items()} for row in spec.predict]

@@ -49,7 +49,15 @@ def load_dataset(config: Config, name: str, folder: Path, frame: DataFrame | Non
 
 
 def type_table(table: RawTable, sha256: str, uses: Uses, name: str) -> Dataset:
-    return Dataset(name, type_variables(table, uses, name), table.rows, sha256, uses.spec.id, hidden=table.hidden)
+    return Dataset(
+        name,
+        type_variables(table, uses, name),
+        table.rows,
+        sha256,
+        uses.spec.id,
+        hidden=table.hidden,
+        noun=uses.spec.rows,
+    )
 
 
 def read_table(spec: DatasetSpec, uses: Uses, folder: Path, frame: DataFrame | None) -> tuple[RawTable, str]:

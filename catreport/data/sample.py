@@ -64,6 +64,7 @@ class Sample:
     event: str | None = None  # binomial without trials: the level that is modelled
     trials: str | None = None
     cluster: Grouping | None = None  # from `se`, or from an `id` that repeats where `se` is not given
+    owners: Grouping | None = None  # from an `id` that repeats
 
 
 def evaluate(atom: Atom, values: Floats) -> Floats:

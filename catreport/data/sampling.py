@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -114,7 +115,9 @@ class _Drawing:
             validity.check_ordinal(outcome, self.dataset[outcome.name], self.name)
             variables[outcome.name] = replace(outcome, ordered=True)
         cluster = self.grouping(self.selection.cluster) if self.selection.cluster else None
-        return Sample(self.formula, variables, self.rows, self.flow(), references, event, self.spec.trials, cluster)
+        return Sample(
+            self.formula, variables, self.rows, self.flow(), references, event, self.spec.trials, cluster, self.owners
+        )
 
     def flow(self) -> RowFlow:
         selection = self.selection
@@ -129,6 +132,8 @@ class _Drawing:
             "dropped_levels": self.dropped_levels,
             "marks": self.marks(),
             "hidden": self.dataset.hidden,
+            "noun": self.dataset.noun,
+            "ids": self.owners.count if self.owners else None,
         }
 
     def marks(self) -> dict[str, dict[str, int]]:
@@ -155,6 +160,14 @@ class _Drawing:
     def grouping(self, variable: str) -> Grouping:
         codes = self.dataset[variable].categories.codes[self.chosen]
         return Grouping(variable, self.label(variable), codes, int(np.count_nonzero(np.bincount(codes))))
+
+    @cached_property
+    def owners(self) -> Grouping | None:
+        """Whose each row is, where the dataset's id is complete and repeats."""
+        if self.dataset.id is None or self.dataset[self.dataset.id].missing[self.chosen].any():
+            return None
+        owners = self.grouping(self.dataset.id)
+        return owners if owners.count < len(self.rows) else None
 
     def levels_left(self, variable: str) -> Factor:
         whole, unit = self.dataset[variable].categories, self.dataset[variable].unit

@@ -23,6 +23,7 @@ class Dataset:
     id: str | None = None
     is_part: bool = False  # one group's rows, where a level of the whole may be absent
     hidden: int = 0  # rows that the sheet hides, and that were left out
+    noun: str | None = None  # for its rows
 
     def __getitem__(self, variable: str) -> Column:
         if (found := find(variable, self.columns)) is None:

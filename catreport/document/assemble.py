@@ -1,60 +1,67 @@
 """The whole document: its sections in order, with references, and with tables and figures numbered."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from catreport.config.manuscript import ManuscriptSpec
+from catreport.config.manuscript import ManuscriptSpec, parts_of
 from catreport.config.schema import Config
 from catreport.document.blocks import Block, Document, FrontMatter
 from catreport.document.manuscript.floats import at_the_end
-from catreport.document.manuscript.numbering import Float, Numbering, rewritten
+from catreport.document.manuscript.numbering import Float, Numbering, rewritten, targets
 from catreport.document.manuscript.paper import arrange, front_matter
 from catreport.document.manuscript.references import Bibliography
-from catreport.document.report import build_sections
+from catreport.document.report import Report, Sections, check_titles, uses_in
+from catreport.document.sections.cautions import caution
+from catreport.document.sections.model_view import ModelView, headed
 from catreport.errors import ProblemCollector
 from catreport.results.file_format import Provenance, Results
 from catreport.results.plots import Plots
 from catreport.wording.sentences import Wording
 from catreport.wording.text import plain
 lazy from catreport.document.manuscript.quoting import Quoter
-lazy from catreport.document.manuscript.sources import read_manuscript
-
-Sections = Mapping[str, Sequence[Block]]
+lazy from catreport.document.manuscript.sources import Manuscript, read_manuscript
 
 
-def assemble(results: Results, plots: dict[str, Plots], config: Config, wording: Wording, folder: Path) -> Document:
-    sections = build_sections(results, plots, config, wording)
+def assemble(
+    results: Results, plots: dict[str, Plots], config: Config, wording: Wording, folder: Path, whole: bool = True
+) -> Document:
+    """`results` are not `whole` where the document is one page of several."""
     title = plain(wording.say("manuscript.title", title=results["title"], group=results["group"]))
-    if config.manuscript:
-        blocks, front = _paper(config.manuscript, title, sections, results, wording, folder)
+    manuscript = read_manuscript(config.manuscript, folder) if config.manuscript else None
+    mentioned = [name.replace(".figure.", ".", 1) for name in manuscript.quotations] if manuscript else []
+    report = Report(results, plots, config, wording, mentioned)
+    partial = bool(results["failed"] or results["group"]) or not whole
+    check_titles(config.report.titles, [*blocks for blocks in report.sections.values()], partial)
+    if config.manuscript and manuscript:
+        blocks, front = _paper(config.manuscript, manuscript, title, report)
     else:
-        blocks, front = _report(sections, results, wording), None
+        blocks, front = _report(report), None
     provenance = results["provenance"]
-    return Document(title, tuple(blocks), front, config.report.paper, provenance["date"], _one_line(provenance))
+    return Document(title, tuple(blocks), front, config.report.paper, provenance["date"], one_line(provenance))
 
 
-def _report(sections: Sections, results: Results, wording: Wording) -> list[Block]:
-    bibliography = Bibliography(wording, results["provenance"]["versions"])
-    cited = {name: [rewritten(block, bibliography.cite) for block in blocks] for name, blocks in sections.items()}
-    appendix = cited.pop("appendix")
-    blocks = [*(block for section in cited.values() for block in section), *bibliography.section(), *appendix]
+def _report(report: Report) -> list[Block]:
+    wording, sections = report.wording, report.with_methods(uses_in([*each for each in report.sections.values()]), True)
+    method = headed(wording.phrase("manuscript.method_heading"), 1, [*sections["data"][1:], *sections["analysis"][1:]])
+    bibliography = Bibliography(wording, report.results["provenance"]["versions"])
+    body = [*sections["summary"], *method, *sections["results"], *sections["diagnostics"]]
+    blocks = [*(rewritten(block, bibliography.cite) for block in body), *bibliography.section(), *sections["appendix"]]
     return list(map(Numbering(blocks, {}, wording).apply, blocks))
 
 
-def _paper(
-    spec: ManuscriptSpec, title: str, sections: Sections, results: Results, wording: Wording, folder: Path
-) -> tuple[list[Block], FrontMatter]:
-    # The Markdown parser takes a while to import, and most reports need none.
-    manuscript, findings = read_manuscript(spec, folder), ProblemCollector()
-    floats = {block.key: block for section in sections.values() for block in section if isinstance(block, Float)}
+def _paper(spec: ManuscriptSpec, manuscript: Manuscript, title: str, report: Report) -> tuple[list[Block], FrontMatter]:
+    results, wording, problems = report.results, report.wording, ProblemCollector()
+    floats = {block.key: block for section in report.sections.values() for block in section if isinstance(block, Float)}
     quoter = Quoter(results, floats, wording)
-    own = {
-        name: quoter.fill(source, findings, refers=name not in (spec.abstract, spec.author_note))
-        for name, source in manuscript.sources.items()
-    }
-    findings.raise_any()
+    front = (spec.abstract, spec.author_note)
+    own = {name: quoter.fill(source, problems, refers=name not in front) for name, source in manuscript.sources.items()}
+    problems.raise_any()
 
-    paper = arrange(spec, title, {**sections, **own}, wording)
+    if not {"results", "summary"} & {*parts_of(spec.body)}:
+        own = _with_cautions(own, parts_of(spec.body), report.views)
+    placed = [*(own | report.sections).get(name, ()) for name in (*spec.placed, spec.abstract or "")]
+    uses = uses_in([*placed, *(floats[key] for block in placed for key in targets(block) if key in floats)])
+    paper = arrange(spec, title, report.with_methods(uses, of_all=False) | own, wording)
     bibliography = Bibliography(wording, results["provenance"]["versions"], manuscript.works)
     body, back = ([rewritten(block, bibliography.cite) for block in blocks] for blocks in (paper.body, paper.back))
     numbering = Numbering([*body, *back], paper.series, wording)
@@ -64,7 +71,18 @@ def _paper(
     return list(map(numbering.apply, blocks)), front_matter(spec, title, own)
 
 
-def _one_line(provenance: Provenance) -> str:
+def _with_cautions(own: Sections, body: Iterable[str], views: Sequence[ModelView]) -> Sections:
+    """Without generated results, a model's cautions follow the first paragraph that quotes one of its findings."""
+    waiting, cautioned = {view.name: view for view in views}, dict(own)
+    for name in (name for name in body if name in own):
+        cautioned[name] = []
+        for block in own[name]:
+            quoted = sorted({use.model for use in uses_in([block]) if use.what != "model"} & waiting.keys())
+            cautioned[name] += [block, *(each for model in quoted for each in caution(waiting.pop(model), named=True))]
+    return cautioned
+
+
+def one_line(provenance: Provenance) -> str:
     versions = [f"{name} {version}" for name, version in provenance["versions"].items()]
     data = [f"data {name} sha256:{digest}" for name, digest in provenance["data_sha256"].items()]
     return "; ".join([*versions, f"config sha256:{provenance['config_sha256']}", *data])

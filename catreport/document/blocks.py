@@ -1,10 +1,18 @@
 """A document: what every renderer draws in full."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from catreport.document.drawing import Drawing
 from catreport.wording.text import Text
+
+
+class Use(NamedTuple):
+    """A method on which a printed result rests, and which the document's methods must therefore describe."""
+
+    model: str
+    what: str  # such as "tests", "means", "pairs" or "checks"
+    detail: str = ""  # such as the adjustment
 
 
 @dataclass(frozen=True)
@@ -19,12 +27,14 @@ class Paragraph:
     text: Text
     # "flush" has no indent (an abstract), "reference" a hanging one, and "caution" is what should worry the reader.
     style: Literal["body", "flush", "reference", "caution", "equation", "quote"] = "body"
+    uses: frozenset[Use] = frozenset()
 
 
 @dataclass(frozen=True)
 class Listing:
     items: tuple[Text, ...]
     numbered: bool = False
+    uses: frozenset[Use] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -54,6 +64,7 @@ class Table:
     notes: tuple[Text, ...] = ()  # paragraphs, the first of which begins with its own "Note."
     label: str = ""  # "Table 2", given by numbering
     new_page: bool = False
+    uses: frozenset[Use] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -65,6 +76,7 @@ class Figure:
     notes: tuple[Text, ...] = ()
     label: str = ""
     new_page: bool = False
+    uses: frozenset[Use] = frozenset()
 
 
 Block = Heading | Paragraph | Listing | Table | Figure

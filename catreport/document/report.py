@@ -1,12 +1,13 @@
 """The report's sections, in order, from the results."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from markupsafe import Markup
 
+from catreport.claims.orientation import facing_references
 from catreport.config.schema import Config
-from catreport.document.blocks import Block, Figure, Paragraph, Table
+from catreport.document.blocks import Block, Figure, Listing, Paragraph, Table, Use
 from catreport.document.figures.catalogue import model_figures
 from catreport.document.sections import appendix, comparisons, descriptives, diagnostics, methods, overview
 from catreport.document.sections.model_results import ResultsWriter
@@ -17,32 +18,86 @@ from catreport.results.plots import Plots
 from catreport.wording.sentences import Wording
 from catreport.wording.text import Run
 
+Sections = dict[str, list[Block]]
 
-def build_sections(
-    results: Results, plots: dict[str, Plots], config: Config, wording: Wording
-) -> dict[str, list[Block]]:
-    """Summary, data, analysis, results, diagnostics and appendix. A section with nothing to show is empty."""
-    # A model keeps its number when another fails.
-    numbers = {name: number if len(config.models) > 1 else None for number, name in enumerate(config.models, 1)}
-    views = [
-        ModelView(name, numbers[name], model, model_figures(name, model, plots[name], wording), wording, config)
-        for name, model in results["models"].items()
-    ]
-    provenance = paragraph(wording.phrase("appendix.provenance", provenance=results["provenance"]), style="flush")
-    bodies = {
-        "data": descriptives.section(views),
-        "analysis": methods.section(views, results["provenance"]["versions"], bool(results["comparisons"])),
-        "results": _results(results, views, numbers, config, wording),
-        "diagnostics": diagnostics.section(views),
-        "appendix": [
-            *(appendix.section(views) if views else []),
-            *headed(wording.phrase("appendix.provenance_heading"), 2, provenance),
-        ],
-    }
-    sections = {"summary": _summary(results, views, numbers, wording)}
-    sections |= {name: headed(wording.phrase("overview.heading", part=name), 1, body) for name, body in bodies.items()}
-    _check_titles(config.report.titles, sections, bool(results["failed"] or results["group"]))
-    return {name: _finished(blocks, config.report.titles, wording) for name, blocks in sections.items()}
+
+class Report:
+    """`sections` has all but the analysis, which depends on what is printed. One with nothing to show is empty."""
+
+    def __init__(
+        self,
+        results: Results,
+        plots: dict[str, Plots],
+        config: Config,
+        wording: Wording,
+        mentioned: Collection[str] = (),
+    ) -> None:
+        self.results, self.config, self.wording = results, config, wording
+        self.mentioned = {*mentioned, *config.report.titles}
+        # A model keeps its number when another fails.
+        self.numbers = {
+            name: number if len(config.models) > 1 else None for number, name in enumerate(config.models, 1)
+        }
+        self.views = []
+        for name, model in results["models"].items():
+            facing, thorough = facing_references(model), config.report.listed(name, "sections") is not None
+            figures = model_figures(name, facing, plots[name], wording, thorough)
+            self.views.append(ModelView(name, self.numbers[name], facing, figures, wording, config, self.mentioned))
+        self.sections = {
+            "summary": _summary(results, self.views, self.numbers, wording),
+            "data": self._headed("data", descriptives.section(self.views)),
+            "results": self._headed("results", self._results()),
+            "diagnostics": self._headed("diagnostics", diagnostics.section(self.views)),
+            "appendix": self._headed("appendix", self._appendix()),
+        }
+
+    def with_methods(self, uses: Collection[Use], of_all: bool) -> Sections:
+        """Every section. Unless it is `of_all` models, the data and the analysis cover those that are used."""
+        used = {use.model for use in uses}
+        views = self.views if of_all or not used else [view for view in self.views if view.name in used]
+        analysis = methods.section(views, uses, self.results["provenance"]["versions"])
+        data = self._headed("data", descriptives.section(views)) if views != self.views else self.sections["data"]
+        return self.sections | {"data": data, "analysis": self._headed("analysis", analysis)}
+
+    def _headed(self, name: str, body: list[Block]) -> list[Block]:
+        heading = self.wording.phrase("overview.heading", part=name)
+        return _finished(headed(heading, 1, body), self.config.report.titles, self.wording)
+
+    def _appendix(self) -> list[Block]:
+        provenance = self.wording.phrase("appendix.provenance", provenance=self.results["provenance"])
+        stamped = any(view.thorough for view in self.views) or self.results["provenance"]["date"]
+        stamp = headed(self.wording.phrase("appendix.provenance_heading"), 2, paragraph(provenance, style="flush"))
+        return [*(appendix.section(self.views) if self.views else []), *(stamp if stamped else [])]
+
+    def _results(self) -> list[Block]:
+        results, config, wording, numbers = self.results, self.config, self.wording, self.numbers
+
+        def failure(name: str) -> list[Block]:
+            return paragraph(wording.phrase("overview.failure", reason=results["failed"][name]), style="caution")
+
+        blocks, writer, by_name = [], ResultsWriter(), {view.name: view for view in self.views}
+        for name, spec in config.models.items():
+            if name in by_name or name in results["failed"]:
+                body = writer.of(by_name[name]) if name in by_name else failure(name)
+                heading = wording.phrase(
+                    "overview.model", name=name, title=spec.title, called=_called(wording, numbers[name])
+                )
+                blocks += headed(heading, 2, body) if heading else body
+        for name, asked in config.comparisons.items():
+            if comparison := results["comparisons"].get(name):
+                sides = [
+                    ModelView(model, numbers[model], fit, {}, wording, config)
+                    for model, fit in comparison["models"].items()
+                ]
+                body = comparisons.section(name, comparison, sides, self.mentioned)
+            else:
+                body = failure(name) if name in results["failed"] else []
+            blocks += headed(wording.phrase("overview.comparison", name=name, title=asked.title), 2, body)
+        return blocks
+
+
+def uses_in(blocks: Iterable[Block]) -> set[Use]:
+    return {use for block in blocks if isinstance(block, Paragraph | Listing | Table | Figure) for use in block.uses}
 
 
 def _called(wording: Wording, number: int | None) -> Markup:
@@ -60,31 +115,9 @@ def _summary(
     return [*group, *paragraph(*failed, style="caution"), *overview.summary(views)]
 
 
-def _results(
-    results: Results, views: list[ModelView], numbers: Mapping[str, int | None], config: Config, wording: Wording
-) -> list[Block]:
-    def failure(name: str) -> list[Block]:
-        return paragraph(wording.phrase("overview.failure", reason=results["failed"][name]), style="caution")
-
-    blocks, findings, by_name = [], ResultsWriter(), {view.name: view for view in views}
-    for name, spec in config.models.items():
-        body = findings.of(by_name[name]) if name in by_name else failure(name)
-        heading = wording.phrase("overview.model", name=name, title=spec.title, called=_called(wording, numbers[name]))
-        blocks += headed(heading, 2, body) if heading else body
-    for name, asked in config.comparisons.items():
-        if comparison := results["comparisons"].get(name):
-            models = comparison["models"].items()
-            sides = [ModelView(model, numbers[model], fit, {}, wording, config) for model, fit in models]
-            body = comparisons.section(name, comparison, sides)
-        else:
-            body = failure(name)
-        blocks += headed(wording.phrase("overview.comparison", name=name, title=asked.title), 2, body)
-    return blocks
-
-
-def _check_titles(titles: Mapping[str, str], sections: Mapping[str, list[Block]], partial: bool) -> None:
+def check_titles(titles: Mapping[str, str], blocks: Iterable[Block], partial: bool) -> None:
     """A title for nothing is a typo, unless a failure or a group's own data took its table away."""
-    known = [block.key for blocks in sections.values() for block in blocks if isinstance(block, Table | Figure)]
+    known = [block.key for block in blocks if isinstance(block, Table | Figure)]
     problems = [
         Problem(f"The report has no table or figure '{key}'. {suggestion(key, known)}", ("report", "titles", key))
         for key in titles

@@ -51,7 +51,7 @@ class Crossing:
         positions = zip(self.factors, cell, strict=True)
         return {name: factor_of(self.sample, name).levels[position] for name, position in positions}
 
-    @property
+    @cached_property
     def row_cells(self) -> Integers:
         """The cell of each row of the sample."""
         cells = np.zeros(len(self.sample.rows), dtype=np.intp)

@@ -35,6 +35,7 @@ def results_of(fit: Fit) -> ModelResults:
         "title": plan.options.title,
         "dataset": plan.options.dataset,
         "formula": plan.options.formula,
+        "focus": list(plan.options.focus),
         "n": len(sample.rows),
         "n_dropped": sample.flow["dropped"],
         "flow": sample.flow,
@@ -45,7 +46,7 @@ def results_of(fit: Fit) -> ModelResults:
         "atoms": {atom.name: describe.atom_info(atom) for atom in atoms},
         "offsets": [atom.name for atom in sample.formula.offsets],
         "correlations": describe.correlations(sample, fit.design.numeric_names),
-        "rank": rank_of(fit),
+        "rank": rank_of(fit, observed),
         "fit": fit_summary(fit),
         **tested,
         "thresholds": thresholds(fit, categories) if ordered else [],
@@ -75,15 +76,20 @@ def method_of(fit: Fit) -> Method:
     }
 
 
-def rank_of(fit: Fit) -> Rank:
-    design, lone_df = fit.design, fit.estimator.lone_spread.shape[1]
+def rank_of(fit: Fit, observed: describe.Observer) -> Rank:
+    sample, design, lone_df = fit.plan.sample, fit.design, fit.estimator.lone_spread.shape[1]
     aliased = [term for term in design.terms if design.dependent.intersection(design.columns(term.parts).tolist())]
-    crossings = [Crossing(fit.plan.sample, term.factors) for term in aliased if len(term.factors) > 1]
+    crossings = [Crossing(sample, term.factors) for term in aliased if len(term.factors) > 1]
     return Rank(
         redundant_terms=[term.name for term in fit.plan.terms if term not in design.terms],
         aliased_terms=[term.name for term in aliased],
         empty_cells=broadest([cell for crossing in crossings for cell in crossing.empty()]),
         overlapping_terms=overlapping_terms(fit),
+        separated=[
+            {"levels": cell, "observed": observed(tuple(cell))[Crossing(sample, tuple(cell)).levels.index(cell)]}
+            for check in (fit.diagnosis.checks if fit.diagnosis else ())
+            for cell in check.get("cells", ())
+        ],
         lone_df=lone_df,
         lone_cells=lone_cells(fit) if lone_df else [],
     )

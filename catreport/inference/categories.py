@@ -10,22 +10,30 @@ from catreport.data.sample import Floats
 from catreport.fit.estimator import Fit
 from catreport.inference.describe import Observer
 from catreport.inference.estimates import critical, estimate_means, numbers, transformed, values
-from catreport.inference.grid import Grid
+from catreport.inference.grid import Grid, explored
 from catreport.results.model import Estimate, Probability
 
 CHUNK_ROWS = 50
 
 
 def probabilities(fit: Fit, categories: tuple[str, ...], observed: Observer) -> Iterator[Probability]:
-    for term in fit.design.factor_terms:
+    for term in explored(fit, fit.design.factor_terms):
         grid = Grid(fit, term.factors)
         functions = grid.functions()
         chunks = (functions[first : first + CHUNK_ROWS] for first in range(0, len(grid), CHUNK_ROWS))
         rows = (row for chunk in chunks for row in category_probabilities(fit, chunk))
-        for levels, group in zip(grid.levels, observed(term.factors), strict=True):
+        for levels, group, outside in zip(grid.levels, observed(term.factors), grid.outside(), strict=True):
             for category, row in zip(categories, rows, strict=False):
                 yield cast(
-                    Probability, {"term": term.name, "levels": levels, "category": category, **row, "observed": group}
+                    Probability,
+                    {
+                        "term": term.name,
+                        "levels": levels,
+                        "category": category,
+                        **row,
+                        "observed": group,
+                        "outside": outside,
+                    },
                 )
 
 

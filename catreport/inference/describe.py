@@ -14,6 +14,7 @@ from catreport.results.model import AtomInfo, FactorInfo, NumericInfo, Observed,
 
 Observer = Callable[[tuple[str, ...]], list[Observed]]
 
+WHOLE_SAMPLE = 10_000
 HIGHEST_RATING = 10
 LEAST_SKEWNESS = 0.5
 
@@ -79,6 +80,14 @@ def looks_like_counts(fit: Fit, outcome: Numeric) -> bool:
     return bool(grows and np.mean(centred**3) > LEAST_SKEWNESS * centred.std() ** 3)
 
 
+def varies_within(factor: Factor, sample: Sample) -> bool:
+    if sample.owners is None:
+        return False
+    some_level = np.empty(sample.owners.codes.max() + 1, factor.codes.dtype)
+    some_level[sample.owners.codes] = factor.codes
+    return bool((some_level[sample.owners.codes] != factor.codes).any())
+
+
 def factor_info(fit: Fit, name: str, observed: list[Observed]) -> FactorInfo:
     variable, coding = factor_of(fit.plan.sample, name), fit.plan.codings[name]
     return FactorInfo(
@@ -86,6 +95,7 @@ def factor_info(fit: Fit, name: str, observed: list[Observed]) -> FactorInfo:
         unit=variable.unit,
         levels=list(variable.levels),
         ordered=variable.ordered,
+        within=varies_within(variable, fit.plan.sample),
         groups=[{"level": level, **group} for level, group in zip(variable.levels, observed, strict=True)],
         reference=coding.reference,
         scheme=coding.scheme,
@@ -118,6 +128,7 @@ def numeric_info(variable: Numeric, weights: Floats | None) -> NumericInfo:
         sd=sd_of(values, weights) * variable.divisor,
         min=restore(values.min()),
         max=restore(values.max()),
+        whole=not (np.round(values[:WHOLE_SAMPLE] * variable.divisor + variable.center, 6) % 1).any(),
         scale=variable.scale,
         center=variable.center,
         divisor=variable.divisor,

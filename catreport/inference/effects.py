@@ -2,25 +2,10 @@
 
 from math import isnan
 
-import numpy as np
 from scipy.optimize import brentq
 from scipy.special import fdtr, ncfdtr
 
-from catreport.fit.estimator import Fit
-from catreport.inference.estimates import Estimates, critical, intervals
-from catreport.results.model import Interval
-
 LARGEST_NONCENTRALITY = 1e9  # past it scipy's series does not end, and the numerator's spread no longer counts
-
-
-def cohens_d(fit: Fit, differences: Estimates) -> list[Interval]:
-    """As emmeans' eff_size, which allows for the error in the residual SD."""
-    if not fit.likelihood or not (sigma := fit.likelihood.residual_sd):
-        return []
-    d = differences.value / sigma
-    error = np.sqrt((differences.se / sigma) ** 2 + d**2 / (2 * fit.likelihood.df_resid))
-    margin = critical(fit.plan.alpha, differences.df) * error
-    return intervals(d, d - margin, d + margin)
 
 
 def share_interval(share: float, df: int, df_resid: int, alpha: float) -> list[float | None]:

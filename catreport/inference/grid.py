@@ -1,13 +1,18 @@
 """The cells of some factors, with the other predictors averaged over or held at their means."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 import numpy as np
 
+from catreport.coding.term_columns import TermLayout
 from catreport.data.sample import Floats, Integers
-from catreport.fit.crossing import Crossing
+from catreport.fit.crossing import Crossing, values_of
 from catreport.fit.estimator import Fit
+
+
+def explored(fit: Fit, terms: Iterable[TermLayout]) -> list[TermLayout]:
+    return [term for term in terms if not fit.plan.options.explored.isdisjoint(term.columns)]
 
 
 class Grid(Crossing):
@@ -26,6 +31,15 @@ class Grid(Crossing):
             return []
         tied = {name for term in self.fit.design.terms if {*term.factors} & {*self.factors} for name in term.factors}
         return [name for name in self.others if name not in tied]
+
+    def outside(self) -> list[list[str]]:
+        """For each cell with rows, the numbers whose mean lies beyond its own range."""
+        found: list[list[str]] = [[] for _ in range(len(self))]
+        for name in self.fit.design.numeric_names:
+            (lows, highs), mean = self.ranges(values_of(self.sample, name)), self.fit.design.numerics[name].mean
+            for cell in np.flatnonzero((lows <= highs) & ((mean < lows) | (highs < mean))):
+                found[cell].append(name)
+        return found
 
     def functions(self, numbers: Mapping[str, Floats] | None = None, cells: Integers | None = None) -> Floats:
         """A row L per cell or, for a single cell, per row of `numbers`."""

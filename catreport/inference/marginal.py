@@ -6,13 +6,12 @@ import numpy as np
 
 from catreport.coding.term_columns import TermLayout
 from catreport.data.sample import Floats
-from catreport.data.weighting import case_weights, sd_of
-from catreport.fit.basis import Feature
 from catreport.fit.crossing import numeric_of
 from catreport.fit.estimator import Fit
 from catreport.inference.describe import Observer
 from catreport.inference.estimates import as_means, estimate_means, unadjusted
-from catreport.inference.grid import Grid
+from catreport.inference.grid import Grid, explored
+from catreport.inference.marginal_slopes import one_step, probed_values
 from catreport.inference.pairwise import pairs
 from catreport.results.model import Averaging, Mean, Pair, Slope
 
@@ -34,56 +33,49 @@ def averaging(fit: Fit, term: TermLayout) -> Averaging:
 
 
 def means(fit: Fit, observed: Observer) -> Iterator[Mean]:
-    for term in fit.design.factor_terms:
+    for term in explored(fit, fit.design.factor_terms):
         grid = grid_of(fit, term)
         rows = as_means(fit, estimate_means(fit, grid.functions()), fit.scale.mean)
-        for levels, row, group in zip(grid.levels, rows, observed(term.factors), strict=True):
-            yield {"term": term.name, "levels": levels, **row, "observed": group}
+        for levels, row, group, outside in zip(grid.levels, rows, observed(term.factors), grid.outside(), strict=True):
+            yield {"term": term.name, "levels": levels, **row, "observed": group, "outside": outside}
 
 
 def pairwise(fit: Fit) -> Iterator[Pair]:
-    for term in fit.design.factor_terms:
+    for term in explored(fit, fit.design.factor_terms):
         grid = grid_of(fit, term)
         yield from pairs(grid, term.name, grid.functions())
 
 
 def probes(fit: Fit) -> Iterator[Pair]:
     """Where a number enters through several terms, as x and I(x^2) do, the first of them stands for all."""
-    first = {(term.atoms[0].column, term.factors): term for term in reversed(fit.design.slope_terms)}
+    first = {(term.atoms[0].column, term.factors): term for term in reversed(explored(fit, fit.design.slope_terms))}
     for (column, _), term in reversed(first.items()):
         grid, basis, variable = grid_of(fit, term), fit.design.numerics[column], numeric_of(fit.plan.sample, column)
-        sd, (lows, highs) = sd_of(variable.values, case_weights(fit.plan.sample)), grid.ranges(variable.values)
-        for sds in (-1, 0, 1):
-            scaled = basis.mean + sds * sd
-            if np.isfinite(row := basis.at(scaled)).all():
-                value = scaled * variable.divisor + variable.center
-                covered = {
-                    frozenset(grid.levels[cell].items())
-                    for cell in np.flatnonzero((lows <= scaled) & (scaled <= highs))
+        lows, highs = grid.ranges(variable.values)
+        for sds, scaled in probed_values(fit, column).items():
+            value = scaled * variable.divisor + variable.center
+            inside = np.flatnonzero((lows <= scaled) & (scaled <= highs))
+            covered = {frozenset(grid.levels[cell].items()) for cell in inside}
+            for pair in pairs(grid, term.name, grid.functions({column: basis.at(scaled)})):
+                sides = {
+                    frozenset({**pair["at"], pair["factor"]: each}.items()) for each in (pair["level"], pair["versus"])
                 }
-                for pair in pairs(grid, term.name, grid.functions({column: row})):
-                    sides = {
-                        frozenset({**pair["at"], pair["factor"]: level}.items())
-                        for level in (pair["level"], pair["versus"])
-                    }
-                    yield {**pair, "variable": column, "value": value, "sds": sds, "extrapolated": not sides <= covered}
+                yield {**pair, "variable": column, "value": value, "sds": sds, "extrapolated": not sides <= covered}
 
 
 def slope_functions(fit: Fit, term: TermLayout) -> Floats:
     [atom] = term.atoms
-    basis = fit.design.numerics[atom.column]
-    unit = basis.per_unit(Feature([atom])) if atom.function else basis.derivative()
-    return grid_of(fit, term).functions({atom.column: unit})
+    return grid_of(fit, term).functions({atom.column: one_step(fit, atom)})
 
 
 def slopes(fit: Fit) -> Iterator[Slope]:
-    for term in fit.design.slope_terms:
+    for term in explored(fit, fit.design.slope_terms):
         tests = unadjusted(fit, slope_functions(fit, term), fit.scale.ratio)
         for levels, test in zip(grid_of(fit, term).levels, tests, strict=True):
             yield {"term": term.name, "variable": term.atoms[0].name, "levels": levels, **test}
 
 
 def slope_differences(fit: Fit) -> Iterator[Pair]:
-    for term in fit.design.slope_terms:
+    for term in explored(fit, fit.design.slope_terms):
         for pair in pairs(grid_of(fit, term), term.name, slope_functions(fit, term), with_d=False):
             yield {**pair, "variable": term.atoms[0].name}

@@ -7,16 +7,17 @@ from typing import cast
 import numpy as np
 
 from catreport.data.sample import Floats, Integers
-from catreport.inference.effects import cohens_d
 from catreport.inference.estimates import as_tests, as_verdicts, differences, images_of
 from catreport.inference.grid import Grid
 from catreport.inference.multiplicity import Comparisons
+from catreport.inference.standardizing import pooled_yardstick, residual_yardstick
 from catreport.results.model import Pair
 
 
 def pairs(grid: Grid, term: str, functions: Floats, with_d: bool = True) -> Iterator[Pair]:
     """`functions` has a row per cell of the grid."""
     fit, method, images = grid.fit, grid.fit.plan.options.adjust, images_of(grid.fit, functions)
+    yardsticks = {"d": residual_yardstick(fit), "cohens_d": pooled_yardstick(fit, grid.factors)} if with_d else {}
 
     def spread(first: Integers, second: Integers) -> Floats:
         return images.spread[first] - images.spread[second]
@@ -43,9 +44,11 @@ def pairs(grid: Grid, term: str, functions: Floats, with_d: bool = True) -> Iter
         else:
             multipliers = np.concatenate([family.multipliers(fit.plan.alpha) for family in families])
             tests = as_tests(estimates, multipliers, p, fit.scale.ratio)
-        if with_d and (sizes := cohens_d(fit, estimates)):
-            for pair, size in zip(cast(list[Pair], tests), sizes, strict=True):
-                pair["d"] = size
+        for field, yardstick in yardsticks.items():
+            for pair, size in zip(
+                tests, yardstick.measure(estimates, fit.plan.alpha) if yardstick else (), strict=False
+            ):
+                cast(dict[str, object], pair)[field] = size
         names = [(coding.levels[one], coding.levels[other]) for one, other in zip(level, versus, strict=True)]
         rows = iter(tests)
         for own, family in zip(cells, families, strict=True):

@@ -1,6 +1,7 @@
 """The points and curves that figures draw."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 from scipy.special import ndtri
@@ -11,13 +12,15 @@ from catreport.fit.estimator import Fit, Residuals
 from catreport.fit.observations import offset_of, outcome_of
 from catreport.inference.categories import cumulative
 from catreport.inference.estimates import Estimates, critical, estimate_means
-from catreport.inference.grid import Grid
+from catreport.inference.grid import Grid, explored
+from catreport.inference.marginal_slopes import moderations, probed_values
 from catreport.results.plots import Curve, Plots, Points
 
 MOST_POINTS = 1_000
 EXTREMES = 10
 CURVE_POINTS, DF_STEP = 25, 6
 MOST_CURVES = 200
+MOST_NUMBERS = 8
 
 
 def plots_of(fit: Fit) -> Plots:
@@ -84,36 +87,46 @@ def points(fit: Fit, residuals: Residuals) -> Points:
 def curve_subjects(fit: Fit) -> dict[tuple[str, tuple[str, ...]], str]:
     """The term that names each set of curves, by column and factors."""
     subjects: dict[tuple[str, tuple[str, ...]], str] = {}
-    for term in fit.design.slope_terms:
+    for term in explored(fit, fit.design.slope_terms):
         subjects.setdefault((term.atoms[0].column, term.factors), term.name)
-    first = next((term for term in fit.design.terms if len(term.atoms) == 1), None)
-    return subjects or ({(first.atoms[0].column, tuple(fit.design.factor_names[:1])): first.name} if first else {})
+    crossed = {column for column, _ in subjects}
+    groups = tuple(name for name in fit.design.factor_names if name in fit.plan.options.explored)[:1]
+    for term in explored(fit, fit.design.terms):
+        if len(term.columns) == len(term.atoms) == 1 and len(subjects) < MOST_NUMBERS:
+            column = term.atoms[0].column
+            subjects.setdefault((column, () if column in crossed else groups), term.name)
+    return subjects
 
 
 def curves(fit: Fit) -> Iterator[Curve]:
-    for (column, factors), term in curve_subjects(fit).items():
-        grid, variable = Grid(fit, factors), numeric_of(fit.plan.sample, column)
-        if len(grid) > MOST_CURVES:
-            continue
-        lows, highs = grid.ranges(variable.values)
-        for cell in np.flatnonzero(lows <= highs):
-            x = np.linspace(lows[cell], highs[cell], CURVE_POINTS)
-            functions = grid.functions({column: fit.design.numerics[column].at(x)}, grid.cells[[cell]])
-            band = (
-                expected_category(fit, functions)
-                if fit.plan.options.outcome == "ordered"
-                else mean_band(fit, functions)
+    for (column, factors), name in curve_subjects(fit).items():
+        if len(grid := Grid(fit, factors)) <= MOST_CURVES:
+            yield from curves_along(grid, name, column, {})
+    for term, atom, other in islice(moderations(fit), MOST_NUMBERS):
+        variable = numeric_of(fit.plan.sample, other)
+        for sds, scaled in probed_values(fit, other).items():
+            held = {other: fit.design.numerics[other].at(scaled)}
+            for curve in curves_along(Grid(fit, ()), term.name, atom.column, held):
+                yield {**curve, "probe": (other, sds, scaled * variable.divisor + variable.center)}
+
+
+def curves_along(grid: Grid, term: str, column: str, held: dict[str, Floats]) -> Iterator[Curve]:
+    fit, variable = grid.fit, numeric_of(grid.sample, column)
+    band_of = expected_category if fit.plan.options.outcome == "ordered" else mean_band
+    lows, highs = grid.ranges(variable.values)
+    for cell in np.flatnonzero(lows <= highs):
+        x = np.linspace(lows[cell], highs[cell], CURVE_POINTS)
+        band = band_of(fit, grid.functions(held | {column: fit.design.numerics[column].at(x)}, grid.cells[[cell]]))
+        if np.isfinite(band).all():
+            yield Curve(
+                term=term,
+                variable=column,
+                levels=grid.levels[cell],
+                x=(x * variable.divisor + variable.center).tolist(),
+                estimate=band[0].tolist(),
+                ci_low=band[1:].min(axis=0).tolist(),
+                ci_high=band[1:].max(axis=0).tolist(),
             )
-            if np.isfinite(band).all():
-                yield Curve(
-                    term=term,
-                    variable=column,
-                    levels=grid.levels[cell],
-                    x=(x * variable.divisor + variable.center).tolist(),
-                    estimate=band[0].tolist(),
-                    ci_low=band[1:].min(axis=0).tolist(),
-                    ci_high=band[1:].max(axis=0).tolist(),
-                )
 
 
 def with_limits(fit: Fit, value: Floats, errors: Estimates) -> Floats:

@@ -1,6 +1,4 @@
-"""What the config asks for under `contrasts` and `predict`."""
-
-from collections.abc import Iterator
+"""What the config asks for under `predict`."""
 
 import numpy as np
 
@@ -8,41 +6,10 @@ from catreport.coding.contrasts_and_points import Point
 from catreport.data.sample import Floats, evaluate
 from catreport.fit.crossing import numeric_of
 from catreport.fit.estimator import Fit
-from catreport.fit.rank import TOLERANCE
 from catreport.inference.categories import category_probabilities
-from catreport.inference.estimates import as_means, as_tests, critical, estimate_means, from_images, images_of
+from catreport.inference.estimates import as_means, critical, estimate_means
 from catreport.inference.grid import Grid
-from catreport.inference.multiplicity import Comparisons
-from catreport.results.model import Contrast, Prediction
-
-
-def contrasts(fit: Fit) -> Iterator[Contrast]:
-    planned = fit.plan.contrasts
-    if not planned:
-        return
-    grids = [Grid(fit, contrast.factors) for contrast in planned]
-    functions = [
-        contrast.weights @ grid.functions(cells=np.array(contrast.cells))
-        for contrast, grid in zip(planned, grids, strict=True)
-    ]
-    images = images_of(fit, np.array(functions))
-    estimates = from_images(fit, images)
-    # Tukey's and Dunnett's methods hold for their own pairs only. Šidák's holds for any two-sided family.
-    method = "sidak" if fit.plan.options.adjust in ("tukey", "dunnett") else fit.plan.options.adjust
-    units = (images.spread / estimates.se[:, None])[np.isfinite(estimates.se)]
-    rank = int(np.linalg.matrix_rank(units, TOLERANCE)) if len(units) else 0
-    family = Comparisons(estimates, method, rank, lambda: images.spread)
-    tests = as_tests(estimates, family.multipliers(fit.plan.alpha), family.p(), fit.scale.ratio)
-    for contrast, grid, test in zip(planned, grids, tests, strict=True):
-        yield {
-            "name": contrast.name,
-            "term": ":".join(contrast.factors),
-            "cells": [grid.levels_of(np.array(cell)) for cell in contrast.cells],
-            "cell_weights": contrast.weights.tolist(),
-            "adjust": method,
-            "family_size": len(family.members),
-            **test,
-        }
+from catreport.results.model import Prediction
 
 
 def prediction(fit: Fit, point: Point, categories: tuple[str, ...]) -> Prediction:

@@ -101,11 +101,11 @@ def compare(found: Sensitivity, rerun: Rerun, table: str, tables: Tested, again:
 
 
 def is_conclusion(coefficient: Row) -> bool:
-    """A mean's test is no finding, and a difference between two levels is judged as a pair, by its adjusted p."""
-    own = coefficient["own"]
-    compared = [levels for name in own if (levels := len(coefficient["weights"][name])) > 1]
-    told_elsewhere = own and compared in ([], [2])  # as one group's slope, or as a pair
-    return bool(coefficient["planned"] or (coefficient["kind"] != "mean" and not told_elsewhere))
+    """A mean's test is no finding. A slope, a pair and a planned contrast are each judged in a table of their own."""
+    compared = [levels for name in coefficient["own"] if (levels := len(coefficient["weights"][name])) > 1]
+    if len(compared) + len(coefficient["per"]) > 1:
+        return not (compared == [2] and len(coefficient["per"]) == 1) or bool(coefficient["planned"])
+    return bool(compared) and compared != [2] and not coefficient["planned"]
 
 
 def conclusion(row: Row, alpha: float) -> int:

@@ -4,10 +4,11 @@ from typing import TypedDict
 
 from catreport.fit.estimator import Fit
 from catreport.inference import marginal
+from catreport.inference.cell_contrasts import contrasts, hypotheses, outside_pairs
 from catreport.inference.coded_coefficients import coefficients
-from catreport.inference.requested import contrasts
+from catreport.inference.marginal_slopes import marginal_slopes
 from catreport.inference.term_tests import term_tests
-from catreport.results.model import Coefficient, Contrast, Pair, Slope, TermTest
+from catreport.results.model import Coefficient, Contrast, MarginalSlope, Pair, Slope, TermTest
 
 
 class Tested(TypedDict):
@@ -19,7 +20,10 @@ class Tested(TypedDict):
     probes: list[Pair]
     slopes: list[Slope]
     slope_differences: list[Pair]
+    marginal_slopes: list[MarginalSlope]
     contrasts: list[Contrast]
+    hypotheses: list[Contrast]
+    outside_pairs: list[Contrast]
 
 
 def tested_tables(fit: Fit) -> Tested:
@@ -33,5 +37,8 @@ def tested_tables(fit: Fit) -> Tested:
         probes=list(marginal.probes(fit)),
         slopes=list(marginal.slopes(fit)),
         slope_differences=list(marginal.slope_differences(fit)),
+        marginal_slopes=marginal_slopes(fit),
         contrasts=list(contrasts(fit)),
+        hypotheses=list(hypotheses(fit)),
+        outside_pairs=list(outside_pairs(fit)),
     )

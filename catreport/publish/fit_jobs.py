@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any
 
+from catreport.coding.focus import requests_about
 from catreport.coding.plan import Plan
 from catreport.coding.planning import plan_model
 from catreport.data.dataset import Dataset
@@ -114,7 +115,8 @@ class FitJobs:
 
     def _plan_of(self, name: str, sample: Sample) -> Plan:
         config = self._project.config
-        return plan_model(name, sample, config.models[name], self._project.schemes, config.alpha)
+        requests = requests_about(config, name, self._project.quotations)
+        return plan_model(name, sample, config.models[name], self._project.schemes, config.alpha, requests)
 
     def _lacks_a_model(self, comparison: str) -> bool:
         members = self._project.config.comparisons[comparison].models

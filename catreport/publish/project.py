@@ -37,6 +37,7 @@ class Project:
     sources: dict[str, str | None]  # the hashes of all files but the data's, by path
     texts: str | None  # one hash of the user's templates and sections, wherever they lie
     date: str | None
+    quotations: tuple[str, ...]  # the manuscript's
 
     @property
     def config(self) -> Config:
@@ -66,10 +67,11 @@ def open_project(request: BuildRequest, loaded: Loaded) -> Project:
         sources[str(request.config.absolute())] = loaded.sha256
     style = Style(config, folder, formats, overrides, sources.get(str(overrides)))
     wording_of(style)
-    if config.manuscript:
-        read_manuscript(config.manuscript, folder)
+    quotations = read_manuscript(config.manuscript, folder).quotations if config.manuscript else ()
     out = _out(request, loaded)
-    return Project(loaded, style, schemes, out, sources, digests.of_value(texts) if texts else None, source_date())
+    return Project(
+        loaded, style, schemes, out, sources, digests.of_value(texts) if texts else None, source_date(), quotations
+    )
 
 
 def read_datasets(request: BuildRequest, project: Project, load: Loader = load_dataset) -> Datasets:

@@ -2,12 +2,17 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 from functools import lru_cache
 
 from catreport.wording.text import Run, Text
 
 # Line breaks and control codes arrive in spreadsheet cells; XML and TeX refuse most of them.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
+# A left-to-right mark after such words keeps "B − A" in its order, and the numbers that follow in their place.
+_LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
+RIGHT_TO_LEFT = re.compile(f"{_LETTER}++(?:[ '\"\u200c-]{_LETTER}++)*+(?!\u200e)")
+RELATION = re.compile(r" ([=<>]) (?=−?[\d.])")
 LINKABLE = re.compile(r"(https?://|mailto:|[^:]*$)", re.IGNORECASE)
 
 # Advance widths of Times, in ems.
@@ -34,17 +39,27 @@ SCRIPT_SCALE = 0.7
 BOLD_SCALE = 1.08
 
 
-def printable(text: str) -> str:
+def without_controls(text: str) -> str:
     return UNPRINTABLE.sub(" ", text)
+
+
+def printable(text: str) -> str:
+    text = without_controls(text)
+    return text if text.isascii() else RIGHT_TO_LEFT.sub("\\g<0>\u200e", text)
+
+
+def tied(text: Text) -> Text:
+    """With no break inside "p = .021"."""
+    return tuple(replace(run, text=RELATION.sub("\xa0\\1\xa0", run.text)) if " " in run.text else run for run in text)
 
 
 def link_of(run: Run) -> str | None:
     """The run's address, unless following it would run a script or open a local program."""
-    return printable(run.url) if run.url and LINKABLE.match(run.url) else None
+    return without_controls(run.url) if run.url and LINKABLE.match(run.url) else None
 
 
 def _character_width(character: str) -> float:
-    if unicodedata.combining(character):
+    if unicodedata.combining(character) or character == "\u200e":
         return 0.0
     if unicodedata.east_asian_width(character) in "WF":
         return 1.0

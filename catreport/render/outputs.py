@@ -1,9 +1,12 @@
 """What the rest of catreport asks of the renderers. Each is imported only when its format is wanted."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from catreport.document.blocks import Document, Figure, Table
+from catreport.document.manuscript.numbering import rewritten
+from catreport.render.characters import tied
 from catreport.render.safe_names import safe_names
 lazy from catreport.render.html import render_html
 lazy from catreport.render.latex import render_latex
@@ -23,6 +26,8 @@ def require(formats: Iterable[str], figure_formats: Iterable[str]) -> None:
 
 def render(document: Document, format: str, overrides: Path | None) -> dict[str, bytes]:
     """`report.<format>` and whatever it needs beside it, by relative path."""
+    if format != "html":
+        document = replace(document, blocks=tuple(rewritten(block, tied) for block in document.blocks))
     match format:
         case "html":
             return {"report.html": render_html(document, overrides).encode()}

@@ -5,7 +5,7 @@ import io
 import re
 
 from catreport.document.blocks import Table
-from catreport.render.characters import printable
+from catreport.render.characters import without_controls
 from catreport.wording.text import Text, plain
 
 NUMBER = re.compile(r"[−-]?(\d+(,\d{3})*(\.\d+)?|\.\d+)")
@@ -27,7 +27,7 @@ def to_csv(table: Table) -> bytes:
 
 
 def _label(text: str) -> str:
-    text = printable(text)
+    text = without_controls(text)
     return f"'{text}" if FORMULA.match(text) else text
 
 

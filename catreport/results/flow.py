@@ -13,6 +13,8 @@ class RowFlow(TypedDict):
     missing: dict[str, int]  # column's label: missing values after `subset`, where there are any
     subset: dict[str, list[str] | dict[str, float]]  # column's label: the levels kept, or `min` and `max`
     dropped_levels: dict[str, list[str]]  # column's label: levels left without rows
-    # The first release wrote neither of these.
+    # The first release wrote none of these.
     marks: NotRequired[dict[str, dict[str, int]]]  # column's label: each value taken as missing, with its count
     hidden: NotRequired[int]  # rows that the sheet hides, which are not among those read
+    noun: NotRequired[str | None]  # what the dataset's `rows` calls them
+    ids: NotRequired[int | None]  # how many the sample has, where some have several rows

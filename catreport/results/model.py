@@ -91,6 +91,7 @@ class Mean(Estimate):
     term: str
     levels: Levels
     observed: Observed
+    outside: list[str]  # the numbers whose mean, at which this is estimated, lies beyond the group's own range
 
 
 class Probability(Interval):
@@ -102,6 +103,7 @@ class Probability(Interval):
     se: float | None
     df: float | None
     observed: Observed
+    outside: list[str]
 
 
 class Threshold(Estimate):
@@ -124,6 +126,7 @@ class Pair(Test):
     adjust: Adjustment
     family_size: int
     d: NotRequired[Interval]  # Gaussian means: in residual SDs, with an unadjusted interval
+    cohens_d: NotRequired[Interval]  # the same in SDs pooled within the cells, with no covariate taken out
     variable: NotRequired[str]  # slope differences: the atom; probes: the column
     value: NotRequired[float]  # probes: the column's value in the file's units
     sds: NotRequired[int]  # probes: −1, 0 or 1 SD from the mean
@@ -138,8 +141,18 @@ class Slope(Test):
     levels: Levels
 
 
+class MarginalSlope(Test):
+    """As `Slope`, averaged equally over all groups, with other numbers at their means unless one is the `moderator`."""
+
+    term: str
+    variable: str
+    moderator: NotRequired[str]
+    sds: NotRequired[int]
+    value: NotRequired[float]
+
+
 class Contrast(Test):
-    """A comparison under `contrasts`. `adjust` is the method that was really applied to the family."""
+    """A weighted comparison of marginal means. `adjust` is the method that was really applied to the family."""
 
     name: str
     term: str
@@ -147,6 +160,7 @@ class Contrast(Test):
     cell_weights: list[float]
     adjust: Adjustment
     family_size: int
+    cohens_d: NotRequired[Interval]
 
 
 class Prediction(TypedDict):
@@ -262,6 +276,7 @@ class FactorInfo(TypedDict):
     unit: str | None  # of levels that are amounts
     levels: list[str]
     ordered: bool
+    within: bool  # it varies among the rows of one id
     groups: list[Group]
     reference: str  # as given, else the first level; only `weights` says whether the scheme makes use of it
     scheme: str
@@ -280,6 +295,7 @@ class NumericInfo(TypedDict):
     sd: float
     min: float
     max: float
+    whole: bool  # every value is
     scale: Scaling | None
     center: float
     divisor: float
@@ -323,11 +339,17 @@ class Method(ErrorMethod):
     intercept: bool
 
 
+class SeparatedCell(TypedDict):
+    levels: Levels
+    observed: Observed
+
+
 class Rank(TypedDict):
     redundant_terms: list[str]  # wholly explained by earlier terms, and dropped from everything
     aliased_terms: list[str]  # partly explained by earlier terms, for an empty cell or any other reason
     empty_cells: list[Levels]
     overlapping_terms: list[str]  # the formula gives these more coefficients than any data could tell apart
+    separated: list[SeparatedCell]
     lone_df: int  # under robust errors, the dimensions of the fit that rest on a single cluster or row
     lone_cells: list[Levels]  # the groups that hold only one
 
@@ -344,6 +366,7 @@ class ModelResults(TypedDict):
     title: str | None
     dataset: str
     formula: str
+    focus: list[str]  # as declared. Only the terms that hold one of these need have means, pairs and slopes
     n: int
     n_dropped: int
     flow: RowFlow
@@ -368,7 +391,10 @@ class ModelResults(TypedDict):
     probes: list[Pair]  # pairs at the mean and ±1 SD of a covariate that interacts
     slopes: list[Slope]
     slope_differences: list[Pair]
-    contrasts: list[Contrast]
+    marginal_slopes: list[MarginalSlope]
+    contrasts: list[Contrast]  # those under `contrasts`
+    hypotheses: list[Contrast]  # those of a custom coding
+    outside_pairs: list[Contrast]  # each cell of a factorial design against a group outside it
     predictions: list[Prediction]
     lines: list[Line]  # where there are factors and numbers, and at most 24 cells
     checks: list[Check]

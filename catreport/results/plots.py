@@ -1,6 +1,6 @@
 """What figures draw beyond the results. It holds values of single rows, so it stays out of results.json."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from catreport.results.model import Levels, ModelResults
 
@@ -27,6 +27,7 @@ class Curve(TypedDict):
     term: str
     variable: str  # the column
     levels: Levels
+    probe: NotRequired[tuple[str, int, float]]  # another number's column, with its SDs from the mean and its value
     x: list[float]  # in the file's units
     estimate: list[float]
     ci_low: list[float]
@@ -36,8 +37,8 @@ class Curve(TypedDict):
 class Plots(TypedDict):
     points: Points
     parameters: int  # for the contours of Cook's distance
-    # Per group for each term that crosses one number with factors. Failing that, the first number's curves per level
-    # of the first factor (`term` is then the number's). Ordinal: the expected category.
+    # Per group for each term that crosses one number with factors, per probe for each that crosses two numbers, and
+    # for numbers in no such term (`term` is then the number's). Ordinal: the expected category.
     curves: list[Curve]
 
 

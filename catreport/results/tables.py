@@ -1,6 +1,6 @@
 """The tables of a model's results, and what identifies a row of any of them."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,6 +31,9 @@ TABLES = {
     "slopes": TableKind(("variable", *TEST), is_tracked=True, has_verdicts=True),
     "slope_differences": TableKind(("variable", *PAIR, *TEST), is_tracked=True, has_verdicts=True),
     "contrasts": TableKind(("name", *TEST), is_tracked=True, has_verdicts=True),
+    "hypotheses": TableKind(("name", *TEST), has_verdicts=True),
+    "outside_pairs": TableKind(("term", *TEST), has_verdicts=True),
+    "marginal_slopes": TableKind(("variable", *TEST), has_verdicts=True),
     "predictions": TableKind(()),
     "checks": TableKind(("name", "statistic", "p", "failed")),
     "inflation": TableKind(("term", "df", "gvif")),
@@ -40,6 +43,24 @@ TABLES = {
 def rows_of(model: Row, table: str) -> list[Row]:
     rows: list[Row] = [model["fit"] | {"n": model["n"]}] if table == "fit" else model.get(table, [])
     return rows
+
+
+def grouped[Item, Key: Hashable](items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups: dict[Key, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
+def readable(row: Row) -> Row:
+    """On the scale that people read, where the model's own is another."""
+    shown: Row = row.get("back", row)
+    return shown
+
+
+def is_adjusted(row: Row) -> bool:
+    """Whether its p value and its interval allow for other comparisons."""
+    return row.get("family_size", 1) > 1 and row["adjust"] != "none"
 
 
 def changed_row(model: Row, change: Row) -> Row:
@@ -58,7 +79,7 @@ def _subject(row: Row) -> Iterator[Hashable]:
         yield from (row.get("variable"), row.get("sds"))
         return
     yield frozenset(row.get("term", "").split(":"))
-    yield from (row.get(field) for field in ("name", "variable", "category", "below"))
+    yield from (row.get(field) for field in ("name", "variable", "category", "below", "sds"))
     yield from (frozenset(row[field].items()) for field in ("levels", "at", "names") if field in row)
     if "weights" in row:
         yield frozenset((factor, *each) for factor, weights in row["weights"].items() for each in weights.items())

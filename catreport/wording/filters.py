@@ -6,6 +6,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
+from catreport.results.tables import is_adjusted
 from catreport.wording import grammar, numbers
 from catreport.wording.text import Text
 
@@ -38,6 +39,11 @@ def named(key: str, names: Mapping[str, str]) -> str:
     return names[key]
 
 
+def roman(number: int) -> str:
+    """Up to 3."""
+    return "I" * number
+
+
 def see(keys: Iterable[str]) -> Markup:
     """Such as " (Table 2 and Figure 1)", or nothing where the report shows none of them."""
     mentions = references(keys)
@@ -55,6 +61,12 @@ def marked_up(text: Text) -> Markup:
     return Markup("".join(parts))
 
 
+TESTS: dict[str, Callable[..., bool]] = {
+    "adjusted": is_adjusted,
+    "within": lambda value, limits: None not in limits and limits[0] <= value <= limits[1],
+}
+
+
 def filters(decimals: int) -> dict[str, Callable[..., Any]]:
     """Filters by name, for a report with so many decimals."""
     plain: list[Callable[..., Any]] = [
@@ -62,13 +74,21 @@ def filters(decimals: int) -> dict[str, Callable[..., Any]]:
         opening,
         see,
         named,
+        roman,
         numbers.rough,
         marked_up,
         numbers.exact,
         numbers.weight,
         numbers.words,
     ]
-    plain += [numbers.degrees, numbers.percent, numbers.confidence, numbers.threshold, numbers.p_value]
+    plain += [
+        numbers.as_percentage,
+        numbers.degrees,
+        numbers.percent,
+        numbers.confidence,
+        numbers.threshold,
+        numbers.p_value,
+    ]
     plain += [
         grammar.capitalized,
         grammar.plural,
@@ -87,5 +107,6 @@ def filters(decimals: int) -> dict[str, Callable[..., Any]]:
     return (
         {function.__name__: function for function in plain}
         | {function.__name__: partial(with_default, function) for function in rounded}
+        | {"of_column": partial(numbers.of_column, decimals=decimals)}
         | {"ref": reference, "refs": references, "counted": numbers.count}
     )

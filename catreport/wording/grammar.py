@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-LevelStyle = Literal["code", "degree", "group", "amount", "value"]
+LevelStyle = Literal["code", "degree", "group", "amount", "value", "occasion", "condition"]
 
 DEGREE = re.compile(r"(very )?(low|medium|moderate|intermediate|high|small|large|mild|severe|weak|strong)", re.I)
 ANSWER = re.compile(
@@ -13,6 +13,12 @@ ANSWER = re.compile(
 CODE = re.compile(r"[A-Za-z]|[A-Z]{2,3}|[A-Za-z]\S*[\d/]\S*|[<>≤≥]=? ?\d.*|\d+ ?([-–]|to) ?\d+|\d+\+")
 AMOUNT = re.compile(r"\d[\d.,]* [^\W\d].*")
 PEOPLE = re.compile(r"\b((wo)?men|children|people|mice)$", re.I)
+TIME = re.compile(
+    r"\b(time|day|week|month|year|hour|visit|wave|session|occasion|phase|period|trial|age)s?\b|timepoint", re.I
+)
+MOMENT = re.compile(
+    r"before|after|(pre|post)([- ]?(test|treatment|intervention))?|baseline|follow[- ]?up.*|end|start", re.I
+)
 IRREGULAR = {"feet": "foot", "inches": "inch"}
 
 
@@ -28,6 +34,14 @@ def level_style(label: str, levels: list[str]) -> LevelStyle:
     if numbered or 2 * sum(bool(CODE.fullmatch(level)) for level in levels) > len(levels):
         return "value" if is_plural(label) else "code"
     return "group" if all(level[:1].isalpha() for level in levels) else "value"
+
+
+def within_style(label: str, levels: list[str]) -> LevelStyle:
+    """For a factor that varies within people, who are therefore in no group of it."""
+    style = level_style(label, levels)
+    if TIME.search(label) or any(MOMENT.fullmatch(level) for level in levels):
+        return "occasion"
+    return "condition" if style == "group" else style
 
 
 def is_answer(level: str) -> bool:

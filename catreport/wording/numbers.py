@@ -12,6 +12,7 @@ DASH = "—"  # what cannot be estimated
 STARS = (0.05, 0.01, 0.001)
 MOST_DECIMALS = 7  # a number that needs more is written with a power of ten
 ROUNDING = Context(prec=60, rounding=ROUND_HALF_UP)
+YEARS = (1500, 2200)
 WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
@@ -66,11 +67,27 @@ def amount(value: float | None, decimals: int = 2, digits: int = 2) -> str:
     return number(value, decimals_for(value, decimals, digits))
 
 
+def _at_most(decimals: int, spread: float | None) -> int:
+    """The usual two decimals shrink where three digits of an error or SD need fewer. More are the user's wish."""
+    return min(decimals, max(0, _decimals_to_show(spread, 3))) if spread and decimals <= 2 else decimals
+
+
+def decimals_for_spread(sd: float | None, decimals: int = 2) -> int:
+    """For a mean and its SD, of which the mean is the more precise."""
+    return max(_at_most(decimals, sd and sd / 10), _decimals_to_show(sd or 0, 2))
+
+
+def of_column(value: float, column: Mapping[str, Any], decimals: int = 2) -> str:
+    """A value in a numeric column's own units. A year takes no comma."""
+    text = number(value, decimals_for_spread(column["sd"], decimals))
+    return text.replace(",", "") if column["whole"] and YEARS[0] <= column["min"] <= column["max"] <= YEARS[1] else text
+
+
 def exact(value: float) -> str:
     """A value that was typed or counted, without padding."""
     exponent = int(Decimal(f"{value:.10g}").normalize().as_tuple().exponent)
     text = number(value, max(0, -exponent))
-    return text.replace(",", "") if 1800 <= value <= 2200 and exponent >= 0 else text  # very likely a year
+    return text.replace(",", "") if YEARS[0] <= value <= YEARS[1] and exponent >= 0 else text  # very likely a year
 
 
 def rough(value: float) -> str:
@@ -107,6 +124,11 @@ def percent(proportion: float | None, decimals: int = 1) -> str:
     while decimals < 6 and 0 < proportion < 1 and _rounded(100 * proportion, decimals) in (0, 100):
         decimals += 1
     return number(100 * proportion, decimals)
+
+
+def as_percentage(proportion: float | None) -> str:
+    """A probability, as the share of people that it is."""
+    return DASH if proportion is None else f"{percent(proportion)}%"
 
 
 def confidence(alpha: float) -> str:
@@ -155,7 +177,7 @@ def column_decimals(rows: Iterable[Mapping[str, Any]], decimals: int = 2, null: 
         return decimals
     largest = max(abs(limit - null) for pair in limits for limit in pair)
     width = sorted(high - low for low, high in limits)[len(limits) // 2]
-    return max(decimals, _decimals_to_show(largest, 2), _decimals_to_show(width / 4, 1))
+    return max(_at_most(decimals, width / 4), _decimals_to_show(largest, 2), _decimals_to_show(width / 4, 1))
 
 
 def row_decimals(row: Mapping[str, Any], decimals: int = 2, null: float = 0) -> int:

@@ -13,7 +13,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
 from catreport.errors import InputError, suggestion
-from catreport.wording.filters import STYLES, filters
+from catreport.wording.filters import STYLES, TESTS, filters
 from catreport.wording.macros import Topic, load, override, template_errors
 from catreport.wording.text import Run, Text
 
@@ -32,6 +32,7 @@ OPEN_TO_SENTENCES = (
     "jinja2.runtime",
     "jinja2.utils",
     "catreport.wording",
+    "catreport.claims",
     "catreport.document",
 )
 
@@ -85,6 +86,7 @@ class Wording:
         self.overrides, self.decimals = overrides, decimals
         self.environment = SentenceSandbox(optimized=False, **OPTIONS)
         self.environment.filters.update(filters(decimals))
+        self.environment.tests.update(TESTS)
         self.topics = {file.stem: Topic(self.environment, file) for file in BUILT_IN.glob("sentences/*.j2")}
         self.environment.globals.update(self.topics)
         self._said: dict[object, Markup] = {}

@@ -9,29 +9,33 @@ from typing import Any, Literal
 from markupsafe import Markup, escape
 
 from catreport.config.spelling import as_number
-from catreport.results.model import AtomInfo, ModelResults, NumericInfo
+from catreport.results.model import AtomInfo, Coefficient, ModelResults, NumericInfo
 from catreport.results.scale import one, scale_of
 from catreport.wording import grammar
 from catreport.wording.sentences import Wording
-from catreport.wording.weights import Reading, read
+from catreport.wording.structure import Structure
+lazy from catreport.wording import meanings
 
 Scale = Literal["plain", "log", "sqrt", "power", "odds", "ordinal", "count", "rate"]
 
 
-class Vocabulary:
+PREPOSITIONS = {"degree": "at", "amount": "at", "occasion": "at", "condition": "in"}
+
+
+class Vocabulary(Structure):
     """Templates get this as `v`. Each phrase is said once and then remembered."""
 
     def __init__(self, wording: Wording, model: ModelResults) -> None:
-        self.wording, self.model = wording, model
+        super().__init__(model)
+        self.wording = wording
         self.alpha = model["method"]["alpha"]
         self.scale, self.back = _scale(model), scale_of(model)
         self.ratios = self.back.ratio is not None
         self.kind = model["outcome"]["kind"]
+        self.probabilities = self.kind in ("binary", "ordered")  # are what it estimates
         self.continuous = self.kind == "continuous"
-        self.checks = {check["name"]: check for check in model["checks"]}
         self.level, self.atom = cache(self._level), cache(self._atom)
         self.per, self.term = cache(self._per), cache(self._term)
-        self._reading = cache(self._read)
         outcome = model["outcome"]
         numeric = model["numerics"].get(outcome["column"])
         self.exposures = [model["atoms"][offset]["column"] for offset in model["offsets"]]
@@ -54,6 +58,9 @@ class Vocabulary:
             "back": self.back.mean is not None and not self.ratios,
         }
         self.outcome = facts
+        flow = model["flow"]
+        self.noun = wording.phrase("names.noun", noun=flow.get("noun"), repeated=bool(flow.get("ids")))  # for the rows
+        self.size = wording.phrase("names.size", n=model["n"], noun=flow.get("noun"), ids=flow.get("ids"))
         self.linear = wording.phrase("names.linear", y=facts)  # what the coefficients add up to
         self.compared = wording.phrase("names.compared", y=facts)  # what is higher or lower
         at = self.zeros(model["offsets"]) if self.scale not in ("plain", "rate") else []
@@ -82,7 +89,10 @@ class Vocabulary:
     def styles(self) -> dict[str, grammar.LevelStyle]:
         factors = self.model["factors"]
         uses = Counter(level for info in factors.values() for level in info["levels"])
-        styles = {name: grammar.level_style(info["label"], info["levels"]) for name, info in factors.items()}
+        styles = {
+            name: (grammar.within_style if info["within"] else grammar.level_style)(info["label"], info["levels"])
+            for name, info in factors.items()
+        }
         # "The control group" would be ambiguous where two factors have such a level.
         shared = [name for name, info in factors.items() if any(uses[level] > 1 for level in info["levels"])]
         return styles | {name: "value" for name in shared if styles[name] in ("group", "amount")}
@@ -105,7 +115,7 @@ class Vocabulary:
             return self.level(*next(iter(levels.items())))
         # A row is in one group, so at most one level is called a group.
         spelt = len(levels) > 2 or all(self.styles[factor] == "group" for factor in levels)
-        order = ("group", "code", "value", "amount", "degree").index
+        order = ("group", "code", "value", "condition", "amount", "degree", "occasion").index
         factors = list(levels) if spelt else sorted(levels, key=lambda factor: order(self.styles[factor]))
         styles = ["value" if spelt else self.styles[factor] for factor in factors]
         parts = [self._named(factor, [levels[factor]], style) for factor, style in zip(factors, styles, strict=True)]
@@ -115,8 +125,18 @@ class Vocabulary:
         """Such as "at low tension" or "for wool A"."""
         if not levels:
             return Markup()
-        degree = all(self.styles[factor] in ("degree", "amount") for factor in levels)
-        return self.wording.phrase("names.where", cell=self.cell(levels), degree=degree)
+        return self._placed(self.cell(levels), levels)
+
+    def at(self, factor: str, *levels: str) -> Markup:
+        """Such as "at medium and high tension"."""
+        return self._placed(self.level(factor, *levels), [factor])
+
+    def _placed(self, cell: Markup, factors: Iterable[str]) -> Markup:
+        prepositions = {PREPOSITIONS.get(self.styles[factor], "for") for factor in factors}
+        bare = cell.casefold() in ("before", "after")
+        return self.wording.phrase(
+            "names.where", cell=cell, preposition="" if bare else "for" if len(prepositions) > 1 else prepositions.pop()
+        )
 
     def _written(self, atom: AtomInfo) -> Markup:
         numeric = self.model["numerics"][atom["column"]]
@@ -126,11 +146,17 @@ class Vocabulary:
         atom = self.model["atoms"][name]
         return self._written(atom) if atom["function"] else escape(self.label(atom["column"]))
 
-    def _per(self, name: str, each: bool = False) -> Markup:
+    def along(self, name: str) -> Markup:
+        """What rises with an atom: its column, unless a power may turn that round."""
+        atom = self.model["atoms"][name]
+        return self.atom(name) if atom["function"] == "power" else escape(self.label(atom["column"]))
+
+    def _per(self, name: str, each: bool = False, named: bool = True) -> Markup:
+        """Such as "per year of age" or, where the sentence has `named` the column already, "per year"."""
         atom = self.model["atoms"][name]
         numeric = self.model["numerics"][atom["column"]]
         facts = {"function": atom["function"], "name": self.atom(name), "step": self._step(name) if each else 1}
-        return self.wording.phrase("names.per", x=numeric, each=each, **facts)
+        return self.wording.phrase("names.per", x=numeric, named=named, **facts)
 
     def _step(self, name: str) -> float:
         """The rise in an atom for which a ratio is worth reading: per dollar of income, every ratio is 1.0000."""
@@ -147,25 +173,24 @@ class Vocabulary:
             return row
         return {**row, "back": {key: None if row[key] is None else one(ratio, row[key] * step) for key in row["back"]}}
 
+    def held(self, row: Coefficient) -> Markup:
+        """The conditions of an intercept, to follow what it estimates."""
+        conditions = meanings.conditions(self, meanings.parts_of(self, row["weights"], {})[1], row["at_zero"])
+        return (
+            Markup(", " if conditions.startswith(("averaged", "with")) else " ") + conditions
+            if conditions
+            else conditions
+        )
+
+    def estimand(self, row: Coefficient) -> Markup:
+        """What a coefficient is, with its conditions."""
+        compared, held = meanings.parts_of(self, row["weights"], row["names"])
+        phrases = meanings.estimand(self, row, compared), meanings.conditions(self, held, meanings.zeroed(self, row))
+        return Markup(", ").join(filter(None, phrases))
+
     def adjustment(self, adjust: str) -> str:
         """Tukey's method on Welch's errors has a name of its own."""
         return "games_howell" if (adjust, self.model["method"]["se"]) == ("tukey", "welch") else adjust
-
-    def origin(self, name: str) -> float:
-        """The column's value, in the file's units, at which an atom is zero."""
-        atom = self.model["atoms"][name]
-        numeric = self.model["numerics"][atom["column"]]
-        return numeric["center"] + numeric["divisor"] * (atom["function"] or "").startswith("log")
-
-    def outside(self, atoms: list[str]) -> list[NumericInfo]:
-        """The columns whose data do not reach the value at which one of these atoms is zero."""
-        columns = {self.column(atom): self.model["numerics"][self.column(atom)] for atom in atoms}
-        beyond = {
-            self.column(atom)
-            for atom in atoms
-            if not columns[self.column(atom)]["min"] <= self.origin(atom) <= columns[self.column(atom)]["max"]
-        }
-        return [numeric for column, numeric in columns.items() if column in beyond]
 
     def zeros(self, atoms: list[str]) -> list[Markup]:
         """Where these atoms are zero, such as "age at 0 years" or "age and weight at their means"."""
@@ -192,80 +217,6 @@ class Vocabulary:
 
     def column_labels(self, parts: Iterable[str]) -> list[str]:
         return list(dict.fromkeys(self.label(self.column(part)) for part in parts))
-
-    @cached_property
-    def interactions(self) -> list[str]:
-        return [test["term"] for test in self.model["terms"] if len(test["factors"]) + len(test["atoms"]) > 1]
-
-    def parts(self, term: str) -> list[str]:
-        """The factors and atoms of a term, in its order. A column's own name may hold a colon."""
-        parts, pending = [], []
-        for piece in term.split(":"):
-            pending.append(piece)
-            if (name := ":".join(pending)) in self.model["factors"] or name in self.model["atoms"]:
-                parts.append(name)
-                pending = []
-        return parts + ([":".join(pending)] if pending else [])
-
-    def column(self, part: str) -> str:
-        return self.model["atoms"][part]["column"] if part in self.model["atoms"] else part
-
-    @cached_property
-    def predictors(self) -> list[str]:
-        """The factors and atoms of all the terms that were fitted."""
-        return list(dict.fromkeys(part for test in self.model["terms"] for part in self.parts(test["term"])))
-
-    @cached_property
-    def numeric_predictors(self) -> list[str]:
-        return list(dict.fromkeys(self.column(part) for part in self.predictors if part in self.model["atoms"]))
-
-    @cached_property
-    def _term_parts(self) -> list[set[str]]:
-        return [{*test["factors"], *test["atoms"]} for test in self.model["terms"]]
-
-    @cached_property
-    def term_columns(self) -> dict[str, list[str]]:
-        return {test["term"]: list(map(self.column, self.parts(test["term"]))) for test in self.model["terms"]}
-
-    def depends_on(self, pair: Mapping[str, Any]) -> list[str]:
-        """The predictors that a pair would change with, and which it averages over or holds at their means."""
-        compared = {pair["factor"]}
-        if "variable" in pair and "sds" not in pair:  # a difference in slopes, not a probe
-            compared.add(self.column(pair["variable"]))
-        crossed = (columns for columns in self.term_columns.values() if compared <= {*columns})
-        own = self.term_columns[pair["term"]]
-        return list(dict.fromkeys(column for columns in crossed for column in columns if column not in own))
-
-    def controls(self, terms: Iterable[str]) -> Markup:
-        """The predictors that results about these terms hold fixed, apart from those that the terms interact with."""
-        outside: set[tuple[str, ...]] = set()
-        for own in ({*self.term_columns.get(term, ())} for term in terms):
-            involved = {column for columns in self.term_columns.values() if own <= {*columns} for column in columns}
-            outside.add(
-                tuple(self.column_labels(part for part in self.predictors if self.column(part) not in involved))
-            )
-        if not any(outside):
-            return Markup()
-        return self.wording.phrase("names.controls", labels=outside.pop() if len(outside) == 1 else ())
-
-    def siblings(self, atom: str, crossed: Iterable[str] = ()) -> list[str]:
-        """The other functions of the same column, which cannot be held fixed while this one moves.
-
-        Where the atom is `crossed` with other variables, only functions that are crossed with them too count.
-        """
-        rest = set(crossed) - {atom}
-        others = [other for other in self.predictors if other != atom and self.column(other) == self.column(atom)]
-        return [other for other in others if any(rest | {other} <= parts for parts in self._term_parts)]
-
-    def reading(self, factor: str, weights: Mapping[str, float]) -> Reading:
-        return self._reading(factor, *weights.items())
-
-    def _read(self, factor: str, *items: tuple[str, float]) -> Reading:
-        info, weights = self.model["factors"][factor], dict(items)
-        row = dict.fromkeys(info["levels"], 0.0) | weights
-        return read(
-            row, {group["level"]: group.get("cases", group["n"]) for group in info["groups"]}, info["weights"][1]
-        )
 
 
 def _scale(model: ModelResults) -> Scale:

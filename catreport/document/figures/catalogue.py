@@ -38,9 +38,11 @@ class Catalogue(Mapping[str, Figure]):
         return len(self._makers)
 
 
-def model_figures(name: str, model: ModelResults, plots: Plots, wording: Wording) -> Mapping[str, Figure]:
+def model_figures(
+    name: str, model: ModelResults, plots: Plots, wording: Wording, thorough: bool = True
+) -> Mapping[str, Figure]:
     """By kind, in the report's order. A kind is absent where there is nothing to draw."""
-    subject = Subject(name, model, plots, wording)
+    subject = Subject(name, model, plots, wording, thorough)
     makers: dict[str, Callable[[], Figure]] = {}
 
     def offer(kind: str, draw: Callable[[Subject, str], Figure], terms: Iterable[str]) -> None:

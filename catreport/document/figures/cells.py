@@ -19,9 +19,10 @@ from catreport.wording.text import Text
 
 
 def series_factor(subject: Subject, factors: Sequence[str]) -> str | None:
-    """The factor with the fewest levels, if they are few enough to tell apart."""
+    """A focal factor, or else that with the fewest levels, if they are few enough to tell apart."""
     counts = {name: len(subject.model["factors"][name]["levels"]) for name in factors}
-    return min((name for name in factors if counts[name] <= len(SERIES)), key=counts.__getitem__, default=None)
+    few = (name for name in factors if counts[name] <= len(SERIES))
+    return min(few, key=lambda name: (name not in subject.model["focus"], counts[name]), default=None)
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,7 @@ def counts_figure(subject: Subject) -> Figure:
         for level, count in counts.items():
             bars[len(labels)] = count
             labels.append(level)
-            margins.append(subject.say("counts_value", count=count))
+            margins.append(subject.say("counts_value", count=count, share=count / subject.model["n"]))
     headings = frozenset(range(len(labels))) - bars.keys()
     canvas = subject.canvas(WIDTH if len(labels) > 40 or max(width(label, NORMAL) for label in labels) > 90 else 360)
     axis = Axis(linear([0, max(bars.values())], pad=0, whole=True), subject.words("counts_axis"))

@@ -27,10 +27,10 @@ LEAST_FOR_BOX = 5
 
 def diagnostics_figure(subject: Subject) -> Figure:
     points, canvas = subject.plots["points"], subject.canvas()
-    drawers = {"fitted": _against_fitted, "normal": _normal, "spread": _spread}
-    if points["leverage"]:
-        drawers["leverage"] = _leverage
-    if points["factors"]:
+    drawers = {"fitted": _against_fitted, "normal": _normal}
+    if subject.thorough or max(points["cooks"], default=0) > INFLUENTIAL:
+        drawers |= {"spread": _spread, "leverage": _leverage} if points["leverage"] else {"spread": _spread}
+    if points["factors"] and subject.thorough:
         drawers["groups"] = _by_group
     whole = canvas.room()
     half = whole.width / 2 - 5

@@ -9,7 +9,7 @@ from catreport.document.drawing import Pen
 from catreport.document.figures.cells import Cells, series_factor
 from catreport.document.figures.layout.canvas import WIDTH
 from catreport.document.figures.layout.legend import Key, legend
-from catreport.document.figures.layout.palette import SERIES
+from catreport.document.figures.layout.palette import SERIES, Style
 from catreport.document.figures.layout.panels import MOST_PANELS, Axis, grid_columns, panels
 from catreport.document.figures.layout.scales import Scale, linear, named
 from catreport.document.figures.outcome import outcome_scale
@@ -18,6 +18,7 @@ from catreport.document.figures.subject import Subject
 from catreport.results.plots import Curve
 
 MOST_BANDS = 4  # in one panel; more hide each other
+NEUTRAL = Style("#777777", "circle")
 UNNAMED = Pen(width=0.5)
 NUDGE = {"binary": 0.02, "ordered": 0.15}  # parts outcomes that can take only a few values
 
@@ -25,7 +26,7 @@ NUDGE = {"binary": 0.02, "ordered": 0.15}  # parts outcomes that can take only a
 def slopes_figure(subject: Subject, term: str) -> Figure:
     curves = [curve for curve in subject.plots["curves"] if curve["term"] == term]
     variable, factors = curves[0]["variable"], list(curves[0]["levels"])
-    series = series_factor(subject, factors)
+    series, probes = series_factor(subject, factors), [curve["probe"] for curve in curves if "probe" in curve]
     groups = Cells(subject, [series] if series else [])
     facets = Cells(subject, [name for name in factors if name != series])
     unnamed = len(facets) > MOST_PANELS
@@ -43,6 +44,12 @@ def slopes_figure(subject: Subject, term: str) -> Figure:
     if series:
         keys = [Key(level, style, style.pen) for level, style in zip(groups.levels[0], SERIES, strict=False)]
         legend(canvas, keys, subject.words("legend_title", factor=series))
+    elif probes:
+        keys = [
+            Key(subject.words("probe_key", probe=each), pen=style.pen)
+            for each, style in zip(probes, SERIES, strict=False)
+        ]
+        legend(canvas, keys, subject.words("legend_title", factor=probes[0][0]))
     tiers = ceil(len(facets) / grid_columns(len(facets)))
     axes = Axis(x, subject.words("number_axis", variable=variable)), Axis(y, subject.words("outcome_axis"))
     layout = panels(canvas, canvas.room(max(260, 150 * tiers)), *axes, facets.titles())
@@ -52,9 +59,10 @@ def slopes_figure(subject: Subject, term: str) -> Figure:
     for index, panel in enumerate(layout):
         for member, style in enumerate(SERIES[: len(groups)]):
             inside = (facet == index) & (group == member)
-            scatter(canvas, panel.trace(xs[inside], ys[inside]), style, len(xs))
+            scatter(canvas, panel.trace(xs[inside], ys[inside]), NEUTRAL if probes else style, len(xs))
     for curve in curves:
-        panel, style = layout[facets.position(curve["levels"])], SERIES[groups.position(curve["levels"])]
+        place = probes.index(curve["probe"]) if probes else groups.position(curve["levels"])
+        panel, style = layout[facets.position(curve["levels"])], SERIES[place]
         canvas.lines([panel.trace(curve["x"], curve["estimate"])], UNNAMED if unnamed else style.pen)
         if banded:
             outline = panel.trace(curve["x"] + curve["x"][::-1], curve["ci_low"] + curve["ci_high"][::-1])
@@ -68,6 +76,7 @@ def slopes_figure(subject: Subject, term: str) -> Figure:
         term=term,
         variable=variable,
         factors=factors,
+        moderator=probes[0][0] if probes else None,
         banded=banded,
         unnamed=unnamed,
         nudged=bool(nudge),

@@ -31,6 +31,7 @@ class Subject:
     model: ModelResults
     plots: Plots
     wording: Wording
+    thorough: bool = True
 
     @property
     def kind(self) -> OutcomeKind:

@@ -1,8 +1,8 @@
 """The names by which authors quote results, such as `pair(wool: B - A, tension = low)`."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
 
+from catreport.claims.orientation import reversed_pair
 from catreport.results.comparison import Comparison
 from catreport.results.model import ModelResults
 from catreport.results.tables import Row
@@ -28,24 +28,9 @@ def _coefficients(model: ModelResults) -> Named:
         yield from ((name, row) for name in [*planned, *lone] if name not in labels)
 
 
-def _turned(row: Row, flip: Callable[[float], float]) -> dict[str, Any]:
-    estimate, low, high = (None if row[key] is None else flip(row[key]) for key in ("estimate", "ci_high", "ci_low"))
-    return {**row, "estimate": estimate, "ci_low": low, "ci_high": high}
-
-
-def _reversed(pair: Row) -> Row:
-    row = _turned(pair, lambda value: -value)
-    row["statistic"] = pair["statistic"] and -pair["statistic"]
-    if "d" in pair:
-        row["d"] = _turned(pair["d"], lambda value: -value)
-    if "back" in pair:
-        row["back"] = _turned(pair["back"], lambda value: 1 / value if value else float("inf"))
-    return row
-
-
 def _both_ways(pair: Row, at: Mapping[str, str], *first: str) -> Named:
     yield _at(at, *first, f"{pair['factor']}: {pair['level']} - {pair['versus']}"), pair
-    yield _at(at, *first, f"{pair['factor']}: {pair['versus']} - {pair['level']}"), _reversed(pair)
+    yield _at(at, *first, f"{pair['factor']}: {pair['versus']} - {pair['level']}"), reversed_pair(pair)
 
 
 def _pairs(model: ModelResults) -> Named:
@@ -139,7 +124,7 @@ PIECES = {
     "ci": "ci_low",
     "test": "statistic",
     "p": "p",
-    "d": "d",
+    "d": "cohens_d",
     "beta": "beta",
     "eta2": "eta2_partial",
     "r2": "r2",

@@ -27,8 +27,7 @@ class Paper:
 def arrange(spec: ManuscriptSpec, title: str, parts: Parts, wording: Wording) -> Paper:
     method = {plain(wording.say("manuscript.method_heading")): spec.unplaced("data", "analysis")}
     sections: list[Entry] = [method, *spec.unplaced("results")] if spec.sections is None else spec.sections
-    appendices = spec.unplaced("appendix") if spec.appendices is None else spec.appendices
-    supplement = spec.unplaced("diagnostics") if spec.supplement is None else spec.supplement
+    appendices, supplement = spec.back
 
     extras = _appendices(appendices, parts, wording)
     if pieces := _nested(wording.say("manuscript.supplement_heading"), _pieces(supplement, parts), new_page=True):
@@ -114,8 +113,17 @@ def front_matter(spec: ManuscriptSpec, title: str, parts: Parts) -> FrontMatter:
         ),
         affiliations=tuple(places),
         author_note=paragraphs(spec.author_note),
-        abstract=paragraphs(spec.abstract),
+        abstract=tuple(map(_without_widow, paragraphs(spec.abstract))),
         keywords=tuple(spec.keywords),
+    )
+
+
+def _without_widow(text: Text) -> Text:
+    """The last word stays with the one before it."""
+    last = max((index for index, run in enumerate(text) if " " in run.text), default=None)
+    return tuple(
+        replace(run, text="\xa0".join(run.text.rsplit(" ", 1))) if index == last else run
+        for index, run in enumerate(text)
     )
 
 

@@ -8,15 +8,17 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from catreport.document.blocks import Block, Figure
+from catreport.claims.judging import Judge
+from catreport.claims.kinds import Verdict
+from catreport.document.blocks import Block, Figure, Listing, Paragraph, Use
 from catreport.document.manuscript.markdown import QUOTE
 from catreport.document.manuscript.names import OF_COMPARISON, OF_MODEL, PIECES, Named, pieces_of
 from catreport.document.manuscript.numbering import Float, rewritten
 from catreport.document.manuscript.sources import Source
 from catreport.errors import InputError, ProblemCollector, suggestion
 from catreport.results.file_format import Results
-from catreport.results.model import Change, ModelResults, Sensitivity
-from catreport.results.tables import Row, changed_row, key_of
+from catreport.results.model import ModelResults
+from catreport.results.tables import Row
 from catreport.wording.sentences import Wording
 from catreport.wording.text import Run, Text
 from catreport.wording.vocabulary import Vocabulary
@@ -37,15 +39,35 @@ def _looser(which: str, columns: Mapping[str, str]) -> tuple[str, ...]:
     return _loose("".join(columns.get(word.strip().casefold(), word) for word in words))
 
 
-def _second_verdicts(model: ModelResults, row: Row) -> list[tuple[Sensitivity, Change]]:
-    changes = [(analysis, change) for analysis in model["sensitivity"] for change in analysis["changes"]]
-    return [each for each in changes if key_of(changed_row(model, each[1])) == key_of(row)]
+USES = {
+    "term": "tests",
+    "fit": "tests",
+    "mean": "means",
+    "probability": "means",
+    "prediction": "means",
+    "coefficient": "coefficients",
+    "slope": "slopes",
+    "step": "compared",
+}
+
+
+def _uses(model: str, kind: str, row: Row, piece: str | None, verdict: Verdict) -> set[Use]:
+    uses = {
+        Use(model, USES.get(kind, "model")),
+        *(Use(model, "second", each.analysis["method"]) for each in verdict.overturns),
+    }
+    if "adjust" in row:
+        is_adjusted = row["family_size"] > 1 and piece in (None, "test", "p", "ci")
+        uses.add(Use(model, "contrasts" if kind == "contrast" else "pairs", row["adjust"] if is_adjusted else ""))
+    return uses | ({Use(model, "d")} if "cohens_d" in row and piece in (None, "d") else set())
 
 
 class Quoter:
     def __init__(self, results: Results, floats: Mapping[str, Float], wording: Wording) -> None:
         self.wording, self.failed = wording, results["failed"]
         self.models: dict[str, ModelResults] = dict(results["models"])
+        self.fitted = set(self.models)
+        self._uses: set[Use] = set()
         self.kinds: dict[str, dict[str, Callable[[], Named]]] = defaultdict(dict)
         for name, comparison in results["comparisons"].items():
             self.models |= {f"{name}.{member}": model for member, model in comparison["models"].items()}
@@ -84,7 +106,14 @@ class Quoter:
                     findings.add(f"{source.path}, line {line}: {{{{ {run.text} }}}}: {error}")
             return tuple(runs)
 
-        return [rewritten(block, filled) for block in source.blocks]
+        blocks = []
+        for block in source.blocks:
+            self._uses = set()
+            block = rewritten(block, filled)
+            blocks.append(
+                replace(block, uses=frozenset(self._uses)) if isinstance(block, Paragraph | Listing) else block
+            )
+        return blocks
 
     def _quote(self, run: Run, refers: bool) -> list[Run]:
         owner = self._owner(run.text)
@@ -120,9 +149,13 @@ class Quoter:
             raise InputError(f"This result has no piece '{piece}'. {suggestion(piece, pieces)}")
         speaker = f"{owner}.{row['larger']}" if kind == "step" else owner
         model = self.models.get(speaker) or next(iter(self.models.values()))
-        changes = _second_verdicts(model, row) if piece in (None, "test", "p") else []
+        verdict = Judge(model).verdict({"p": None, **row})
+        verdict = verdict if piece in (None, "test", "p") else replace(verdict, overturns=())
+        self._uses |= _uses(
+            speaker if speaker in self.fitted else speaker.rpartition(".")[2], kind, row, piece, verdict
+        )
         vocabulary = Vocabulary(self.wording, model)
-        return self.wording.say("manuscript.quote", v=vocabulary, kind=kind, row=row, piece=piece, changes=changes)
+        return self.wording.say("manuscript.quote", v=vocabulary, kind=kind, row=row, piece=piece, verdict=verdict)
 
     def _respelt(self, owner: str, kind: str, which: str, named: Iterable[tuple[str, Row]]) -> list[tuple[str, Row]]:
         model = self.models.get(owner)

@@ -31,6 +31,11 @@ class Manuscript:
     sources: Mapping[str, Source]  # by the path as typed
     works: Sequence[Reference]
 
+    @property
+    def quotations(self) -> tuple[str, ...]:
+        blocks = (block for source in self.sources.values() for block in source.blocks)
+        return tuple(run.text for block in blocks for text in texts(block) for run in text if run.target)
+
 
 def read_manuscript(spec: ManuscriptSpec, folder: Path) -> Manuscript:
     findings = ProblemCollector()

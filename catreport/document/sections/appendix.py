@@ -7,9 +7,10 @@ from markupsafe import Markup, escape
 from catreport.document.blocks import Block, Table
 from catreport.document.sections import tabulate
 from catreport.document.sections.methods import coded_factors
-from catreport.document.sections.model_view import ModelView, grouped, headed, keys, owners_of, paragraph
+from catreport.document.sections.model_view import ModelView, headed, keys, owners_of, paragraph
 from catreport.document.sections.tabulate import series
 from catreport.results.model import Coefficient, FactorInfo
+from catreport.results.tables import grouped
 from catreport.wording import numbers
 from catreport.wording.meanings import describe_contrast
 from catreport.wording.weights import close, is_contrast
@@ -35,7 +36,7 @@ def _codings(views: Sequence[ModelView], models: int) -> list[Block]:
     uses = [
         (view, name, view.model["factors"][name])
         for view in views
-        if "coding" in view.table_kinds
+        if view.asks_for_any("coding")
         for name in coded_factors(view)
     ]
     tables, large = [], {}
@@ -53,7 +54,7 @@ def _codings(views: Sequence[ModelView], models: int) -> list[Block]:
 
 
 def _coding_table(view: ModelView, name: str, info: FactorInfo, owners: Markup) -> Table:
-    levels, counts = info["levels"], {group["level"]: group["n"] for group in info["groups"]}
+    levels, counts = info["levels"], {group["level"]: group.get("cases", group["n"]) for group in info["groups"]}
     columns = [tabulate.stub(view, escape(info["label"]), levels, levels=True)]
     for index, codes in enumerate(zip(*info["codes"], strict=True), 1):
         columns.append(series(view, escape(index), map(numbers.weight, codes), "codes", "center"))
@@ -73,7 +74,7 @@ def _coding_table(view: ModelView, name: str, info: FactorInfo, owners: Markup) 
 
 def _meanings(views: Sequence[ModelView], models: int) -> list[Block]:
     tables = []
-    listed = [view for view in views if "meanings" in view.table_kinds and 1 < len(_explained(view)) <= MOST_MEANINGS]
+    listed = [view for view in views if view.asks_for("meanings") and 1 < len(_explained(view)) <= MOST_MEANINGS]
     for rows, same in grouped(listed, _explained).items():
         view, owners = same[0], owners_of(same) if len(same) < models else Markup()
         labels, meanings = zip(*rows, strict=True)
@@ -99,14 +100,14 @@ def _code(view: ModelView, row: Coefficient, factor: str) -> tuple[str, int | st
 
 def _equations(views: Sequence[ModelView]) -> list[Block]:
     """Models that differ only in their coding have the same lines, which are given once."""
-    written = [view for view in views if _is_written(view)]
+    written = [view for view in views if view.thorough and _is_written(view)]
     owns = [row["weights"][name] for view in written for row in view.model["coefficients"] for name in row["own"]]
     coded, indicated = any(map(is_contrast, owns)), not all(map(is_contrast, owns))
     notation = views[0].wording.phrase("appendix.notation", coded=coded, indicated=indicated) if written else Markup()
     blocks = []
-    lined = grouped((view for view in views if view.model["lines"] and "lines" in view.table_kinds), _lines_key)
+    lined = grouped((view for view in views if view.model["lines"] and view.asks_for("lines")), _lines_key)
     for view in views:
-        blocks += _equation(view, notation if view in written[:1] else Markup())
+        blocks += _equation(view, notation if view in written[:1] else Markup()) if view.thorough else []
         for same in (same for same in lined.values() if same[0] is view):
             table, first = _lines(view, owners_of(same)), same is next(iter(lined.values()))
             blocks += [*paragraph(view.say("appendix.lines", table=table.key, first=first)), table]

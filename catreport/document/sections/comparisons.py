@@ -1,6 +1,6 @@
 """Models side by side on the same rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -8,11 +8,12 @@ from markupsafe import Markup
 
 from catreport.document.blocks import Block, Table
 from catreport.document.sections import tabulate
-from catreport.document.sections.means import named_cells, shown
-from catreport.document.sections.model_view import ModelView, grouped, owners_of, paragraph
+from catreport.document.sections.means import named_cells
+from catreport.document.sections.model_view import ModelView, owners_of, paragraph
 from catreport.document.sections.tabulate import Series, series
 from catreport.results.comparison import Comparison, Shift
 from catreport.results.model import Coefficient
+from catreport.results.tables import grouped, readable
 from catreport.wording import numbers
 
 FIT_STATISTICS = ("r2", "adj_r2", "pseudo_r2", "aic", "bic")
@@ -20,8 +21,8 @@ MOST_SHIFTS = 3
 MOST_WITH_INTERVALS = 3  # more models than this get standard errors, which are narrower
 
 
-def section(name: str, comparison: Comparison, views: Sequence[ModelView]) -> list[Block]:
-    """`pages` are those of the comparison's own fits."""
+def section(name: str, comparison: Comparison, views: Sequence[ModelView], mentioned: Collection[str]) -> list[Block]:
+    """`views` are those of the comparison's own fits."""
     first, owners = views[0], owners_of(views)
     called = {view.name: view.called for view in views}
     tables = [_side_by_side(name, comparison, views)]
@@ -31,11 +32,15 @@ def section(name: str, comparison: Comparison, views: Sequence[ModelView]) -> li
         tables += [_means(name, views)] if first.model["means"] else []
         said.append(first.say("comparisons.same_fit", tables=[table.key for table in tables[1:]]))
     if comparison["steps"]:
-        tables.append(_steps(name, comparison, views))
         by_name = {view.name: view for view in views}
         said += [
-            by_name[step["larger"]].say("comparisons.step", step=step, called=called) for step in comparison["steps"]
+            by_name[step["larger"]].say(
+                "comparisons.step", step=step, called=called, significant=first.judge.significant(step)
+            )
+            for step in comparison["steps"]
         ]
+    if comparison["steps"] and (comparison["steps"][1:] or first.thorough or f"{name}.table.steps" in mentioned):
+        tables.append(_steps(name, comparison, views))
         said.append(first.say("comparisons.steps", table=tables[-1].key, several=len(comparison["steps"]) > 1))
     tested = [{step["smaller"], step["larger"]} for step in comparison["steps"]]
     if not _share_an_outcome(views):
@@ -47,7 +52,8 @@ def section(name: str, comparison: Comparison, views: Sequence[ModelView]) -> li
         aic = min(views, key=lambda view: view.model["fit"]["aic"])
         bic = min(views, key=lambda view: view.model["fit"]["bic"])
         said.append(first.say("comparisons.criteria", aic=aic.called, bic=bic.called))
-    return [*paragraph(*said), *paragraph(*_shifts(comparison, first, views[-1])), *tables]
+    uses = [view.use(what) for view in views for what in ("coefficients", "compared")]
+    return [*paragraph(*said, uses=uses), *paragraph(*_shifts(comparison, first, views[-1])), *tables]
 
 
 def _share_an_outcome(views: Sequence[ModelView]) -> bool:
@@ -72,14 +78,28 @@ def _shifts(comparison: Comparison, first: ModelView, last: ModelView) -> list[M
     def rows(shift: Shift) -> tuple[Coefficient, Coefficient]:
         return first.model["coefficients"][shift["before"]], last.model["coefficients"][shift["after"]]
 
-    shifts = comparison["shifts"]
+    shifts = [
+        each for each in comparison["shifts"] if first.judge.is_focal(first.judge.term_columns[rows(each)[0]["term"]])
+    ]
     if not shifts or not comparison["adjusted_for"]:
         return []
-    many = len(shifts) > MOST_SHIFTS
-    if many:
+    if len(shifts) > MOST_SHIFTS:
         shifts = sorted(shifts, key=lambda shift: -abs(shift["change"]) / (rows(shift)[0]["se"] or 1))[:MOST_SHIFTS]
-    moves = [dict(zip(("before", "after"), rows(shift), strict=True), shift=shift) for shift in shifts]
-    return [last.say("comparisons.shifts", terms=comparison["adjusted_for"], moves=moves, many=many)]
+    moves = [_move(first, shift, *rows(shift)) for shift in shifts]
+    # Non-collapsibility moves an odds ratio away from 1, and never across it.
+    collapsing = last.model["method"]["link"] == "logit" and any(move["way"] == "further" for move in moves)
+    return [last.say("comparisons.shifts", terms=comparison["adjusted_for"], moves=moves, collapsing=collapsing)]
+
+
+def _move(first: ModelView, shift: Shift, before: Coefficient, after: Coefficient) -> dict[str, object]:
+    change = shift["relative_change"] or 0
+    way = "reversed" if change < -1 else "nearer" if change < 0 else "further"
+    return {
+        "before": before,
+        "after": after,
+        "way": way,
+        "size": abs(change) if first.judge.significant(before) else None,
+    }
 
 
 def _side_by_side(name: str, comparison: Comparison, views: Sequence[ModelView]) -> Table:
@@ -168,7 +188,7 @@ def _means(name: str, views: Sequence[ModelView]) -> Table:
     order = [frozenset(row["levels"].items()) for row in first.model["means"]]
     columns = [cells]
     for view in views:
-        means = {frozenset(row["levels"].items()): shown(row) for row in view.model["means"]}
+        means = {frozenset(row["levels"].items()): readable(row) for row in view.model["means"]}
         rows = [means.get(cell, tabulate.NOTHING) for cell in order]
         values = tabulate.values(rows, "estimate", tabulate.places(view, rows), view.vocabulary.scale == "odds")
         columns.append(series(view, view.called, values))

@@ -8,9 +8,10 @@ from markupsafe import Markup, escape
 from catreport.document.blocks import Block, Figure, Table
 from catreport.document.sections import tabulate
 from catreport.document.sections.means import observed_columns
-from catreport.document.sections.model_view import ModelView, grouped, keys, owners_of, paragraph
+from catreport.document.sections.model_view import ModelView, keys, owners_of, paragraph
 from catreport.document.sections.tabulate import series
 from catreport.results.model import NumericInfo
+from catreport.results.tables import grouped
 from catreport.wording import numbers
 from catreport.wording.grammar import capitalized
 
@@ -30,13 +31,17 @@ def section(views: Sequence[ModelView]) -> list[Block]:
             "numerics": _numerics(alike, owners),
             "correlations": _correlations(alike, owners),
         }
-        said = [first.say("data.flow", models=owners, named=several)]
+        said = [first.say("data.flow", models=owners, named=several, share=_dropped_share(first))]
         exhibits: list[Table | Figure] = []
         for kind in first.ordered(passages):
             said += passages[kind][0]
             exhibits += passages[kind][1]
         blocks += [*paragraph(*said), *exhibits]
     return blocks
+
+
+def _dropped_share(view: ModelView) -> float:
+    return view.model["flow"]["dropped"] / (view.model["flow"]["dropped"] + view.model["n"])
 
 
 Passage = tuple[list[Markup], list[Table | Figure]]
@@ -58,10 +63,12 @@ def _groups(alike: Sequence[ModelView], owners: Markup) -> Passage:
     )
     for same in outcomes.values():
         view = same[0]
-        tabled = "descriptives" in view.table_kinds and any(each.model["factors"] for each in same)
+        tabled = any(each.asks_for("descriptives") for each in same) and any(each.model["factors"] for each in same)
         tables = [_groups_table(same, owners if len(outcomes) == 1 else owners_of(same))] if tabled else []
+        observed = view.model["outcome"]["observed"]
+        shares = {level: (count, count / observed["n"]) for level, count in observed.get("counts", {}).items()}
         numeric = view.model["numerics"].get(view.model["outcome"]["column"])
-        said.append(view.say("data.outcome", y=view.model["outcome"], x=numeric, tables=keys(tables)))
+        said.append(view.say("data.outcome", y=view.model["outcome"], x=numeric, shares=shares, tables=keys(tables)))
         exhibits += tables
     widest = _widest(alike, lambda view: set(view.model["factors"]))
     figures = [f for view in widest for f in view.figures("counts", owners=owners if len(widest) == 1 else None)]
@@ -97,11 +104,11 @@ def _numerics(alike: Sequence[ModelView], owners: Markup) -> Passage:
     view = alike[0]
     found = {column: each.model["numerics"][column] for each in alike for column in each.vocabulary.numeric_predictors}
     rows = list(found.values())
-    if len(rows) < 2 or "numerics" not in view.table_kinds:
-        return [view.say("data.numeric", x=row) for row in rows], []
+    if not rows or (len(rows) < 2 and view.key("numerics") not in view.mentioned) or not view.asks_for("numerics"):
+        return [view.say("data.numeric", x=row) for row in rows if view.thorough], []
     columns = [tabulate.stub(view, "variable", [_with_unit(row) for row in rows])]
     for field in ("mean", "sd", "min", "max"):
-        cells = [numbers.number(row[field], numbers.decimals_for(row["sd"], view.wording.decimals)) for row in rows]
+        cells = [numbers.of_column(row[field], row, view.wording.decimals) for row in rows]
         columns.append(series(view, field, cells))
     title, note = view.wording.phrase("tables.numerics_title"), view.say("tables.size")
     table = tabulate.table(view, view.key("numerics"), title, columns, [note], owners=owners)
@@ -118,13 +125,13 @@ def _correlations(alike: Sequence[ModelView], owners: Markup) -> Passage:
     widest = _widest(alike, lambda view: set(view.model["correlations"]))
     for view in widest:
         matrix, scope = view.model["correlations"], owners if len(widest) == 1 else view.called
-        tabled = 2 < len(matrix) <= MOST_CORRELATED and "correlations" in view.table_kinds
+        tabled = 2 < len(matrix) <= MOST_CORRELATED and view.asks_for("correlations")
         shown: list[Table | Figure] = [
             *([_matrix(view, scope)] if tabled else []),
             *view.figures("correlations", owners=scope),
         ]
         known = [(r, a, b) for a, b in combinations(matrix, 2) if (r := matrix[a][b]) is not None]
-        if known:
+        if known and (shown or view.thorough):
             r, *between = max(known, key=lambda each: abs(each[0]))
             said.append(
                 view.say("data.correlation", r=r, between=between, alone=len(matrix) == 2, exhibits=keys(shown))

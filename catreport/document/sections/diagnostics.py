@@ -1,68 +1,51 @@
 """The checks in words, what follows from them, and whether the findings hold."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
-from catreport.document.blocks import Block, Table
+from catreport.claims import assumptions
+from catreport.claims.assumptions import Changed
+from catreport.document.blocks import Block, Table, Use
 from catreport.document.sections import tabulate
-from catreport.document.sections.changes import beside, by_analysis, changes_in
-from catreport.document.sections.model_view import ModelView, grouped, headed, keys, owners_of, paragraph
+from catreport.document.sections.model_view import ModelView, headed, keys, owners_of, paragraph
 from catreport.document.sections.tabulate import series
 from catreport.fit.checks import thresholds
-from catreport.results.model import Check
+from catreport.results.model import Sensitivity
+from catreport.results.tables import grouped
 from catreport.wording import numbers
 
-MOST_BY_CHANCE = 3
-LIMITS = {"UNLIKELY": thresholds.UNLIKELY, "COOKS_DISTANCE": thresholds.COOKS_DISTANCE}
-
-
-def worries(view: ModelView) -> list[Check]:
-    """The failed checks that the model does not allow for already. Separation is told with the results."""
-    robust = view.model["method"]["se"] != "classical"
-    allowed = {"separation", *(("breusch_pagan", "dispersion") if robust else ())}
-    failed = [check for check in view.model["checks"] if check["failed"]]
-    named = {check["name"]: set(check["rows"]) for check in failed if "rows" in check}
-    if named:  # a few such rows can mimic any term
-        allowed |= {"missing_interaction", "curvature"}
-    if named.get("outlier", set()) <= named.get("influence", set()):
-        allowed.add("outlier")
-    return [check for check in failed if check["name"] not in allowed]
-
-
-def suggests_counts(view: ModelView) -> bool:
-    unsuited = any(
-        check["failed"] and check["name"] in ("breusch_pagan", "shapiro_wilk", "jarque_bera")
-        for check in view.model["checks"]
-    )
-    return unsuited and view.model["outcome"]["looks_like_counts"] and view.vocabulary.continuous
+MOST_LISTED = 3
 
 
 def section(views: Sequence[ModelView]) -> list[Block]:
     """Residuals do not depend on the coding, so models that differ only in that are checked together."""
     blocks = []
     shown = [view for view in views if "diagnostics" in view.sections and view.model["checks"]]
-    for alike in grouped(shown, lambda view: (view.fit, view.table_kinds, view.figure_kinds)).values():
-        first, owners = alike[0], owners_of(alike)
-        body = [*_checks(first, owners), *_sensitivity(alike)]
+    by_fit = grouped(shown, lambda view: (view.fit, view.table_kinds, view.figure_kinds, view.mentioned and view.name))
+    for alike in by_fit.values():
+        owners = owners_of(alike)
+        body = [*_checks(alike, owners), *_second_analyses(alike)]
         blocks += headed(owners, 2, body) if owners else body
     return blocks
 
 
-def _checks(view: ModelView, owners: Markup) -> list[Block]:
-    figures = view.figures("diagnostics", owners=owners)
-    tabled = len(view.model["inflation"]) > 2 and "collinearity" in view.table_kinds
+def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
+    view = alike[0]
+    figures = view.figures("diagnostics", chosen=["diagnostics"], owners=owners)
+    tabled = len(view.model["inflation"]) > 1 and view.asks_for("collinearity")
     tables = [_inflation(view, owners)] if tabled else []
-    said = [view.say("checks.plots", figures=keys(figures))]
-    for check in sorted(view.model["checks"], key=lambda check: not check["failed"]):
-        macro = {"shapiro_wilk": "normality", "jarque_bera": "normality"}.get(check["name"], check["name"])
-        extra: dict[str, object] = {"tables": keys(tables)} if macro == "collinearity" else {}
-        extra |= {"limits": LIMITS} if macro in ("breusch_pagan", "normality", "influence") else {}
-        if check["statistic"] is not None:
-            said.append(view.say(f"checks.{macro}", check=check, **extra))
-    if suggests_counts(view):
+    every = [each for each in assumptions.checked(view.judge) if each.check["statistic"] is not None]
+    told = [each for each in every if view.thorough or each.is_notable]
+    said = [
+        view.say(f"checks.{each.macro}", checked=each, check=each.check, cooks=thresholds.COOKS_DISTANCE)
+        for each in told
+    ]
+    if assumptions.suggests_counts(view.judge):
         said.append(view.say("checks.counts"))
-    return [*paragraph(*said), *figures, *tables]
+    passed = [each.macro for each in every if each not in told and each.macro != "convergence"]
+    said.append(view.say("checks.passed", names=passed, others=bool(told), figures=keys(figures), tables=keys(tables)))
+    return [*paragraph(*said, uses=(each.use("checks") for each in alike)), *figures, *tables]
 
 
 def _inflation(view: ModelView, owners: Markup) -> Table:
@@ -77,46 +60,83 @@ def _inflation(view: ModelView, owners: Markup) -> Table:
     return tabulate.table(view, view.key("collinearity"), title, columns, [note], owners=owners)
 
 
-def _sensitivity(alike: Sequence[ModelView]) -> list[Block]:
+def _second_analyses(alike: Sequence[ModelView]) -> list[Block]:
+    """Once for the models whose analyses read the same."""
     blocks: list[Block] = []
-    redone = [view for view in alike if view.model["sensitivity"]]
-    for same in grouped(redone, _outcome).values():
+    for same in grouped(alike, lambda view: tuple(_sentences(view, []))).values():
         view, owners = same[0], owners_of(same)
-        changes = changes_in(view)
-        tables = [_changes(view, owners)] if changes and "changes" in view.table_kinds else []
-        scope = owners if len(same) < len(alike) else None
-        said = view.say("checks.hold", changes=by_analysis(changes), tables=keys(tables), models=scope)
-        blocks += [*paragraph(said, style="caution" if changes else "body"), *paragraph(*_within_chance(view)), *tables]
+        changes = [
+            change
+            for each in view.model["sensitivity"]
+            for change in assumptions.changed(view.judge, each, each["changes"])
+        ]
+        many = len(changes) > MOST_LISTED and view.may_choose("tables")
+        tables = [_changes(view, changes, owners)] if changes and (many or view.asks_for("changes")) else []
+        if said := list(_sentences(view, keys(tables))):
+            lead = view.wording.phrase("overview.lead", models=owners) if len(same) < len(alike) else ""
+            uses = {*(view.use("second", each["method"]) for each in _told(view)), *_adjustments(view, changes)}
+            blocks += [*paragraph(lead, *said, uses=uses), *tables]
     return blocks
 
 
-def _within_chance(view: ModelView) -> list[Markup]:
-    crossed = [beside(view, analysis, analysis["within_chance"]) for analysis in view.model["sensitivity"]]
-    return [view.say("checks.within_chance", changes=each, most=MOST_BY_CHANCE) for each in crossed if each]
+def _told(view: ModelView) -> list[Sensitivity]:
+    """One that no failed check and no named row called for is worth a word only if a verdict differs."""
+    return [
+        each
+        for each in view.model["sensitivity"]
+        if view.thorough
+        or each["rows"]
+        or view.judge.checks[each["check"]]["failed"]
+        or assumptions.changed(view.judge, each, each["changes"] + each["within_chance"])
+    ]
 
 
-def _outcome(view: ModelView) -> tuple[object, ...]:
-    """Equal where the second analyses of two models would read the same."""
-    changes = [view.say("checks.outcome", change=change) for change in changes_in(view)]
-    return *[(each["method"], each["possible"]) for each in view.model["sensitivity"]], *changes, *_within_chance(view)
+def _sentences(view: ModelView, tables: list[str]) -> Iterator[Markup]:
+    for analysis in _told(view):
+        changes, by_chance = (
+            assumptions.changed(view.judge, analysis, analysis[each]) for each in ("changes", "within_chance")
+        )
+        if not analysis["possible"]:
+            yield view.say("checks.impossible", analysis=analysis)
+        elif not changes and not by_chance:
+            yield view.say("checks.held", analysis=analysis)
+        if changes:
+            listed = [] if tables and len(changes) > MOST_LISTED else changes
+            yield view.say(
+                "checks.changes", analysis=analysis, total=len(changes), listed=listed[: 2 * MOST_LISTED], tables=tables
+            )
+        if by_chance:
+            listed = by_chance if len(by_chance) <= 2 else []
+            yield view.say(
+                "checks.within_chance", analysis=analysis, total=len(by_chance), listed=listed, further=bool(changes)
+            )
 
 
-def _changes(view: ModelView, owners: Markup) -> Table:
-    changes = changes_in(view)
+def _adjustments(view: ModelView, changes: list[Changed]) -> Iterator[Use]:
+    by_chance = (assumptions.changed(view.judge, each, each["within_chance"]) for each in view.model["sensitivity"])
+    for change in (*changes, *(change for each in by_chance if len(each) <= 2 for change in each)):
+        if adjust := view.judge.verdict(change.before).adjust:
+            yield view.use("contrasts" if change.table == "contrasts" else "pairs", adjust)
+
+
+def _changes(view: ModelView, changes: list[Changed], owners: Markup) -> Table:
     columns = [tabulate.stub(view, "conclusion", [view.say("checks.subject", change=change) for change in changes])]
     sides: dict[str, tabulate.Rows] = {
         "declared": [change.before for change in changes],
         "second": [change.after for change in changes],
     }
-    decimals = [numbers.decimals_for(change.before.get("estimate"), view.wording.decimals) for change in changes]
+    decimals = [
+        numbers.row_decimals(change.before, view.wording.decimals) if "estimate" in change.before else None
+        for change in changes
+    ]
     for spanner, rows in sides.items():
         cells = [
-            "" if change.table == "terms" else numbers.number(row["estimate"], places)
-            for change, row, places in zip(changes, rows, decimals, strict=True)
+            "" if places is None else numbers.number(row["estimate"], places)
+            for row, places in zip(rows, decimals, strict=True)
         ]
         if any(cells):
             columns.append(series(view, "estimate", cells, spanner))
         columns.append(series(view, "p", tabulate.p_values(view, rows).cells, spanner))
-    groups = [view.say("checks.analysis_head", analysis=change.analysis) for change in changes]
+    groups = [view.say("checks.analysis_head", analysis=change.overturn.analysis) for change in changes]
     title, note = view.wording.phrase("tables.changes_title"), view.say("tables.changes_note")
     return tabulate.table(view, view.key("changes"), title, columns, [note], groups=groups, owners=owners)

@@ -1,76 +1,106 @@
-"""The methods. What holds for every model is said once, and the rest for the models that it holds for."""
+"""The methods of this document: each that a printed result rests on, and no other.
 
-from collections.abc import Callable, Mapping, Sequence
+What holds for every model is said once, and the rest for the models that it holds for.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from operator import itemgetter
 from typing import Literal
 
 from markupsafe import Markup
 
-from catreport.document.blocks import Block
+from catreport.document.blocks import Block, Use
 from catreport.document.sections.means import weightings
-from catreport.document.sections.model_view import ModelView, grouped, owners_of, paragraph
+from catreport.document.sections.model_view import ModelView, owners_of, paragraph
 from catreport.fit.checks import thresholds
+from catreport.results.tables import grouped
 from catreport.wording.weights import Difference, Trend
+
+LIMITS = {name: value for name, value in vars(thresholds).items() if name.isupper()}
 
 Pattern = Literal["reference", "previous", "grand", "sample", "earlier", "later", "trends", "planned", "other"]
 
 
-def section(views: Sequence[ModelView], versions: Mapping[str, str], compared: bool) -> list[Block]:
+def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping[str, str]) -> list[Block]:
     """Of every model or of none, since what is said of some alone would seem not to hold for the others."""
     if not any("methods" in view.sections for view in views):
         return []
-    first = views[0]
+    first, details = views[0], grouped(uses, lambda use: (use.model, use.what))
 
-    def said(*aspects: Callable[[ModelView], list[Markup]], general: bool = False) -> list[Markup]:
-        """A `general` clause that has no rival needs no list of models: it holds wherever it can apply."""
-        clauses = [(clause, view) for view in views for aspect in aspects for clause in aspect(view) if clause]
-        owners = {
-            clause: owners_of([view for _, view in same]) for clause, same in grouped(clauses, itemgetter(0)).items()
-        }
-        everyone = owners_of(views)
-        scoped = partial(first.wording.phrase, "methods.scoped")
-        sentences = []
-        for models, same in grouped(owners, owners.__getitem__).items():
-            if models == everyone or (general and len(owners) == 1):
-                sentences += [scoped(clauses=[clause], models="") for clause in same]
-            else:
-                sentences.append(scoped(clauses=same, models=models))
-        return sentences
+    def used(view: ModelView, what: str) -> list[str]:
+        return sorted({use.detail for use in details.get((view.name, what), ())})
 
-    def aspect(macro: str, general: bool = False, **facts: bool) -> list[Markup]:
-        return said(lambda view: [view.say(f"methods.{macro}", **facts)], general=general)
+    def using(what: str) -> list[ModelView]:
+        return [view for view in views if used(view, what)]
+
+    def aspect(macro: str, among: Sequence[ModelView] = views, **facts: object) -> list[Markup]:
+        return _scoped(views, among, lambda view: [view.say(f"methods.{macro}", **facts)])
+
+    def adjustments(what: str) -> list[Markup]:
+        def clauses(view: ModelView) -> list[Markup]:
+            return [view.say("methods.adjustment", what=what, adjust=each) for each in used(view, what) if each]
+
+        return _scoped(views, using(what), clauses)
 
     # Said of the whole report, so that models which differ only in what applies to them share a sentence.
-    several, interactions = (
-        any(view.model["terms"][1:] for view in views),
-        any(view.vocabulary.interactions for view in views),
-    )
-    numeric = any(view.vocabulary.numeric_predictors for view in views)
-    weighted = {how: any(weightings(view)[how] for view in views) for how in ("equal", "proportional")}
-    model = [sentence for macro in ("family", "outcome", "offset", "errors") for sentence in aspect(macro)]
-    return [
-        *paragraph(*([] if first.number else [first.opening]), *model, *said(_codings, _scalings)),
-        *paragraph(
-            *aspect("tests", True, several=several, interactions=interactions, numeric=numeric),
-            *aspect("means", True, numeric=numeric, **weighted),
-            *aspect("adjustment", True),
-            *aspect("ratios"),
-            first.say("methods.level", wald=any(not view.vocabulary.continuous for view in views)),
+    tested, averaged = using("tests"), [view for view in using("means") if view.judge.columns[1:]]
+    several = any(view.model["terms"][1:] for view in tested)
+    weights = [weightings(view, {row["term"] for row in view.judge.level_rows}) for view in averaged]
+    model = [view.opening for view in views if not used(view, "introduced")]
+    model += [sentence for macro in ("family", "outcome", "offset", "errors") for sentence in aspect(macro)]
+    model += _scoped(views, using("coefficients"), _codings) + _scoped(views, views, _scalings)
+    inference = [
+        *aspect(
+            "tests",
+            [view for view in tested if several or view.model["method"]["test"] != "F"],
+            several=several,
+            interactions=any(view.judge.interactions for view in tested),
+            numeric=any(view.judge.numeric_predictors for view in tested),
         ),
-        *paragraph(_checks(views), first.say("methods.software", versions=versions, compared=compared)),
+        *aspect(
+            "means",
+            averaged,
+            numeric=any(view.judge.numeric_predictors for view in averaged),
+            **{how: any(each[how] for each in weights) for how in ("equal", "proportional")},
+        ),
+        *adjustments("contrasts"),
+        *adjustments("pairs"),
+        *aspect("ratios"),
+        first.say("methods.effect_size", adjusted=any(view.judge.columns[1:] for view in using("d")))
+        if using("d")
+        else "",
+        first.say("methods.level", wald=any(not view.vocabulary.continuous for view in views)),
     ]
-
-
-def _checks(views: Sequence[ModelView]) -> Markup:
-    return views[0].say(
+    checks = first.say(
         "methods.checks",
-        used={check["name"] for view in views for check in view.model["checks"]},
-        quantile=any(not view.vocabulary.continuous and view.vocabulary.checks for view in views),
-        redone={each["method"] for view in views for each in view.model["sensitivity"]},
-        unlikely=thresholds.UNLIKELY,
-        cooks=thresholds.COOKS_DISTANCE,
+        used={name for view in using("checks") for name in view.judge.checks},
+        quantile=any(not view.vocabulary.continuous for view in using("checks")),
+        limits=LIMITS,
+        cited=first.thorough,
     )
+    redone = sorted({use.detail for use in uses if use.what == "second"})
+    second = first.say("methods.second_analyses", redone=redone, limits=LIMITS) if redone else ""
+    software = first.say(
+        "methods.software", versions=versions, compared=bool(using("compared")), thorough=first.thorough
+    )
+    return [*paragraph(*model), *paragraph(*inference), *paragraph(checks, second, software)]
+
+
+def _scoped(
+    views: Sequence[ModelView], among: Sequence[ModelView], clauses_of: Callable[[ModelView], list[Markup]]
+) -> list[Markup]:
+    """A clause that has no rival among some of the models needs no list of them: it holds wherever it can apply."""
+    clauses = [(clause, view) for view in among for clause in clauses_of(view) if clause]
+    owners = {clause: owners_of([view for _, view in same]) for clause, same in grouped(clauses, itemgetter(0)).items()}
+    scoped, everyone = partial(views[0].wording.phrase, "methods.scoped"), owners_of(views)
+    sentences = []
+    for models, same in grouped(owners, owners.__getitem__).items():
+        if models == everyone or (len(among) < len(views) and len(owners) == 1):
+            sentences += [scoped(clauses=[clause], models="") for clause in same]
+        else:
+            sentences.append(scoped(clauses=same, models=models))
+    return sentences
 
 
 def coded_factors(view: ModelView) -> list[str]:

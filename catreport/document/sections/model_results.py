@@ -1,20 +1,18 @@
-"""The results, model by model."""
+"""The results, model by model: as one account that answers the question, or section by section."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
+from markupsafe import Markup
+
+from catreport.claims.kinds import Claim, Importance, Level, Meaning
 from catreport.document.blocks import Block, Figure, Table
-from catreport.document.sections import coefficients, means, pairs, requests, slopes, terms
-from catreport.document.sections.model_view import ModelView, grouped, headed, paragraph
+from catreport.document.sections import cautions
+from catreport.document.sections.exhibits import TABLES, Exhibit, exhibits_of
+from catreport.document.sections.model_view import ModelView, headed, keys, paragraph
+from catreport.document.sections.telling import tell, uses_of
+from catreport.results.tables import grouped
 
-SECTIONS: dict[str, Callable[[ModelView], list[Block]]] = {
-    "tests": terms.section,
-    "coefficients": coefficients.section,
-    "means": means.section,
-    "pairs": pairs.section,
-    "slopes": slopes.section,
-    "contrasts": requests.contrasts,
-    "predictions": requests.predictions,
-}
+SHORT_PARAGRAPH = 3  # sentences, up to which a paragraph takes in a further story of one sentence
 
 
 def _signature(view: ModelView, section: str) -> str:
@@ -26,47 +24,101 @@ def _signature(view: ModelView, section: str) -> str:
     compared = method["adjust"], references, tested
     asked = {
         "tests": tested,
-        "coefficients": (
-            [(row["label"], row["meaning"], row["planned"]) for row in model["coefficients"]],
-            model["numerics"],
-        ),
+        "coefficients": ([(row["label"], row["meaning"]) for row in model["coefficients"]], model["numerics"]),
         "means": method["means"],
         "pairs": compared,
-        "slopes": (compared, [(x["divisor"], x["label"]) for x in model["numerics"].values()]),
+        "slopes": (compared, [(x["divisor"], x["label"]) for x in model["numerics"].values() if view.thorough]),
     }
-    return repr((section, view.fit, asked.get(section, view.name), view.table_kinds, view.figure_kinds))
+    shown = view.thorough, view.table_kinds, view.figure_kinds, view.mentioned and view.name
+    return repr((section, view.fit, model["focus"], asked.get(section, view.name), shown))
 
 
 class ResultsWriter:
     """Writes each model's results, and points back to an earlier model for those that would only be repeated."""
 
     def __init__(self) -> None:
-        self._written: dict[str, tuple[ModelView, list[Block]]] = {}
+        self._first: dict[str, ModelView] = {}
 
     def of(self, view: ModelView) -> list[Block]:
-        own: dict[str, list[Block]] = {}
-        repeated: dict[str, tuple[ModelView, list[Block]]] = {}
-        for name in (name for name in view.sections if name in SECTIONS):
-            signature = _signature(view, name)
-            if signature not in self._written:
-                own[name] = SECTIONS[name](view)
-                self._written[signature] = view, own[name]
-            elif self._written[signature][1] and (name != "slopes" or view.model["slopes"]):
-                repeated[name] = self._written[signature]
-        if "means" in repeated and "coefficients" in own:
-            own["coefficients"] += _marked_means(view)
-        opening = [view.opening] if view.number else []
-        for earlier, names in grouped(repeated, lambda name: repeated[name][0]).items():
-            tables = [block.key for name in names for block in repeated[name][1] if isinstance(block, Table)]
-            opening.append(view.say("results.as_before", sections=names, earlier=earlier.called, tables=tables))
-        blocks = [*paragraph(*opening), *paragraph(terms.limitations(view), style="caution")]
-        for name, body in own.items():
-            blocks += headed(view.say("results.heading", section=name), 3 if view.number else 2, body)
-        return blocks
+        sections = [name for name in view.sections if name in TABLES]
+        earlier = {name: self._first.setdefault(_signature(view, name), view) for name in sections}
+        own = [name for name in sections if earlier[name] is view]
+        same_fit = next((other for other in earlier.values() if other is not view), None)
+        opening = [view.opening] if view.number and not same_fit else []
+        if same_fit:
+            opening.append(
+                view.say(
+                    "results.as_before", called=view.called, earlier=same_fit.called, recoded="coefficients" in own
+                )
+            )
+        blocks = paragraph(*opening, uses=[view.use("introduced")])
+        caution = [] if same_fit else cautions.caution(view)
+        if view.thorough:
+            return [*blocks, *caution, *_by_section(view, own)]
+        claims = _recoded(view) if same_fit and "coefficients" in own else []
+        return [*blocks, *_account(view, own, claims, caution)]
 
 
-def _marked_means(view: ModelView) -> list[Block]:
-    """The means of a one-factor model are drawn with its coefficients, so that figure differs with the coding."""
-    one_factor = len(view.model["factors"]) == 1 and not view.model["atoms"]
-    figures: list[Figure] = means.figures(view) if one_factor else []
-    return [block for f in figures for block in (*paragraph(view.say("results.marked_means", figure=f.key)), f)]
+def _recoded(view: ModelView) -> list[Claim]:
+    """What the coefficients now mean, shown on the intercept and on the first that compares levels."""
+    levels = [claim for story in view.stories for claim in story.claims if isinstance(claim, Level)]
+    rows = [
+        row for row in view.model["coefficients"] if row["own"] and row["estimate"] is not None and not row["planned"]
+    ]
+    focal = [row for row in rows if view.judge.is_focal(row["own"]) and not view.judge.outside(row["at_zero"])]
+    return [*levels, *(Meaning(section="coefficients", row=row) for row in focal[:1])]
+
+
+def _account(view: ModelView, sections: Sequence[str], opening: list[Claim], caution: list[Block]) -> list[Block]:
+    exhibits = exhibits_of(view, sections)
+    figures = [each.block for each in exhibits if isinstance(each.block, Figure)]
+    tables = [each for each in exhibits if isinstance(each.block, Table)]
+    passages: list[tuple[list[Claim], list[Figure]]] = [(opening, [])] if opening else []
+    uncited = list(figures)
+    for story in view.stories:
+        claims = [claim for claim in story.claims if claim.importance < Importance.DETAIL and claim.section in sections]
+        shown = [figure for figure in uncited if claims and figure.key == f"{view.name}.{story.figure}"]
+        uncited = [figure for figure in uncited if figure not in shown]
+        if len(claims) == 1 and not shown and passages[1:] and len(passages[-1][0]) <= SHORT_PARAGRAPH:
+            passages[-1][0].extend(claims)
+        elif claims:
+            passages.append((claims, shown))
+    blocks = []
+    for index, (claims, shown) in enumerate(passages):
+        said = tell(view, claims, first=not index)
+        said[0] = _citing(view, said[0], shown)
+        blocks += paragraph(*said, uses=uses_of(view, claims))
+    by_kind = {
+        kind: keys([each.block for each in same]) for kind, same in grouped(tables, lambda each: each.kind).items()
+    }
+    blocks += [*caution, *paragraph(view.say("results.exhibits", tables=by_kind, figures=keys(uncited)))]
+    cited = [figure for figure in figures if figure not in uncited]
+    return [*blocks, *cited, *(each.block for each in tables), *uncited]
+
+
+def _by_section(view: ModelView, sections: Sequence[str]) -> list[Block]:
+    blocks, exhibits = [], exhibits_of(view, sections)
+    for section in sections:
+        shown = [each.block for each in exhibits if each.section == section]
+        passages = [[claim for claim in story.claims if claim.section == section] for story in view.stories]
+        passages = [claims for claims in passages if claims]
+        body: list[Block] = []
+        for index, claims in enumerate(passages):
+            said = tell(view, claims, first=not index)
+            said[0] = said[0] if index else _citing(view, said[0], shown)
+            body += paragraph(*said, uses=uses_of(view, claims))
+        body = body or _listing(view, [each for each in exhibits if each.section == section])
+        blocks += headed(view.say("results.heading", section=section), 3 if view.number else 2, [*body, *shown])
+    return blocks
+
+
+def _listing(view: ModelView, exhibits: list[Exhibit]) -> list[Block]:
+    by_kind = {
+        kind: keys([each.block for each in same]) for kind, same in grouped(exhibits, lambda each: each.kind).items()
+    }
+    return paragraph(view.say("results.exhibits", figures=by_kind.pop("figure", []), tables=by_kind))
+
+
+def _citing(view: ModelView, sentence: Markup, exhibits: Sequence[Table | Figure]) -> Markup:
+    tables, figures = ([each.key for each in exhibits if isinstance(each, kind)] for kind in (Table, Figure))
+    return view.wording.phrase("results.citing", sentence=sentence, tables=tables, figures=figures)

@@ -1,37 +1,35 @@
 """What a section needs in order to write about one model or comparison."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from markupsafe import Markup
 
+from catreport.claims.judging import Judge
+from catreport.claims.stories import Story, stories_of
+from catreport.config.report_spec import FigureKind, SectionName, TableKind
 from catreport.config.schema import Config
-from catreport.document.blocks import Block, Figure, Heading, Paragraph, Table
+from catreport.document.blocks import Block, Figure, Heading, Paragraph, Table, Use
 from catreport.results.model import ModelResults
+from catreport.results.tables import grouped
 from catreport.wording.sentences import Wording, styled
 from catreport.wording.text import Run
 from catreport.wording.vocabulary import Vocabulary
 
 Exhibits = Sequence[Table | Figure]
-
-
-def grouped[Item, Key: Hashable](items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
-    groups: dict[Key, list[Item]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return groups
+Style = Literal["body", "flush", "caution", "equation"]
 
 
 def keys(exhibits: Exhibits) -> list[str]:
     return [exhibit.key for exhibit in exhibits]
 
 
-def paragraph(*sentences: str, style: Literal["body", "flush", "caution", "equation"] = "body") -> list[Block]:
+def paragraph(*sentences: str, style: Style = "body", uses: Iterable[Use] = ()) -> list[Block]:
     """Sentences that templates said, as one paragraph, or as none if they said nothing."""
     text = styled(str(Markup(" ").join(sentences)))
-    return [Paragraph(text, style)] if text else []
+    return [Paragraph(text, style, frozenset(uses))] if text else []
 
 
 def headed(title: Markup, level: int, blocks: Sequence[Block]) -> list[Block]:
@@ -48,7 +46,10 @@ def model_names(wording: Wording, numbers: Iterable[int]) -> Markup:
 
 
 class ModelView:
-    """One model. `number` is its place in the config, or None where it is the report's only model."""
+    """One model. `number` is its place in the config, or None where it is the report's only model.
+
+    `mentioned` has the keys of the tables and figures that the manuscript or the titles name.
+    """
 
     def __init__(
         self,
@@ -58,13 +59,28 @@ class ModelView:
         figures: Mapping[str, Figure],
         wording: Wording,
         config: Config,
+        mentioned: Collection[str] = (),
     ) -> None:
-        spec, self.in_paper = config.report, config.manuscript is not None
-        self.name, self.number, self.model, self.wording, self.spec = name, number, model, wording, spec
-        self.vocabulary = Vocabulary(wording, model)
-        self.sections = spec.shown(name, "sections")
-        self.table_kinds, self.figure_kinds = spec.shown(name, "tables"), spec.shown(name, "figures")
+        self.name, self.number, self.model, self.wording, self.spec = name, number, model, wording, config.report
+        self.in_paper = config.manuscript is not None
+        self.vocabulary, self.judge = Vocabulary(wording, model), Judge(model)
+        self.mentioned = frozenset(key for key in mentioned if key.startswith(f"{name}."))
+        sections, self._tables, self._figure_kinds = (
+            self.spec.listed(name, what) for what in ("sections", "tables", "figures")
+        )
+        # A section that is asked for by name is given whole.
+        self.thorough = sections is not None
+        self.sections: tuple[str, ...] = get_args(SectionName) if sections is None else sections
+        self.table_kinds = self._asked(self._tables, get_args(TableKind))
+        self.figure_kinds = self._asked(self._figure_kinds, get_args(FigureKind))
         self._figures = figures
+
+    def _asked(self, listed: tuple[str, ...] | None, everything: tuple[str, ...]) -> tuple[str, ...]:
+        return listed if listed is not None else everything if self.thorough else ()
+
+    @cached_property
+    def stories(self) -> list[Story]:
+        return stories_of(self.judge)
 
     @cached_property
     def called(self) -> Markup:
@@ -79,7 +95,7 @@ class ModelView:
     def fit(self) -> str:
         """Equal for models that differ at most in the coding and scale of predictors, and in what is asked of them."""
         model, method = self.model, self.model["method"]
-        terms = sorted(sorted(self.vocabulary.parts(test["term"])) for test in model["terms"])
+        terms = sorted(sorted(self.judge.parts(test["term"])) for test in model["terms"])
         errors = method["family"], method["se"], method["cluster"], method["correction"]
         # Centring or dropping the intercept changes the fit of some formulas, and then the likelihood shows it.
         measure = model["fit"].get("loglik", model["fit"].get("deviance"))
@@ -89,44 +105,54 @@ class ModelView:
     def say(self, name: str, /, **values: Any) -> Markup:
         return self.wording.phrase(name, v=self.vocabulary, **values)
 
+    def use(self, what: str, detail: str = "") -> Use:
+        return Use(self.name, what, detail)
+
     @property
     def opening(self) -> Markup:
-        return self.say("results.opening", formula=not self.in_paper)
-
-    def citing(self, sentences: Sequence[Markup], exhibits: Exhibits) -> list[Markup]:
-        """The sentences, the first of which comes to end in a mention of the tables and figures."""
-        first, *rest = [sentence for sentence in sentences if sentence] or [Markup()]
-        tables, figures = ([each.key for each in exhibits if isinstance(each, kind)] for kind in (Table, Figure))
-        return [self.wording.phrase("results.citing", sentence=first, tables=tables, figures=figures), *rest]
-
-    def controlled(self, what: str, terms: Iterable[str], several: bool) -> Markup:
-        """The sentence that says which predictors a result about these terms holds fixed, if it holds any."""
-        return self.say("results.controlled", what=what, several=several, others=self.vocabulary.controls(terms))
-
-    def significant(self, row: Mapping[str, Any]) -> bool:
-        return row["p"] is not None and row["p"] < self.vocabulary.alpha
+        return self.say("results.opening", called=self.called, formula=not self.in_paper and self.thorough)
 
     def key(self, kind: str, term: str = "") -> str:
         return f"{self.name}.table.{kind}{'.' if term else ''}{term}"
 
-    def offered(self, kind: str) -> list[str]:
-        """The model's figures of one kind that the config asks for."""
-        return [key for key in self._figures if key.partition(".")[0] == kind and kind in self.figure_kinds]
+    def asks_for(self, kind: str, term: str = "") -> bool:
+        """Whether the config or the manuscript names this table or, without a term, any of its kind."""
+        key = self.key(kind, term)
+        return kind in self.table_kinds or key in self.mentioned
 
-    def figures(self, *names: str, owners: Markup | None = None) -> list[Figure]:
-        """Those of the named figures that exist and are asked for. `owners` are the models that they speak for."""
-        found = [self._figures[name] for name in names if name in self.offered(name.partition(".")[0])]
+    def asks_for_any(self, kind: str) -> bool:
+        return self.asks_for(kind) or any(key.startswith(f"{self.key(kind)}.") for key in self.mentioned)
+
+    def may_choose(self, what: Literal["tables", "figures"]) -> bool:
+        return (self._tables if what == "tables" else self._figure_kinds) is None
+
+    def offered(self, kind: str) -> list[str]:
+        return [key for key in self._figures if key.partition(".")[0] == kind]
+
+    def figures(self, *names: str, chosen: Collection[str] = (), owners: Markup | None = None) -> list[Figure]:
+        """Those of the named figures that exist, and are asked for or `chosen`. They speak for the `owners`."""
+
+        def is_shown(name: str) -> bool:
+            asked = name.partition(".")[0] in self.figure_kinds or f"{self.name}.{name}" in self.mentioned
+            return name in self._figures and (asked or (name in chosen and self.may_choose("figures")))
+
         owners = self.called if owners is None else owners
         suffix = (Run(" "), *self.wording.say("tables.of_models", models=owners)) if owners else ()
-        return [replace(figure, title=figure.title + suffix) for figure in found]
+        found = [(name, self._figures[name]) for name in names if is_shown(name)]
+        return [replace(figure, title=figure.title + suffix, uses=self._uses_of(name)) for name, figure in found]
+
+    def _uses_of(self, figure: str) -> frozenset[Use]:
+        kind, _, term = figure.partition(".")
+        adjusted = kind == "pairs" and any(row["family_size"] > 1 for row in self.judge.rows_by_term("pairwise", term))
+        return frozenset([self.use(kind, self.model["method"]["adjust"] if adjusted else "")])
 
     def ordered(self, kinds: Iterable[str]) -> list[str]:
         """Kinds of table in the config's order, those that it leaves out keeping their places."""
-        kinds = list(kinds)
-        chosen = iter(kind for kind in self.table_kinds if kind in kinds)
-        return [next(chosen) if kind in self.table_kinds else kind for kind in kinds]
+        kinds, listed = list(kinds), self._tables or ()
+        chosen = iter(kind for kind in listed if kind in kinds)
+        return [next(chosen) if kind in listed else kind for kind in kinds]
 
-    def in_order(self, passages: Mapping[str, list[Block]]) -> list[Block]:
+    def in_order[Item](self, passages: Mapping[str, list[Item]]) -> list[Item]:
         return [block for kind in self.ordered(passages) for block in passages[kind]]
 
 

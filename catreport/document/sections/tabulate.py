@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from string import ascii_lowercase
 from typing import Any, Literal
 
 from markupsafe import Markup
 
-from catreport.document.blocks import Column, Row, Table
+from catreport.document.blocks import Column, Row, Table, Use
 from catreport.document.sections.model_view import ModelView
+from catreport.results.tables import is_adjusted
 from catreport.wording import numbers
 from catreport.wording.grammar import capitalized
 from catreport.wording.sentences import styled
@@ -119,7 +121,34 @@ def p_values(view: ModelView, rows: Rows, marks: Sequence[str] = ()) -> Series:
     for index, row in enumerate(rows):
         cell = numbers.p_value(row["p"], view.vocabulary.alpha, stars) + (numbers.asterisks(row["p"]) if stars else "")
         cells.append(Markup("{}<sup>{}</sup>").format(cell, marks[index]) if marks and marks[index] else cell)
-    return series(view, "p", cells)
+    adjusted = any(map(is_adjusted, rows))
+    return series(view, "p_adjusted" if adjusted else "p", cells)
+
+
+def marks(view: ModelView, rows: Rows) -> tuple[list[str], list[Markup]]:
+    """The note letters of rows whose verdict a second analysis changes, and the specific notes that explain them."""
+    overturns = [view.judge.overturns(row) for row in rows]
+    analyses = {each.analysis["method"]: each.analysis for found in overturns for each in found}
+    letters = dict(zip(analyses, ascii_lowercase, strict=False))
+    notes = [
+        view.say("tables.changed_note", letter=letters[method], analysis=each) for method, each in analyses.items()
+    ]
+    return [",".join(letters[each.analysis["method"]] for each in found) for found in overturns], notes
+
+
+def adjustments(view: ModelView, what: str, rows: Rows) -> set[Use]:
+    return {view.use(what, row["adjust"] if row["family_size"] > 1 else "") for row in rows}
+
+
+def effect_sizes(view: ModelView, rows: Rows) -> list[Series]:
+    if not any("cohens_d" in row for row in rows):
+        return []
+    effects, decimals = [row.get("cohens_d") or NOTHING for row in rows], [max(view.wording.decimals, 2)] * len(rows)
+    columns = [
+        series(view, "d", values(effects, "estimate", decimals)),
+        series(view, "ci", intervals(effects, decimals)),
+    ]
+    return columns if view.thorough else columns[:1]
 
 
 def table(
@@ -131,6 +160,7 @@ def table(
     specific: Sequence[str] = (),
     groups: Sequence[str] = (),
     owners: Markup | None = None,
+    uses: Iterable[Use] = (),
 ) -> Table:
     """`groups` has each row's table spanner, if any, and `owners` the models that the table speaks for."""
     rows, group = [], ""
@@ -142,9 +172,12 @@ def table(
     say = view.wording.phrase
     everything = [cell for column in columns[1:] for cell in column.cells]
     general = say("tables.note", text=Markup(" ").join(note), dashes=numbers.DASH in everything)
-    starred = view.spec.stars and any(_head(view, "p") == column.column.head for column in columns)
+    starred = view.spec.stars and any(
+        column.column.head in (_head(view, "p"), _head(view, "p_adjusted")) for column in columns
+    )
     notes = [general, Markup(" ").join(specific), say("tables.stars") if starred else ""]
     if owners := view.called if owners is None else owners:
         title += " " + say("tables.of_models", models=owners)
     heads = tuple(column.column for column in columns)
-    return Table(key, styled(str(title)), heads, tuple(rows), tuple(styled(str(note)) for note in notes if note))
+    said = tuple(styled(str(note)) for note in notes if note)
+    return Table(key, styled(str(title)), heads, tuple(rows), said, uses=frozenset([view.use("model"), *uses]))

@@ -1,0 +1,144 @@
+"""What each check found, what follows from it, and which conclusions a second analysis changed."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Literal
+
+from catreport.claims.judging import Judge
+from catreport.claims.kinds import Overturn
+from catreport.fit.checks import thresholds
+from catreport.results.model import Change, Sensitivity
+from catreport.results.tables import Row, changed_row, grouped, is_adjusted, key_of
+
+LARGE_SAMPLE = 200  # residual df, from which tests hardly need normal residuals
+HEAVY_TAILS = 10
+MUCH_MISSING = 0.1
+FEW_CLUSTERS = 30
+OF_SHAPE = ("shapiro_wilk", "jarque_bera")
+# A comparison that several tables hold is named by the first of these.
+PREFERRED = ("hypotheses", "contrasts", "pairwise", "marginal_slopes", "slope_differences", "terms")
+
+
+@dataclass(frozen=True)
+class Checked:
+    check: Row
+    # "slight" is unlikely by chance but small, and "weak" is significant at α but short of the checks' own level.
+    grade: Literal["failed", "slight", "weak", "clear"]
+    consequence: Literal["", "allowed", "swayed", "approximate", "predictions", "distribution"] = ""
+
+    @property
+    def macro(self) -> str:
+        return "normality" if self.check["name"] in OF_SHAPE else str(self.check["name"])
+
+    @property
+    def is_notable(self) -> bool:
+        return self.grade in ("failed", "slight") or bool(self.check.get("rows"))
+
+
+def checked(judge: Judge) -> list[Checked]:
+    """Failed checks first."""
+    found = [Checked(check, _grade(judge, check), _consequence(judge, check)) for check in judge.checks.values()]
+    separated = judge.checks.get("separation", {}).get("failed")
+    found = [each for each in found if not (separated and each.macro == "convergence")]
+    return sorted(found, key=lambda each: each.grade != "failed")
+
+
+def _grade(judge: Judge, check: Row) -> Literal["failed", "slight", "weak", "clear"]:
+    if check["failed"]:
+        return "failed"
+    one_sided = check["name"] == "excess_zeros" and check["statistic"] < 0
+    if not judge.significant(check) or one_sided:
+        return "clear"
+    return "slight" if check["p"] < thresholds.UNLIKELY else "weak"
+
+
+def _consequence(
+    judge: Judge, check: Row
+) -> Literal["", "allowed", "swayed", "approximate", "predictions", "distribution"]:
+    model, name = judge.model, check["name"]
+    swayed = any(each["failed"] and each.get("rows") for each in judge.checks.values())
+    if name in ("breusch_pagan", "dispersion"):
+        return "allowed" if model["method"]["se"] != "classical" else ""
+    if name in ("missing_interaction", "curvature"):
+        return "swayed" if swayed else ""
+    if name not in OF_SHAPE:
+        return ""
+    if model["outcome"]["kind"] != "continuous":
+        return "distribution"
+    if swayed or check["kurtosis"] > HEAVY_TAILS:
+        return "swayed"
+    return "predictions" if model["n"] - len(model["coefficients"]) >= LARGE_SAMPLE else "approximate"
+
+
+def worries(judge: Judge) -> list[Checked]:
+    """The failed checks that bear on the findings. Separation is told among what could not be estimated."""
+    failed = [each for each in checked(judge) if each.grade == "failed"]
+    named = {each.macro: set(each.check["rows"]) for each in failed if "rows" in each.check}
+    idle = {"separation", *(["outlier"] if named.get("outlier", set()) <= named.get("influence", set()) else [])}
+    collinear = judge.checks.get("collinearity", {}).get("subjects", ())
+    idle |= set() if any(judge.is_focal(judge.term_columns[term]) for term in collinear) else {"collinearity"}
+    return [
+        each
+        for each in failed
+        if each.macro not in idle
+        and each.consequence not in ("allowed", "predictions")
+        and not (each.consequence == "swayed" and named)
+    ]
+
+
+def suggests_counts(judge: Judge) -> bool:
+    unsuited = any(judge.checks.get(name, {}).get("failed") for name in ("breusch_pagan", *OF_SHAPE))
+    return unsuited and judge.model["outcome"]["looks_like_counts"] and judge.model["outcome"]["kind"] == "continuous"
+
+
+def much_missing(judge: Judge) -> float | None:
+    dropped = judge.model["flow"]["dropped"]
+    share = dropped / (dropped + judge.model["n"])
+    return share if share > MUCH_MISSING else None
+
+
+def few_clusters(judge: Judge) -> int | None:
+    method = judge.model["method"]
+    return method["clusters"] if method["correction"] == "CR1" and (method["clusters"] or 0) < FEW_CLUSTERS else None
+
+
+@dataclass(frozen=True)
+class Changed:
+    """A row of the declared model beside its second analysis."""
+
+    table: str
+    before: Row
+    after: Change
+    overturn: Overturn
+
+    @property
+    def adjusted(self) -> bool:
+        return is_adjusted(self.before)
+
+
+def changed(judge: Judge, analysis: Sensitivity, changes: list[Change]) -> list[Changed]:
+    """Those that concern the focus, with each comparison counted once however many tables hold it."""
+    found = [
+        Changed(each["table"], changed_row(judge.model, each), each, judge.overturn(analysis, each)) for each in changes
+    ]
+    focal = [each for each in found if judge.is_focal(_columns(judge, each.before))]
+    return [
+        min(same, key=lambda each: PREFERRED.index(each.table) if each.table in PREFERRED else len(PREFERRED))
+        for same in grouped(focal, lambda each: _comparison(judge, each)).values()
+    ]
+
+
+def _columns(judge: Judge, row: Row) -> list[str]:
+    return (
+        [row["factor"]] if "factor" in row and "variable" not in row else [*map(judge.column, judge.parts(row["term"]))]
+    )
+
+
+def _comparison(judge: Judge, change: Changed) -> Hashable:
+    row = change.before
+    is_single = any(test["df"] == 1 and "df_untested" not in test for test in judge.rows_by_term("terms", row["term"]))
+    # Simple effects, probes and groups' slopes belong to an interaction without being its test.
+    is_part = change.table in ("probes", "slopes") or (change.table == "pairwise" and row["at"]) or "moderator" in row
+    if change.table == "probes" and not row["sds"]:
+        return key_of({key: value for key, value in row.items() if key not in ("sds", "variable")})
+    return row["term"] if is_single and not is_part and change.table != "outside_pairs" else key_of(row)

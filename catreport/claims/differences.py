@@ -1,0 +1,229 @@
+"""Claims about a factor's means, and the differences among them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from catreport.claims.judging import Judge
+from catreport.claims.kinds import (
+    Claim,
+    Difference,
+    Importance,
+    MeanRange,
+    NoDifferences,
+    PairCount,
+    Pattern,
+    Side,
+    Verdict,
+    WeightedSum,
+)
+from catreport.results.model import Contrast, Levels, Pair
+from catreport.results.tables import Row, grouped, is_adjusted, readable
+from catreport.wording import weights
+
+MOST_SPELT = 4  # pairs or families that get a sentence each
+MOST_CLAUSES = 3
+MOST_LEVELS_NAMED = 12
+
+
+def side(judge: Judge, levels: Levels, at: Levels) -> Side:
+    """With its mean, where the comparison is of those very means."""
+    row = judge.mean_at(at | levels) if judge.model["outcome"]["function"] not in ("sqrt", "power") else None
+    return Side(levels, mean=readable(row)["estimate"] if row and "category" not in row else None)
+
+
+def outside_of(judge: Judge, cells: Sequence[Levels]) -> tuple[str, ...]:
+    rows = filter(None, map(judge.mean_at, cells))
+    return tuple(dict.fromkeys(column for row in rows for column in row["outside"]))
+
+
+def pair_claim(judge: Judge, pair: Pair) -> Difference:
+    factor, at = pair["factor"], pair["at"]
+    cells = [{factor: pair["level"]}, {factor: pair["versus"]}]
+    outside: tuple[str, ...]
+    if "sds" in pair:
+        sides, outside = [Side(cell) for cell in cells], (pair["variable"],) if pair["extrapolated"] else ()
+    else:
+        sides, outside = [side(judge, cell, at) for cell in cells], outside_of(judge, [at | cell for cell in cells])
+    return Difference(
+        section="pairs",
+        conditions=judge.conditions([factor], pair),
+        verdict=judge.verdict(pair),
+        row=pair,
+        factor=factor,
+        first=sides[0],
+        second=sides[1],
+        higher=(pair["estimate"] or 0) > 0,
+        outside=outside,
+    )
+
+
+def contrast_claim(judge: Judge, row: Contrast) -> Difference | WeightedSum:
+    factors = list(row["cells"][0])
+    by_cell = {", ".join(cell.values()): weight for cell, weight in zip(row["cells"], row["cell_weights"], strict=True)}
+    # A comparison of cells depends on whatever interacts with any of their factors.
+    each = [judge.conditions([factor], {}) for factor in factors]
+    averaged, at_means = (
+        tuple(dict.fromkeys(name for one in each for name in getattr(one, field) if name not in factors))
+        for field in ("averaged", "at_means")
+    )
+    conditions = replace(
+        each[0], averaged=averaged, at_means=at_means, adjusted=judge.others([*factors, *averaged, *at_means])
+    )
+    verdict, sides = judge.verdict(row), _sides(judge, row, by_cell)
+    if sides is None:
+        named = {f"({cell})" if factors[1:] else cell: weight for cell, weight in by_cell.items()}
+        return WeightedSum(
+            section="contrasts", conditions=conditions, verdict=verdict, row=row, name=row["name"], weights=named
+        )
+    return Difference(
+        section="contrasts" if row["name"] else "pairs",
+        conditions=conditions,
+        verdict=verdict,
+        row=row,
+        factor=None if factors[1:] else factors[0],
+        first=sides[0],
+        second=sides[1],
+        higher=(row["estimate"] or 0) > 0,
+        name=row["name"],
+        outside=outside_of(judge, row["cells"]),
+    )
+
+
+def _sides(judge: Judge, row: Contrast, by_cell: dict[str, float]) -> list[Side] | None:
+    if sorted(row["cell_weights"]) == [-1, 1]:
+        return [side(judge, row["cells"][row["cell_weights"].index(sign)], {}) for sign in (1, -1)]
+    [factor, *others] = row["cells"][0]
+    reading = None if others else judge.reading(factor, by_cell)
+    if not isinstance(reading, weights.Difference) or reading.scale != 1:
+        return None
+    return [
+        side(judge, {factor: blend.levels[0]}, {}) if blend.how == "level" else Side({}, blend)
+        for blend in (reading.plus, reading.minus)
+    ]
+
+
+def mean_range(judge: Judge, term: str) -> Iterator[MeanRange]:
+    rows = [row for row in judge.level_rows if row["term"] == term]
+    known = sorted(
+        (row for row in rows if readable(row)["estimate"] is not None), key=lambda r: readable(r)["estimate"]
+    )
+    if len(known) < 2:
+        return
+    factors = judge.model["factors"]
+    at_reference = (
+        row for row in known[1:-1] if all(factors[f]["reference"] == each for f, each in row["levels"].items())
+    )
+    reference = next(at_reference, None) if len(known[0]["levels"]) == 1 else None
+    tied = judge.model["averaging"][term]["interacting"]
+    conditions = replace(
+        judge.conditions(known[0]["levels"], {}),
+        averaged=tuple(column for column in tied if column in factors),
+        at_means=tuple(column for column in tied if column not in factors),
+    )
+    yield MeanRange(
+        section="means",
+        conditions=conditions,
+        lowest=known[0],
+        highest=known[-1],
+        reference=reference,
+        several=len(known) > 2,
+        partial=len(known) < sum(row["observed"]["n"] > 0 for row in rows),
+        outside=outside_of(judge, [row["levels"] for row in (known[0], known[-1], reference) if row]),
+    )
+
+
+def among_pairs(judge: Judge, pairs: list[Pair]) -> list[Claim]:
+    """What was found among one factor's levels, in one family of pairs or in several."""
+    families = list(grouped(pairs, lambda pair: (*pair["at"].values(), pair.get("sds"))).values())
+    known = [pair for pair in pairs if pair["estimate"] is not None]
+    if not known:
+        return []
+    if len(families) == len(pairs):
+        return _two_levels(judge, pairs, known)
+    planned = {
+        frozenset(each["cells"][i].get(pairs[0]["factor"]) for i in (0, 1))
+        for each in judge.planned
+        if len(each["cells"]) == 2
+    }
+    found = [pair for pair in known if judge.significant(pair)]
+    unsaid = [pair for pair in found if pair["at"] or frozenset((pair["level"], pair["versus"])) not in planned]
+    widest = max(unsaid, key=lambda pair: (not pair.get("extrapolated"), abs(pair["estimate"] or 0)), default=None)
+    claims: list[Claim] = [_count(judge, pairs)]
+    if len(found) > 3 and len(families) <= MOST_SPELT:
+        patterns = [_pattern(judge, family) for family in families if any(map(judge.significant, family))]
+        claims += filter(None, patterns) if all(patterns) else ()
+    for pair in unsaid if len(found) <= 3 else [widest] if widest else []:
+        importance = Importance.HEADLINE if pair is widest else Importance.SUPPORT
+        claims.append(replace(pair_claim(judge, pair), importance=importance))
+    return claims
+
+
+def _two_levels(judge: Judge, pairs: list[Pair], known: list[Pair]) -> list[Claim]:
+    """The two ends show how the difference moves."""
+    inside = [pair for pair in known if not pair.get("extrapolated")] or known
+    ends = [pick(inside, key=lambda pair: pair["estimate"] or 0) for pick in (min, max)]
+    told = known if len(known) <= MOST_SPELT else [pair for pair in known if pair in ends]
+    claims = [
+        replace(pair_claim(judge, pair), importance=Importance.HEADLINE if pair in ends else Importance.SUPPORT)
+        for pair in told
+    ]
+    if told is not known:
+        return [_count(judge, pairs), *claims]
+    quiet = [each for each in claims if each.verdict == Verdict(tested=True) and not each.outside]
+    if len(quiet) < 2 or len(quiet) == len(claims):
+        return [*claims]
+    merged = NoDifferences(
+        section="pairs",
+        importance=Importance.HEADLINE,
+        conditions=replace(quiet[0].conditions, at={}, probe=None),
+        verdict=quiet[0].verdict,
+        factor=pairs[0]["factor"],
+        places=tuple(each.conditions for each in quiet),
+    )
+    return [*(each for each in claims if each not in quiet), merged]
+
+
+def _count(judge: Judge, pairs: list[Pair]) -> PairCount:
+    first, tested = pairs[0], [pair for pair in pairs if pair["p"] is not None]
+    conditions = judge.conditions([first["factor"]], first)
+    overturns = [each for pair in tested for each in judge.overturns(pair)]
+    changed = grouped(overturns, lambda each: each.analysis["method"]).values()
+    adjusted = any(map(is_adjusted, pairs))
+    return PairCount(
+        section="pairs",
+        conditions=replace(conditions, at={}, probe=None, within=tuple(first["at"])),
+        verdict=Verdict(tested=bool(tested), adjust=first["adjust"] if adjusted else None),
+        factor=first["factor"],
+        versus=first["versus"] if first["adjust"] == "dunnett" else None,
+        found=sum(map(judge.significant, tested)),
+        tested=len(tested),
+        total=len(pairs),
+        probed=first["variable"] if "sds" in first else None,
+        changed=tuple((alike[0].analysis, len(alike)) for alike in changed),
+    )
+
+
+def higher_first(pair: Row) -> tuple[str, str]:
+    return (pair["level"], pair["versus"]) if (pair["estimate"] or 0) > 0 else (pair["versus"], pair["level"])
+
+
+def _pattern(judge: Judge, family: list[Pair]) -> Pattern | None:
+    """None where it would take too many words, or would need a caveat for one of its pairs."""
+    factor, found = family[0]["factor"], [pair for pair in family if judge.significant(pair)]
+    order = judge.model["factors"][factor]["levels"].index
+    if len(found) > MOST_LEVELS_NAMED**2 or any(judge.overturns(pair) or pair.get("extrapolated") for pair in found):
+        return None
+    below = grouped(map(higher_first, found), lambda sides: sides[0])
+    alike = grouped(below, lambda higher: tuple(sorted((lower for _, lower in below[higher]), key=order)))
+    clauses = sorted(
+        ((tuple(sorted(tops, key=order)), lower) for lower, tops in alike.items()), key=lambda c: -len(c[1])
+    )
+    if len(clauses) > MOST_CLAUSES or sum(len(higher) + len(lower) for higher, lower in clauses) > MOST_LEVELS_NAMED:
+        return None
+    return Pattern(
+        section="pairs",
+        conditions=judge.conditions([factor], family[0]),
+        verdict=judge.verdict(found[0]),
+        factor=factor,
+        clauses=tuple(clauses),
+    )

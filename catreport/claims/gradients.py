@@ -1,0 +1,115 @@
+"""Claims about how the outcome moves along a number, or along ordered levels."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from catreport.claims.judging import Judge
+from catreport.claims.kinds import Claim, Conditions, Curve, Importance, Slope, SlopeRange, Trend
+from catreport.results.model import Coefficient
+from catreport.results.tables import Row
+from catreport.wording import weights
+
+MOST_SPELT = 4
+MOST_TRENDS = 6
+
+
+def slope_claim(judge: Judge, row: Row) -> Slope:
+    atom = row["variable"]
+    conditions = judge.conditions([judge.column(atom)], row)
+    if judge.siblings(atom):
+        conditions = replace(conditions, at_means=(*conditions.at_means, judge.column(atom)))
+    return Slope(
+        section="slopes",
+        conditions=conditions,
+        verdict=judge.verdict(row),
+        row=row,
+        atom=atom,
+        rises=(row["estimate"] or 0) > 0,
+    )
+
+
+def is_slope(judge: Judge, row: Row) -> bool:
+    """Beside another form of its number, a function has only a coefficient."""
+    atom = row["variable"]
+    return row["estimate"] is not None and not (judge.model["atoms"][atom]["function"] and judge.siblings(atom))
+
+
+def among_slopes(judge: Judge, rows: Sequence[Row]) -> list[Claim]:
+    """One number's slope in each group, or at each value of another."""
+    known = [row for row in rows if is_slope(judge, row)]
+    if not known:
+        return []
+    ends = [pick(known, key=lambda row: row["estimate"]) for pick in (min, max)]
+    if len(known) <= MOST_SPELT:
+        return [
+            replace(slope_claim(judge, row), importance=Importance.HEADLINE if row in ends else Importance.SUPPORT)
+            for row in known
+        ]
+    claim = slope_claim(judge, known[0])
+    return [
+        SlopeRange(
+            section="slopes",
+            importance=Importance.HEADLINE,
+            conditions=replace(claim.conditions, at={}),
+            atom=claim.atom,
+            lowest=ends[0],
+            highest=ends[1],
+        )
+    ]
+
+
+def curve_claim(judge: Judge, rows: Sequence[Row]) -> Curve | None:
+    """From a number's marginal slopes, if they are those of a line and a significant square."""
+    atoms = judge.model["atoms"]
+    forms = {(atoms[row["variable"]]["function"], atoms[row["variable"]]["power"]): row for row in rows}
+    if forms.keys() != {(None, 1), ("power", 2)} or any(row["estimate"] is None for row in rows):
+        return None
+    line, square = forms[None, 1], forms["power", 2]
+    if not judge.significant(square):
+        return None
+    column = judge.column(line["variable"])
+    x, bends_up = judge.model["numerics"][column], square["estimate"] > 0
+    turn = x["mean"] - line["estimate"] / (2 * square["estimate"]) * x["divisor"]
+    return Curve(
+        section="slopes",
+        importance=Importance.HEADLINE,
+        conditions=judge.conditions([column], {}),
+        verdict=judge.verdict(square),
+        row=square,
+        column=column,
+        rises=bends_up == (turn <= x["min"]),
+        turn=turn if x["min"] < turn < x["max"] else None,
+        steepens=turn <= x["min"],
+    )
+
+
+def coefficient_conditions(judge: Judge, row: Coefficient, compared: Sequence[str]) -> Conditions | None:
+    """None where it holds outside the data, or at a mixture of levels that no short phrase names."""
+    held = {name: judge.reading(name, each) for name, each in row["weights"].items() if name not in compared}
+    blends = {name: each for name, each in held.items() if isinstance(each, weights.Blend)}
+    if judge.outside(row["at_zero"]) or any(each.how != "level" and each.span != "all" for each in blends.values()):
+        return None
+    return Conditions(
+        at={name: each.levels[0] for name, each in blends.items() if each.how == "level"},
+        averaged=tuple(name for name, each in blends.items() if each.how != "level"),
+        zeros=tuple(row["at_zero"]),
+        adjusted=judge.others([*row["weights"], *map(judge.column, row["at_zero"])]),
+    )
+
+
+def trends(judge: Judge, factor: str) -> Iterator[Trend]:
+    """The linear and the quadratic, and any higher one that is significant."""
+    for row in judge.coefficients_of[factor][:MOST_TRENDS]:
+        reading = judge.reading(factor, row["weights"][factor])
+        if not isinstance(reading, weights.Trend) or row["planned"] or row["p"] is None:
+            return
+        if (reading.degree <= 2 or judge.significant(row)) and (held := coefficient_conditions(judge, row, [factor])):
+            yield Trend(
+                section="coefficients",
+                conditions=held,
+                verdict=judge.verdict(row),
+                row=row,
+                factor=factor,
+                degree=reading.degree,
+                positive=(row["estimate"] or 0) > 0,
+            )

@@ -1,0 +1,59 @@
+"""Verdicts, and the conditions under which results hold."""
+
+from collections.abc import Hashable, Iterable
+from functools import cached_property
+
+from catreport.claims.kinds import Conditions, Overturn, Probe, Verdict
+from catreport.results.model import Change, ModelResults, Sensitivity
+from catreport.results.tables import Row, changed_row, is_adjusted, key_of
+from catreport.wording.structure import Structure
+
+
+class Judge(Structure):
+    def __init__(self, model: ModelResults) -> None:
+        super().__init__(model)
+        self.alpha = model["method"]["alpha"]
+
+    def significant(self, row: Row) -> bool:
+        return row["p"] is not None and row["p"] < self.alpha
+
+    @cached_property
+    def _changes(self) -> dict[Hashable, list[tuple[Sensitivity, Change]]]:
+        found: dict[Hashable, list[tuple[Sensitivity, Change]]] = {}
+        for analysis in self.model["sensitivity"]:
+            for change in analysis["changes"]:
+                found.setdefault(key_of(changed_row(self.model, change)), []).append((analysis, change))
+        return found
+
+    def overturn(self, analysis: Sensitivity, change: Change) -> Overturn:
+        significant = self.significant(change)
+        was_significant = self.significant(changed_row(self.model, change))
+        return Overturn(analysis, change["p"], significant, reversed=significant and was_significant)
+
+    def overturns(self, row: Row) -> tuple[Overturn, ...]:
+        return tuple(self.overturn(*each) for each in self._changes.get(key_of(row), ())) if self._changes else ()
+
+    def verdict(self, row: Row) -> Verdict:
+        adjusted = is_adjusted(row)
+        return Verdict(
+            row["p"] is not None, self.significant(row), row["adjust"] if adjusted else None, self.overturns(row)
+        )
+
+    def others(self, columns: Iterable[str]) -> tuple[str, ...]:
+        taken = set(columns)
+        return tuple(column for column in self.columns if column not in taken)
+
+    def conditions(self, compared: Iterable[str], row: Row) -> Conditions:
+        """Of an estimate that compares these columns, at the levels or value that its row names."""
+        compared = set(compared)
+        at = {name: level for name, level in (row.get("at") or row.get("levels", {})).items() if name not in compared}
+        probe = Probe(row.get("moderator") or row["variable"], row["sds"], row["value"]) if "sds" in row else None
+        own = {*compared, *at, *([probe.column] if probe else [])}
+        tied = {*columns for columns in self.term_columns.values() if compared <= {*columns}} - own
+        return Conditions(
+            at=at,
+            probe=probe,
+            averaged=tuple(column for column in self.columns if column in tied and column in self.model["factors"]),
+            at_means=tuple(column for column in self.columns if column in tied and column in self.model["numerics"]),
+            adjusted=self.others(own | tied),
+        )

@@ -1,0 +1,285 @@
+"""The kinds of claim. Each is said by the macro of `sentences/claims.j2` that its `macro` names."""
+
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from typing import ClassVar, Literal
+
+from catreport.results.model import Adjustment, Levels, Sensitivity
+from catreport.results.tables import Row, readable
+from catreport.wording.numbers import column_decimals
+from catreport.wording.weights import Blend
+
+Section = Literal["contrasts", "tests", "means", "pairs", "slopes", "coefficients", "predictions"]
+
+
+class Importance(IntEnum):
+    HEADLINE = 1  # also in the summary
+    SUPPORT = 2
+    DETAIL = 3  # only in a section that is asked for
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A number at some SDs from its mean."""
+
+    column: str
+    sds: int
+    value: float
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What a claim does with every other predictor."""
+
+    at: Levels = field(default_factory=dict)
+    probe: Probe | None = None
+    within: tuple[str, ...] = ()  # factors within whose levels a test is made
+    averaged: tuple[str, ...] = ()  # factors on which the result depends
+    at_means: tuple[str, ...] = ()  # numbers on which it depends
+    zeros: tuple[str, ...] = ()  # atoms that a coefficient holds at zero
+    set_aside: tuple[str, ...] = ()  # Type I and II: the variables of interactions that the test leaves out
+    before: tuple[str, ...] = ()  # Type I: those that it is not adjusted for
+    adjusted: tuple[str, ...] = ()  # held fixed, at values that do not matter
+
+
+@dataclass(frozen=True)
+class Overturn:
+    """A second analysis that gives another verdict."""
+
+    analysis: Sensitivity
+    p: float | None
+    significant: bool
+    reversed: bool
+
+
+@dataclass(frozen=True)
+class Verdict:
+    tested: bool = False
+    significant: bool = False
+    adjust: Adjustment | None = None  # that its p value really got
+    overturns: tuple[Overturn, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    macro: ClassVar[str]
+
+    section: Section
+    importance: Importance = Importance.SUPPORT
+    conditions: Conditions = Conditions()
+    verdict: Verdict = Verdict()
+
+
+@dataclass(frozen=True, kw_only=True)
+class TermClaim(Claim):
+    """A term's joint test."""
+
+    macro = "term"
+
+    row: Row
+    form: Literal["factor", "cells", "number", "curve", "moderated", "interaction", "untestable"]
+    parts: tuple[str, ...]  # what is compared; in "moderated", the first depends on the second
+    among: tuple[str, ...] = ()  # the only levels that the test compares, where empty cells leave others out
+    lone: tuple[Levels, ...] = ()  # the groups of one cluster or row that it leaves out
+    partial: bool = False  # it leaves out something that neither of those names
+    with_r2: bool = False
+    disputed: bool = False  # its one estimate, tested in another way, has the other verdict
+
+
+@dataclass(frozen=True, kw_only=True)
+class NoTerms(Claim):
+    """Several terms, none of them significant."""
+
+    macro = "no_terms"
+
+    terms: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Side:
+    """One side of a difference: a cell, or a blend of one factor's levels."""
+
+    levels: Levels
+    blend: Blend | None = None
+    mean: float | None = None  # on the scale that people read
+
+
+@dataclass(frozen=True, kw_only=True)
+class Difference(Claim):
+    """`first` less `second`, or their ratio."""
+
+    macro = "difference"
+
+    row: Row
+    factor: str | None
+    first: Side
+    second: Side
+    higher: bool  # `first` is
+    name: str = ""  # of a planned comparison
+    outside: tuple[str, ...] = ()  # numbers that are held beyond the range of one side
+
+    def decimals(self, least: int) -> int:
+        """For the sides' means, which are as precise as their difference."""
+        means = [side.mean or 0 for side in (self.first, self.second)]
+        width = (self.row["ci_high"] - self.row["ci_low"]) if self.row["se"] else 0
+        return column_decimals(
+            [{"ci_low": mean, "ci_high": mean + width * (abs(mean) if "back" in self.row else 1)} for mean in means],
+            least,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class NoDifferences(Claim):
+    """Two levels, which differ significantly in none of several places."""
+
+    macro = "no_differences"
+
+    factor: str
+    places: tuple[Conditions, ...]
+
+    @property
+    def factor_of_places(self) -> str | None:
+        """The one factor whose levels the places are, if they are no more than that."""
+        first = self.places[0]
+        return next(iter(first.at)) if len(first.at) == 1 and not first.probe else None
+
+    @property
+    def levels_of_places(self) -> list[str]:
+        return [*each.at.values() for each in self.places]
+
+
+@dataclass(frozen=True, kw_only=True)
+class WeightedSum(Claim):
+    """A planned comparison that is no plain difference."""
+
+    macro = "weighted_sum"
+
+    row: Row
+    name: str
+    weights: dict[str, float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PairCount(Claim):
+    macro = "pair_count"
+
+    factor: str
+    versus: str | None  # the level that every pair has
+    found: int
+    tested: int
+    total: int
+    probed: str | None  # the number at three of whose values they are made
+    changed: tuple[tuple[Sensitivity, int], ...]  # how many verdicts each second analysis changes
+
+    @property
+    def partial(self) -> bool:
+        return self.tested < self.total
+
+    @property
+    def unadjusted(self) -> PairCount:
+        """For an opening that leaves the controls to a single word."""
+        return replace(self, conditions=replace(self.conditions, adjusted=()))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pattern(Claim):
+    """Every significant pair of a family, as levels that were higher than others."""
+
+    macro = "pattern"
+
+    factor: str
+    clauses: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class MeanRange(Claim):
+    macro = "mean_range"
+
+    lowest: Row
+    highest: Row
+    reference: Row | None  # where it is neither of those
+    several: bool  # there are more than those two
+    partial: bool  # further means have no estimate
+    outside: tuple[str, ...]
+
+    def decimals(self, least: int) -> int:
+        return column_decimals(map(readable, (self.lowest, self.highest)), least)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Slope(Claim):
+    macro = "slope"
+
+    row: Row
+    atom: str
+    rises: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class SlopeRange(Claim):
+    macro = "slope_range"
+
+    atom: str
+    lowest: Row
+    highest: Row
+
+
+@dataclass(frozen=True, kw_only=True)
+class Curve(Claim):
+    """A significant square."""
+
+    macro = "curve"
+
+    row: Row
+    column: str
+    rises: bool  # at the start of the data
+    turn: float | None  # where it turns, if that is within the data
+    steepens: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trend(Claim):
+    macro = "trend"
+
+    row: Row
+    factor: str
+    degree: int
+    positive: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Level(Claim):
+    """The intercept."""
+
+    macro = "level"
+
+    row: Row
+    alone: bool  # the model has no predictor
+
+
+@dataclass(frozen=True, kw_only=True)
+class Meaning(Claim):
+    """What one coefficient estimates."""
+
+    macro = "meaning"
+
+    row: Row
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explained(Claim):
+    """The model as a whole."""
+
+    macro = "explained"
+
+    row: Row
+
+
+@dataclass(frozen=True, kw_only=True)
+class Predicted(Claim):
+    macro = "predicted"
+
+    row: Row
+    value: Row | None  # None where it cannot be estimated
+    category: str | None  # the likeliest, of an ordered outcome
+    whole: bool  # the offset's column is given a value

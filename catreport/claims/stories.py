@@ -1,0 +1,254 @@
+"""All that there is to say of a model, as one story for each set of predictors, in the order that it is told."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from catreport.claims import differences, gradients
+from catreport.claims.joint_tests import term_claim
+from catreport.claims.judging import Judge
+from catreport.claims.kinds import (
+    Claim,
+    Difference,
+    Explained,
+    Importance,
+    Level,
+    NoTerms,
+    Predicted,
+    Slope,
+    TermClaim,
+)
+from catreport.results.model import Prediction
+from catreport.results.tables import Row, grouped
+
+MOST_QUIET = 3  # terms that are not significant and still get a sentence each
+MOST_PLANNED = 8
+MOST_PREDICTIONS = 3
+MOST_STORIES = 12
+
+
+@dataclass(frozen=True)
+class Story:
+    claims: list[Claim]
+    columns: frozenset[str] = frozenset()
+    figure: str | None = None  # that shows it
+    rows: dict[str, Sequence[Row]] = field(default_factory=dict)  # that a short report tabulates, by kind of table
+
+    @property
+    def significant(self) -> bool:
+        return any(claim.verdict.significant for claim in self.claims if isinstance(claim, TermClaim))
+
+    @property
+    def is_told(self) -> bool:
+        return any(claim.importance < Importance.DETAIL for claim in self.claims)
+
+    def as_detail(self) -> Story:
+        return Story([replace(claim, importance=Importance.DETAIL) for claim in self.claims], self.columns)
+
+
+def stories_of(judge: Judge) -> list[Story]:
+    """Planned comparisons, the focal terms with interactions first, then the controls and the model as a whole."""
+    by_columns = grouped(judge.model["terms"], lambda test: frozenset(judge.term_columns[test["term"]]))
+    tests = {columns: [term_claim(judge, test) for test in alike] for columns, alike in by_columns.items()}
+    stories = [_about(judge, columns, claims) for columns, claims in tests.items()]
+    # What a significant interaction qualifies is no main finding.
+    qualifying = [
+        {*map(judge.column, claim.parts)}
+        for claims in tests.values()
+        for claim in claims
+        if claim.verdict.significant and len(claim.parts) > 1 and judge.is_focal(judge.term_columns[claim.row["term"]])
+    ]
+    stories = [
+        story
+        if judge.is_focal(story.columns) and not any(story.columns < each for each in qualifying)
+        else story.as_detail()
+        for story in stories
+    ]
+    order = [*judge.model["focus"], *judge.columns]
+    stories.sort(
+        key=lambda story: (
+            not story.is_told,
+            (-1 if story.significant else 1) * len(story.columns) if len(story.columns) > 1 else 0,
+            not judge.model["focus"] and (story.columns.isdisjoint(judge.model["factors"]), not story.significant),
+            min(map(order.index, story.columns)),
+        )
+    )
+    return [*_planned(judge), *_outside(judge), *_abridged(judge, stories), *_whole(judge)]
+
+
+def _about(judge: Judge, columns: frozenset[str], tests: list[TermClaim]) -> Story:
+    if len(columns) > 1:
+        return _crossed(judge, columns, tests)
+    [column] = columns
+    return _factor(judge, column, tests[0]) if column in judge.model["factors"] else _number(judge, column, tests)
+
+
+def _beside(test: TermClaim, estimate: Claim) -> TermClaim:
+    """A test of one estimate says nothing more, unless it has another verdict or rests on other conditions."""
+    if test.verdict.tested and estimate.verdict.tested and test.verdict.significant != estimate.verdict.significant:
+        return replace(test, importance=Importance.HEADLINE, disputed=test.conditions == estimate.conditions)
+    return replace(test, importance=Importance.DETAIL if estimate.verdict.tested else Importance.SUPPORT)
+
+
+def _factor(judge: Judge, factor: str, test: TermClaim) -> Story:
+    term = test.row["term"]
+    pairs, means = judge.rows_by_term("pairwise", term), [row for row in judge.level_rows if row["term"] == term]
+    among, ranges = differences.among_pairs(judge, pairs), list(differences.mean_range(judge, term))
+    if not ranges:
+        return Story([replace(test, importance=Importance.HEADLINE), *among], frozenset([factor]))
+    if len(pairs) == 1 and isinstance(among[0], Difference):
+        shows_means = among[0].first.mean is not None
+        claims = [
+            *among,
+            _beside(test, among[0]),
+            *(replace(each, importance=Importance.DETAIL if shows_means else Importance.SUPPORT) for each in ranges),
+        ]
+        return Story(claims, frozenset([factor]), f"means.{term}", {"means": means})
+    sized = any(claim.importance == Importance.HEADLINE for claim in among)
+    if not test.verdict.significant and not sized:
+        among = [replace(claim, importance=Importance.DETAIL) for claim in among]
+    spans = [replace(each, importance=Importance.SUPPORT if sized else Importance.HEADLINE) for each in ranges]
+    claims = [replace(test, importance=Importance.HEADLINE), *spans, *gradients.trends(judge, factor), *among]
+    return Story(claims, frozenset([factor]), f"means.{term}", {"means": means, "pairs": pairs})
+
+
+def _number(judge: Judge, column: str, tests: list[TermClaim]) -> Story:
+    rows = [row for test in tests for row in judge.rows_by_term("marginal_slopes", test.row["term"])]
+    figure, columns = f"slopes.{tests[0].row['term']}", frozenset([column])
+    slopes = gradients.among_slopes(judge, rows)
+    if curve := gradients.curve_claim(judge, rows):
+        details = [replace(claim, importance=Importance.DETAIL) for claim in (*slopes, *tests)]
+        return Story([curve, *details], columns, figure)
+    stated = {claim.row["term"]: claim for claim in slopes if isinstance(claim, Slope)}
+    rest = [
+        _beside(test, stated[test.row["term"]])
+        if test.row["term"] in stated
+        else replace(
+            test, importance=Importance.HEADLINE if test.verdict.significant or not slopes else Importance.SUPPORT
+        )
+        for test in tests
+    ]
+    return Story([*slopes, *rest], columns, figure)
+
+
+def _crossed(judge: Judge, columns: frozenset[str], tests: list[TermClaim]) -> Story:
+    first, term = tests[0], tests[0].row["term"]
+    compared = first.parts[0]
+    rows: dict[str, Sequence[Row]] = {}
+    if not first.row["atoms"]:
+        figure, cells = f"means.{term}", [row for row in judge.level_rows if row["term"] == term]
+        pairs = [row for row in judge.rows_by_term("pairwise", term) if row["factor"] == compared]
+        rows = {"means": [row for row in cells if row["observed"]["n"]], "pairs": pairs}
+        claims = differences.among_pairs(judge, pairs) if first.form != "cells" else []
+        if not any(claim.importance == Importance.HEADLINE for claim in claims):
+            claims += [replace(each, importance=Importance.HEADLINE) for each in differences.mean_range(judge, term)]
+    elif compared in judge.model["factors"]:
+        figure, probes = (
+            f"slopes.{term}",
+            [row for row in judge.rows_by_term("probes", term) if row["factor"] == compared],
+        )
+        rows, claims = {"probes": probes}, differences.among_pairs(judge, probes)
+        if not any(claim.importance == Importance.HEADLINE for claim in claims):
+            claims += gradients.among_slopes(judge, judge.rows_by_term("slopes", term))
+    else:
+        figure, slopes = f"slopes.{term}", judge.rows_by_term("slopes", term)
+        claims = gradients.among_slopes(judge, slopes or judge.rows_by_term("marginal_slopes", term))
+        if len(slopes) > 2:
+            rows = {"slopes": slopes, "slope_differences": judge.rows_by_term("slope_differences", term)}
+    # Without the terms that it is made of, a term is the only place where its variables are compared.
+    if any(test.verdict.significant for test in tests) or first.conditions.within or first.form == "cells":
+        heads = [
+            replace(
+                test,
+                importance=Importance.HEADLINE if test.verdict.significant or not tests[1:] else Importance.SUPPORT,
+            )
+            for test in tests
+        ]
+        return Story([*heads, *claims], columns, figure, rows)
+    # Verdicts level by level would suggest the very interaction that the test did not find.
+    has_gaps = any(cell.keys() <= columns for cell in judge.model["rank"]["empty_cells"]) and "means" in rows
+    return Story([*tests], columns, figure, {"means": rows["means"]} if has_gaps else {})
+
+
+def _abridged(judge: Judge, stories: list[Story]) -> list[Story]:
+    """Many terms that are not significant share one sentence, and past a dozen the rest are left to the tables."""
+    told = [story for story in stories if story.is_told]
+    named = set(judge.model["focus"])
+    quiet = [
+        story
+        for story in told[1:]
+        if not story.columns <= named
+        and all(
+            claim.verdict.tested and not claim.verdict.overturns
+            for claim in story.claims
+            if isinstance(claim, TermClaim)
+        )
+        and not any(claim.verdict.significant or claim.verdict.overturns for claim in story.claims)
+    ]
+    if len(quiet) <= MOST_QUIET:
+        quiet = []
+    kept = [story for story in told if story not in quiet][:MOST_STORIES]
+    terms = tuple(claim.row["term"] for story in quiet for claim in story.claims if isinstance(claim, TermClaim))
+    merged = [Story([NoTerms(section="tests", terms=terms)])] if terms else []
+    return [*kept, *merged, *(story.as_detail() for story in stories if story not in kept)]
+
+
+def _planned(judge: Judge) -> list[Story]:
+    claims = [differences.contrast_claim(judge, row) for row in judge.planned]
+    ranked = [
+        replace(claim, importance=Importance.HEADLINE if index < MOST_PLANNED else Importance.DETAIL)
+        for index, claim in enumerate(claims)
+    ]
+    rows: dict[str, Sequence[Row]] = {"contrasts": judge.planned} if len(claims) > MOST_PLANNED else {}
+    return [Story([*ranked], rows=rows)] if claims else []
+
+
+def _outside(judge: Judge) -> list[Story]:
+    stories = []
+    for term, rows in grouped(judge.model["outside_pairs"], lambda row: row["term"]).items():
+        ends = [pick(rows, key=lambda row: row["estimate"] or 0) for pick in (min, max)]
+        claims: list[Claim] = [
+            replace(
+                differences.contrast_claim(judge, row),
+                importance=Importance.HEADLINE if row in ends else Importance.SUPPORT,
+            )
+            for row in rows
+        ]
+        stories.append(Story(claims, figure=f"means.{term}"))
+    return stories
+
+
+def _whole(judge: Judge) -> list[Story]:
+    model = judge.model
+    claims: list[Claim] = []
+    if len(model["terms"]) > 1 or model["fit"].get("r2_about_mean") is False:
+        importance = Importance.DETAIL if model["focus"] or "r2" not in model["fit"] else Importance.SUPPORT
+        verdict = judge.verdict({"p": None, **model["fit"]})
+        claims.append(Explained(section="tests", importance=importance, verdict=verdict, row=model["fit"]))
+    for row in judge.coefficients_of["Intercept"]:
+        if row["estimate"] is not None and (held := gradients.coefficient_conditions(judge, row, [])):
+            importance = Importance.DETAIL if model["terms"] else Importance.HEADLINE
+            alone = not model["terms"]
+            claims.append(Level(section="coefficients", importance=importance, conditions=held, row=row, alone=alone))
+    few = len(model["predictions"]) <= MOST_PREDICTIONS
+    predicted = [
+        _predicted(judge, row, Importance.SUPPORT if few else Importance.DETAIL) for row in model["predictions"]
+    ]
+    return [Story(claims), Story([*predicted], rows={} if few else {"predictions": model["predictions"]})]
+
+
+def _predicted(judge: Judge, row: Prediction, importance: Importance) -> Predicted:
+    values: dict[str | None, Row] = (
+        dict(row["probabilities"].items()) if "probabilities" in row else {None: row["mean"]}
+    )
+    known = all(value["estimate"] is not None for value in values.values())
+    category = max(values, key=lambda each: values[each]["estimate"]) if known else None
+    exposures = {judge.column(offset) for offset in judge.model["offsets"]}
+    return Predicted(
+        section="predictions",
+        importance=importance,
+        conditions=replace(judge.conditions([], {}), averaged=(), at_means=(), adjusted=judge.others(row["at"])),
+        row=row,
+        value=values[category] if known else None,
+        category=category,
+        whole=not exposures.isdisjoint(row["at"]),
+    )

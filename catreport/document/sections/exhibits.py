@@ -1,0 +1,138 @@
+"""Which of a model's tables and figures are shown: those that are asked for, and the few that answer the question."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from catreport import limits
+from catreport.claims.kinds import Section
+from catreport.document.blocks import Figure, Table
+from catreport.document.sections import coefficients, means, pairs, requests, slopes, terms
+from catreport.document.sections.model_view import ModelView
+from catreport.results.tables import Row, grouped, rows_of
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    section: Section
+    kind: str
+    block: Table | Figure
+
+
+def exhibits_of(view: ModelView, sections: Sequence[str]) -> list[Exhibit]:
+    """In the order of the sections and, within each, of the config's `tables`."""
+    lead = lead_figure(view)
+
+    def drawn(section: Section, *names: str) -> list[Exhibit]:
+        return [Exhibit(section, "figure", figure) for figure in view.figures(*names, chosen=[lead] if lead else [])]
+
+    found: list[Exhibit] = []
+    for section in sections:
+        if section in TABLES:
+            made = {kind: make(view, kind) for kind, make in TABLES[section].items()}
+            found += view.in_order({kind: [Exhibit(section, kind, each) for each in made[kind]] for kind in made})  # type: ignore[arg-type]
+        if section == "means":
+            found += drawn("means", *_outermost(view, lead))
+        elif section == "pairs":
+            several = (name for name in view.offered("pairs") if view.judge.rows_by_term("pairwise", name[6:])[1:])
+            found += drawn("pairs", *several)
+        elif section in ("slopes", "coefficients"):
+            found += drawn(section, *view.offered(section))  # type: ignore[arg-type]
+    return found
+
+
+def lead_figure(view: ModelView) -> str | None:
+    """That of the first story which has one. An interaction that was not found is shown only for want of another."""
+    offered = {*view.offered("means"), *view.offered("slopes")}
+    return next((story.figure for story in view.stories if story.figure in offered), None)
+
+
+def _outermost(view: ModelView, lead: str | None) -> list[str]:
+    """A term's means are not drawn again where a higher term's figure shows them, unless it is named or leads."""
+    parts = {name: set(view.judge.parts(name.partition(".")[2])) for name in view.offered("means")}
+    return [
+        name
+        for name, own in parts.items()
+        if name == lead or f"{view.name}.{name}" in view.mentioned or not any(own < other for other in parts.values())
+    ]
+
+
+def _chosen(view: ModelView, kind: str) -> list[Any]:
+    """The rows that the stories want in a table, where the choice is ours and they are more than one."""
+    rows = [row for story in view.stories for row in story.rows.get(kind, ())]
+    return rows if rows[1:] and view.may_choose("tables") else []
+
+
+def _tests(view: ModelView, kind: str) -> list[Table]:
+    focal = [test for test in view.model["terms"] if view.judge.is_focal(view.judge.term_columns[test["term"]])]
+    has_controls = len(view.model["terms"]) > len(focal)
+    wanted = view.asks_for(kind) or (view.may_choose("tables") and (len(focal) > 2 or (focal[1:] and not has_controls)))
+    return [terms.table(view)] if wanted and view.model["terms"] else []
+
+
+def _means(view: ModelView, kind: str) -> list[Table]:
+    rows: list[Row] = rows_of(view.model, "means") or rows_of(view.model, "probabilities")
+    if not view.asks_for(kind):
+        cells = {frozenset(row["levels"].items()) for row in _chosen(view, kind)}
+        rows = [row for row in rows if frozenset(row["levels"].items()) in cells]
+    return [means.table(view, rows)] if rows else []
+
+
+def _pairs(view: ModelView, kind: str) -> list[Table]:
+    """Simple effects have a table for each term. The other pairs share one, unless they are many."""
+    every = grouped(view.model["pairwise"], lambda row: row["term"])
+    chosen = grouped(_chosen(view, kind), lambda row: row["term"])
+
+    def rows(term: str, key: str) -> list[Any]:
+        return every[term] if view.asks_for(kind, key) else chosen.get(term, [])
+
+    simple = sorted((term for term in every if every[term][0]["at"]), key=lambda term: -len(every[term][0]["at"]))
+    main = [term for term in every if term not in simple]
+    together = sum(len(every[term]) for term in main) <= limits.PAIRS_PER_TABLE
+    parts = {term: rows(term, term) for term in (simple if together else [*simple, *main])}
+    parts |= {"": [row for term in main for row in rows(term, "")]} if together else {}
+    return [pairs.table(view, kind, term, found) for term, found in parts.items() if found]
+
+
+def _by_term(view: ModelView, kind: str) -> list[Table]:
+    chosen = grouped(_chosen(view, kind), lambda row: row["term"])
+    every = grouped(rows_of(view.model, kind), lambda row: row["term"])
+    parts: dict[str, list[Any]] = {
+        term: every[term] if view.asks_for(kind, term) else chosen.get(term, []) for term in every
+    }
+    return [
+        slopes.table(view, rows) if kind == "slopes" else pairs.table(view, kind, term, rows)
+        for term, rows in parts.items()
+        if rows
+    ]
+
+
+def _coefficients(view: ModelView, kind: str) -> list[Table]:
+    wanted = view.asks_for(kind) or view.may_choose("tables")
+    return [coefficients.table(view)] if wanted and view.model["coefficients"] else []
+
+
+def _thresholds(view: ModelView, kind: str) -> list[Table]:
+    wanted = view.asks_for(kind) or (view.may_choose("tables") and not view.model["coefficients"])
+    return [coefficients.thresholds(view)] if wanted and view.model["thresholds"] else []
+
+
+def _contrasts(view: ModelView, kind: str) -> list[Table]:
+    rows = view.model["contrasts"] if view.asks_for(kind) else _chosen(view, kind)
+    return [requests.contrasts(view, rows)] if rows else []
+
+
+def _predictions(view: ModelView, kind: str) -> list[Table]:
+    rows = view.model["predictions"] if view.asks_for(kind) else _chosen(view, kind)
+    return [requests.predictions(view, rows)] if rows else []
+
+
+TABLES = {
+    "contrasts": {"contrasts": _contrasts},
+    "tests": {"tests": _tests},
+    "means": {"means": _means},
+    "pairs": {"probes": _by_term, "pairs": _pairs},
+    "slopes": {"slopes": _by_term, "slope_differences": _by_term},
+    "coefficients": {"coefficients": _coefficients, "thresholds": _thresholds},
+    "predictions": {"predictions": _predictions},
+}

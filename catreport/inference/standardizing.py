@@ -1,0 +1,46 @@
+"""Cohen's d on the outcome's own SD, with no covariate taken out, so that it compares with other papers'."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from catreport.data.sample import Integers
+from catreport.fit.crossing import factor_of
+from catreport.fit.estimator import Fit
+from catreport.fit.observations import offset_of, outcome_of
+from catreport.inference.estimates import Estimates, critical, intervals
+from catreport.results.model import Interval
+
+
+@dataclass(frozen=True)
+class Yardstick:
+    sd: float
+    df: int
+
+    def measure(self, differences: Estimates, alpha: float) -> list[Interval]:
+        """As emmeans' eff_size, which allows for the error in the SD."""
+        d = differences.value / self.sd
+        margin = critical(alpha, differences.df) * np.sqrt((differences.se / self.sd) ** 2 + d**2 / (2 * self.df))
+        return intervals(d, d - margin, d + margin)
+
+
+def residual_yardstick(fit: Fit) -> Yardstick | None:
+    sd = fit.likelihood.residual_sd if fit.likelihood else None
+    return Yardstick(sd, fit.likelihood.df_resid) if sd and fit.likelihood else None
+
+
+def pooled_yardstick(fit: Fit, factors: tuple[str, ...]) -> Yardstick | None:
+    """Within the cells of these factors and of those that interact with them."""
+    if fit.plan.options.outcome != "continuous" or fit.verdicts_only:
+        return None
+    sample = fit.plan.sample
+    crossed = dict.fromkeys(name for term in fit.design.terms if {*term.factors} & {*factors} for name in term.factors)
+    cells: Integers = np.zeros(len(sample.rows), np.intp)
+    for name in dict.fromkeys([*factors, *crossed]):  # numbered afresh each time, as empty cells may be beyond counting
+        factor = factor_of(sample, name)
+        cells = cells * len(factor.levels) + factor.codes
+        cells = (np.cumsum(np.bincount(cells) > 0) - 1)[cells]
+    outcome, sizes = outcome_of(sample, slice(None)) - offset_of(sample, slice(None)), np.bincount(cells)
+    residuals, df = outcome - (np.bincount(cells, outcome) / sizes)[cells], len(cells) - len(sizes)
+    varies = df and np.abs(residuals).max() > 1e-9 * np.ptp(outcome)
+    return Yardstick(float(np.sqrt(residuals @ residuals / df)), df) if varies else None
