@@ -38,7 +38,10 @@ def rates(family: str, rows: int, reports: int) -> str:
     random, schemes, alarms, changes = np.random.default_rng(rows), load_schemes(), 0, 0
     for number in range(reports):
         formula = FORMULAS[number % len(FORMULAS)]
-        loaded = load_config({"datasets": {"d": {}}, "models": {"m": {"formula": f"y ~ {formula}", "family": family}}})
+        model = {"formula": f"y ~ {formula}", "family": family}
+        # Without a range, a lone count of 9 can be taken for a missing-value code.
+        variables = {"y": {"range": [0, 10_000]}} if family in ("poisson", "negative_binomial") else {}
+        loaded = load_config({"datasets": {"d": {"variables": variables}}, "models": {"m": model}})
         dataset = load_dataset(loaded.config, "d", loaded.folder, simulate(random, rows, family, formula))
         spec = loaded.config.models["m"]
         results = analyse(plan_model("m", draw_sample(dataset, "m", spec), spec, schemes, 0.05))["results"]

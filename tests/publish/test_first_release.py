@@ -64,6 +64,7 @@ def assert_all_on_record(study):
 
 
 @pytest.mark.parametrize("history", [0, 3])
+@pytest.mark.needs("font")
 def test_a_report_is_compared_with_and_kept(study, history):
     study.configure(models=ONE_MODEL, output={"formats": ["html", "docx"], "history": history})
     lay_down(study.out, after_two_weeks({}))
@@ -90,6 +91,7 @@ def test_other_numbers_from_the_same_inputs_and_version_are_kept(study):
     assert study.run("--quiet", "--out", out).err == "" and copies(out) == [files]
 
 
+@pytest.mark.needs("font")
 def test_groups_that_return_or_vanish_keep_their_reports(study):
     study.configure(models=ONE_MODEL, for_each="site", output={"formats": ["html", "docx"]})
     lay_down(study.out, sites())

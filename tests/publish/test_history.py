@@ -85,6 +85,7 @@ def test_a_copy_that_was_worked_in_is_not_pruned_and_one_that_was_deleted_is_for
 
 
 @pytest.mark.parametrize("options", [(), ("--force",)])
+@pytest.mark.needs("font")
 def test_a_format_that_is_not_asked_for_stays_while_it_is_current(study, tmp_path, options):
     study.run("--format", "html,docx")
     before = study.files()
@@ -97,6 +98,7 @@ def test_a_format_that_is_not_asked_for_stays_while_it_is_current(study, tmp_pat
 
 
 @pytest.mark.parametrize("what", ["data", "config", "section", "template"])
+@pytest.mark.needs("font")
 def test_a_format_that_is_not_asked_for_moves_once_it_is_out_of_date(study, what):
     keys = {"manuscript": {"sections": ["intro.md", "results"]}, "report": {"templates": "mine"}, "models": ONE_MODEL}
     (study.folder / "mine" / "styles").mkdir(parents=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from building import ONE_MODEL, assert_tidy, copies, simulate, visible, without_history
+from needs import needing
 
 
 def test_outputs_are_ordinary_files_beside_the_config(study):
@@ -62,7 +63,7 @@ def test_a_file_named_as_the_folder_is_refused(study):
     assert "data.csv" in study.run("--out", study.data, code=2).err
 
 
-@pytest.mark.parametrize("formats", ["html", "tex"])
+@pytest.mark.parametrize("formats", ["html", needing("tex", "pdf")])
 def test_an_edited_output_is_kept_whether_it_is_replaced_or_removed(study, formats):
     study.run()
     (study.out / "report.html").write_text("an evening's work")
@@ -116,6 +117,7 @@ def test_without_record_or_cache_nothing_is_lost(study, tmp_path):
     assert study.files()["report.html"] != before["report.html"]
 
 
+@pytest.mark.needs("font")
 def test_without_record_or_cache_nothing_old_passes_for_current(study, tmp_path):
     study.configure(models=ONE_MODEL, for_each="site")
     study.write(simulate(sites=["north", "south"]))
