@@ -60,7 +60,7 @@ def readable(row: Row) -> Row:
 
 def is_adjusted(row: Row) -> bool:
     """Whether its p value and its interval allow for other comparisons."""
-    return row.get("family_size", 1) > 1 and row["adjust"] != "none"
+    return bool(row.get("family_size", 1) > 1 and row["adjust"] != "none")
 
 
 def changed_row(model: Row, change: Row) -> Row:

@@ -27,7 +27,7 @@ class Vocabulary(Structure):
 
     def __init__(self, wording: Wording, model: ModelResults) -> None:
         super().__init__(model)
-        self.wording = wording
+        self.wording, self.decimals = wording, wording.decimals
         self.alpha = model["method"]["alpha"]
         self.scale, self.back = _scale(model), scale_of(model)
         self.ratios = self.back.ratio is not None
