@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 from analysing import DATA, SCHEMES
 
+from catreport.coding.focus import requests_about
 from catreport.coding.planning import plan_model
 from catreport.config.load import load_config
 from catreport.data.dataset import load_dataset
@@ -83,7 +84,11 @@ def report_of(data, models, variables=None, wording=WORDING, failed=None, group=
     config = load_config({"datasets": {"data": {"variables": variables or {}}}, "models": models, **settings}).config
     dataset = load_dataset(config, "data", DATA, frame)
     analyses = {
-        name: analyse(plan_model(name, draw_sample(dataset, name, spec), spec, SCHEMES, config.alpha))
+        name: analyse(
+            plan_model(
+                name, draw_sample(dataset, name, spec), spec, SCHEMES, config.alpha, requests_about(config, name, ())
+            )
+        )
         for name, spec in config.models.items()
         if name not in (failed or {})
     }

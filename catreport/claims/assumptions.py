@@ -18,13 +18,16 @@ OF_SHAPE = ("shapiro_wilk", "jarque_bera")
 # A comparison that several tables hold is named by the first of these.
 PREFERRED = ("hypotheses", "contrasts", "pairwise", "marginal_slopes", "slope_differences", "terms")
 
+# "allowed" for by the model's errors, "redone" in a second analysis that tells the rest, or "swayed" by extreme rows.
+Consequence = Literal["", "allowed", "redone", "swayed", "approximate", "predictions", "distribution"]
+
 
 @dataclass(frozen=True)
 class Checked:
     check: Row
     # "slight" is unlikely by chance but small, and "weak" is significant at α but short of the checks' own level.
     grade: Literal["failed", "slight", "weak", "clear"]
-    consequence: Literal["", "allowed", "swayed", "approximate", "predictions", "distribution"] = ""
+    consequence: Consequence = ""
 
     @property
     def macro(self) -> str:
@@ -52,22 +55,40 @@ def _grade(judge: Judge, check: Row) -> Literal["failed", "slight", "weak", "cle
     return "slight" if check["p"] < thresholds.UNLIKELY else "weak"
 
 
-def _consequence(
-    judge: Judge, check: Row
-) -> Literal["", "allowed", "swayed", "approximate", "predictions", "distribution"]:
+def _consequence(judge: Judge, check: Row) -> Consequence:
     model, name = judge.model, check["name"]
     swayed = any(each["failed"] and each.get("rows") for each in judge.checks.values())
     if name in ("breusch_pagan", "dispersion"):
-        return "allowed" if model["method"]["se"] != "classical" else ""
+        redone = any(each["check"] == name and each["possible"] for each in model["sensitivity"])
+        return "allowed" if model["method"]["se"] != "classical" else "redone" if redone else ""
     if name in ("missing_interaction", "curvature"):
-        return "swayed" if swayed else ""
+        return "swayed" if check["size"] is not None and check["size"] <= _share_of_extremes(judge) else ""
     if name not in OF_SHAPE:
         return ""
     if model["outcome"]["kind"] != "continuous":
         return "distribution"
+    if swayed and any(each["rows"] and each["possible"] for each in model["sensitivity"]):
+        return "redone"
     if swayed or check["kurtosis"] > HEAVY_TAILS:
         return "swayed"
     return "predictions" if model["n"] - len(model["coefficients"]) >= LARGE_SAMPLE else "approximate"
+
+
+def _share_of_extremes(judge: Judge) -> float:
+    """The most of the residual variation that the outlying or influential rows could account for."""
+    if judge.checks.get("influence", {}).get("failed"):
+        return 1.0
+    outliers = judge.checks.get("outlier", {})
+    return float(len(outliers["rows"]) * outliers["statistic"] ** 2 / judge.model["n"]) if outliers.get("failed") else 0
+
+
+def _is_harmless(judge: Judge, each: Checked) -> bool:
+    """A second analysis allowed for it, and changed no conclusion about the focus."""
+    method = {"breusch_pagan": ("welch", "HC2", "HC3"), "outlier": ("without_rows",)}.get(each.macro, ())
+    return any(
+        analysis["method"] in method and analysis["possible"] and not changed(judge, analysis, analysis["changes"])
+        for analysis in judge.model["sensitivity"]
+    )
 
 
 def worries(judge: Judge) -> list[Checked]:
@@ -81,8 +102,10 @@ def worries(judge: Judge) -> list[Checked]:
         each
         for each in failed
         if each.macro not in idle
+        and not _is_harmless(judge, each)
         and each.consequence not in ("allowed", "predictions")
-        and not (each.consequence == "swayed" and named)
+        and not (named and each.consequence == "swayed")
+        and (each.macro, each.consequence) != ("normality", "redone")
     ]
 
 

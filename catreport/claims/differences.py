@@ -110,9 +110,7 @@ def mean_range(judge: Judge, term: str) -> Iterator[MeanRange]:
     if len(known) < 2:
         return
     factors = judge.model["factors"]
-    at_reference = (
-        row for row in known[1:-1] if all(factors[f]["reference"] == each for f, each in row["levels"].items())
-    )
+    at_reference = (row for row in known[1:-1] if all(judge.reference(f) == each for f, each in row["levels"].items()))
     reference = next(at_reference, None) if len(known[0]["levels"]) == 1 else None
     tied = judge.model["averaging"][term]["interacting"]
     conditions = replace(
@@ -147,15 +145,26 @@ def among_pairs(judge: Judge, pairs: list[Pair]) -> list[Claim]:
     }
     found = [pair for pair in known if judge.significant(pair)]
     unsaid = [pair for pair in found if pair["at"] or frozenset((pair["level"], pair["versus"])) not in planned]
-    widest = max(unsaid, key=lambda pair: (not pair.get("extrapolated"), abs(pair["estimate"] or 0)), default=None)
+    reference = judge.reference(pairs[0]["factor"])
+    widest = max(
+        unsaid,
+        key=lambda pair: (not pair.get("extrapolated"), pair["versus"] == reference, abs(pair["estimate"] or 0)),
+        default=None,
+    )
     claims: list[Claim] = [_count(judge, pairs)]
     if len(found) > 3 and len(families) <= MOST_SPELT:
         patterns = [_pattern(judge, family) for family in families if any(map(judge.significant, family))]
         claims += filter(None, patterns) if all(patterns) else ()
-    for pair in unsaid if len(found) <= 3 else [widest] if widest else []:
-        importance = Importance.HEADLINE if pair is widest else Importance.SUPPORT
-        claims.append(replace(pair_claim(judge, pair), importance=importance))
-    return claims
+    if len(found) > 3:
+        # One pair is singled out only to give the size of a difference from the reference.
+        unsaid = [widest] if widest and widest["versus"] == reference else []
+    # Of many, the largest alone would be a biased summary, and the range of the means stands for them.
+    importance = Importance.HEADLINE if len(found) <= 3 else Importance.SUPPORT
+    leading = [pair for pair in unsaid if pair["versus"] == reference] or unsaid
+    return claims + [
+        replace(pair_claim(judge, pair), importance=importance if pair in leading else Importance.SUPPORT)
+        for pair in unsaid
+    ]
 
 
 def _two_levels(judge: Judge, pairs: list[Pair], known: list[Pair]) -> list[Claim]:

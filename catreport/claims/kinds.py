@@ -1,6 +1,6 @@
 """The kinds of claim. Each is said by the macro of `sentences/claims.j2` that its `macro` names."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import ClassVar, Literal
 
@@ -174,11 +174,6 @@ class PairCount(Claim):
     @property
     def partial(self) -> bool:
         return self.tested < self.total
-
-    @property
-    def unadjusted(self) -> PairCount:
-        """For an opening that leaves the controls to a single word."""
-        return replace(self, conditions=replace(self.conditions, adjusted=()))
 
 
 @dataclass(frozen=True, kw_only=True)

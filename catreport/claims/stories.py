@@ -12,15 +12,18 @@ from catreport.claims.kinds import (
     Explained,
     Importance,
     Level,
+    MeanRange,
     NoTerms,
     Predicted,
     Slope,
     TermClaim,
+    Trend,
 )
 from catreport.results.model import Prediction
 from catreport.results.tables import Row, grouped
 
 MOST_QUIET = 3  # terms that are not significant and still get a sentence each
+MOST_EQUALS = 2  # predictors that are all told in full, where no focus says which matters
 MOST_PLANNED = 8
 MOST_PREDICTIONS = 3
 MOST_STORIES = 12
@@ -40,6 +43,17 @@ class Story:
     @property
     def is_told(self) -> bool:
         return any(claim.importance < Importance.DETAIL for claim in self.claims)
+
+    def in_passing(self) -> Story:
+        """A factor keeps its test and, if anything is significant, its range. Its pairs are left to a table."""
+        if len(self.columns) > 1 or "pairs" not in self.rows:
+            return self
+        found = self.significant or any(claim.verdict.significant for claim in self.claims)
+        kept = (TermClaim, MeanRange, Trend) if found else (TermClaim,)
+        claims = [
+            each if isinstance(each, kept) else replace(each, importance=Importance.DETAIL) for each in self.claims
+        ]
+        return replace(self, claims=claims, rows=self.rows if found else {"means": self.rows["means"]})
 
     def as_detail(self) -> Story:
         return Story([replace(claim, importance=Importance.DETAIL) for claim in self.claims], self.columns)
@@ -72,6 +86,8 @@ def stories_of(judge: Judge) -> list[Story]:
             min(map(order.index, story.columns)),
         )
     )
+    if not judge.model["focus"] and sum(story.is_told and len(story.columns) == 1 for story in stories) > MOST_EQUALS:
+        stories[1:] = [story.in_passing() for story in stories[1:]]
     return [*_planned(judge), *_outside(judge), *_abridged(judge, stories), *_whole(judge)]
 
 

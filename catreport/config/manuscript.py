@@ -103,6 +103,11 @@ class ManuscriptSpec(Section):
         return [*self.unplaced("data", "analysis", "results")] if self.sections is None else self.sections
 
     @property
+    def has_findings(self) -> bool:
+        """Whether generated text tells the results, and not only the authors' own."""
+        return not {"results", "summary"}.isdisjoint(parts_of(self.body))
+
+    @property
     def back(self) -> tuple[list[Entry], list[Entry]]:
         """The appendices and the supplement."""
         appendices: list[Entry] = [*self.unplaced("appendix")] if self.appendices is None else self.appendices

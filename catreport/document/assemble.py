@@ -1,6 +1,6 @@
 """The whole document: its sections in order, with references, and with tables and figures numbered."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from catreport.config.manuscript import ManuscriptSpec, parts_of
@@ -57,8 +57,8 @@ def _paper(spec: ManuscriptSpec, manuscript: Manuscript, title: str, report: Rep
     own = {name: quoter.fill(source, problems, refers=name not in front) for name, source in manuscript.sources.items()}
     problems.raise_any()
 
-    if not {"results", "summary"} & {*parts_of(spec.body)}:
-        own = _with_cautions(own, parts_of(spec.body), report.views)
+    if not spec.has_findings:
+        own = _with_cautions(own, parts_of(spec.body), report.views, floats)
     placed = [*(own | report.sections).get(name, ()) for name in (*spec.placed, spec.abstract or "")]
     uses = uses_in([*placed, *(floats[key] for block in placed for key in targets(block) if key in floats)])
     paper = arrange(spec, title, report.with_methods(uses, of_all=False) | own, wording)
@@ -71,14 +71,17 @@ def _paper(spec: ManuscriptSpec, manuscript: Manuscript, title: str, report: Rep
     return list(map(numbering.apply, blocks)), front_matter(spec, title, own)
 
 
-def _with_cautions(own: Sections, body: Iterable[str], views: Sequence[ModelView]) -> Sections:
+def _with_cautions(own: Sections, body: Iterable[str], views: Sequence[ModelView], floats: Collection[str]) -> Sections:
     """Without generated results, a model's cautions follow the first paragraph that quotes one of its findings."""
     waiting, cautioned = {view.name: view for view in views}, dict(own)
     for name in (name for name in body if name in own):
         cautioned[name] = []
         for block in own[name]:
             quoted = sorted({use.model for use in uses_in([block]) if use.what != "model"} & waiting.keys())
-            cautioned[name] += [block, *(each for model in quoted for each in caution(waiting.pop(model), named=True))]
+            cautioned[name].append(block)
+            for model in quoted:
+                residuals = [key for key in [f"{model}.diagnostics"] if key in floats]
+                cautioned[name] += caution(waiting.pop(model), named=True, figures=residuals)
     return cautioned
 
 

@@ -32,7 +32,9 @@ def level_style(label: str, levels: list[str]) -> LevelStyle:
         return "value"
     numbered = len(levels) > 2 and levels == [str(number + 1) for number in range(len(levels))]
     if numbered or 2 * sum(bool(CODE.fullmatch(level)) for level in levels) > len(levels):
-        return "value" if is_plural(label) else "code"
+        # "Wool B" reads as a name, but "Lrn SL" and "g b" do not.
+        reads = re.fullmatch(r"[a-z][a-z -]{2,}|\w{4,}( .*)?", label) and not is_plural(label)
+        return "code" if reads and (label.islower() or all(len(level) <= 2 for level in levels)) else "value"
     return "group" if all(level[:1].isalpha() for level in levels) else "value"
 
 

@@ -121,6 +121,13 @@ class Structure:
 
         return tuple(sorted(parts, key=rank))
 
+    def reference(self, factor: str) -> str | None:
+        """The level that was declared the reference, or that the coding or Dunnett's test compares others with."""
+        info = self.model["factors"][factor]
+        place = info["levels"].index(info["reference"])
+        is_used = all(row[place] == -1 and sum(map(abs, row)) == 2 for row in info["weights"][1:])
+        return info["reference"] if place or is_used or self.model["method"]["adjust"] == "dunnett" else None
+
     def rows_by_term(self, table: str, term: str) -> list[Any]:
         return self._by_term(table).get(term, [])
 

@@ -1,5 +1,7 @@
 """What a reader must know beside a model's findings."""
 
+from collections.abc import Sequence
+
 from markupsafe import Markup
 
 from catreport.claims import assumptions
@@ -9,14 +11,15 @@ from catreport.results.model import Observed
 from catreport.results.tables import grouped
 
 
-def caution(view: ModelView, named: bool = False) -> list[Block]:
+def caution(view: ModelView, named: bool = False, figures: Sequence[str] = ()) -> list[Block]:
     """`named`: it stands apart from the model's results, and so says which model it is about."""
-    said = sentences(view)
+    said = sentences(view, figures=figures)
     lead = view.wording.phrase("overview.lead", models=view.called) if named and said else ""
     return paragraph(lead, *said, style="caution", uses=[view.use("checks")] if assumptions.worries(view.judge) else [])
 
 
-def sentences(view: ModelView, brief: bool = False) -> list[Markup]:
+def sentences(view: ModelView, brief: bool = False, figures: Sequence[str] = ()) -> list[Markup]:
+    """`figures` show what the checks found."""
     judge = view.judge
     worries = [view.say("cautions.worry", checked=each) for each in assumptions.worries(judge)]
     anchored = view.model["thresholds"] or any(row["kind"] == "mean" for row in view.model["coefficients"])
@@ -26,7 +29,7 @@ def sentences(view: ModelView, brief: bool = False) -> list[Markup]:
         *_clusters(view),
         Markup() if anchored else view.say("cautions.no_constant"),
         view.say("cautions.missing", share=share) if (share := assumptions.much_missing(judge)) else Markup(),
-        view.say("cautions.worries", worries=worries) if worries else Markup(),
+        view.say("cautions.worries", worries=worries, figures=list(figures)) if worries else Markup(),
     ]
     return [sentence for sentence in said if sentence]
 

@@ -63,7 +63,9 @@ def _groups(alike: Sequence[ModelView], owners: Markup) -> Passage:
     )
     for same in outcomes.values():
         view = same[0]
-        tabled = any(each.asks_for("descriptives") for each in same) and any(each.model["factors"] for each in same)
+        # Generated results give each group's n and mean in their table of means.
+        wanted = any(each.asks_for("descriptives") or (each.only_quoted and each.may_choose("tables")) for each in same)
+        tabled = wanted and any(each.model["factors"] for each in same)
         tables = [_groups_table(same, owners if len(outcomes) == 1 else owners_of(same))] if tabled else []
         observed = view.model["outcome"]["observed"]
         shares = {level: (count, count / observed["n"]) for level, count in observed.get("counts", {}).items()}

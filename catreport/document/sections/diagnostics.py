@@ -11,8 +11,8 @@ from catreport.document.sections import tabulate
 from catreport.document.sections.model_view import ModelView, headed, keys, owners_of, paragraph
 from catreport.document.sections.tabulate import series
 from catreport.fit.checks import thresholds
-from catreport.results.model import Sensitivity
-from catreport.results.tables import grouped
+from catreport.results.model import Change, Sensitivity
+from catreport.results.tables import changed_row, grouped
 from catreport.wording import numbers
 
 MOST_LISTED = 3
@@ -44,7 +44,7 @@ def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
     if assumptions.suggests_counts(view.judge):
         said.append(view.say("checks.counts"))
     passed = [each.macro for each in every if each not in told and each.macro != "convergence"]
-    said.append(view.say("checks.passed", names=passed, others=bool(told), figures=keys(figures), tables=keys(tables)))
+    said.append(view.say("checks.passed", names=passed, figures=keys(figures), tables=keys(tables)))
     return [*paragraph(*said, uses=(each.use("checks") for each in alike)), *figures, *tables]
 
 
@@ -65,11 +65,7 @@ def _second_analyses(alike: Sequence[ModelView]) -> list[Block]:
     blocks: list[Block] = []
     for same in grouped(alike, lambda view: tuple(_sentences(view, []))).values():
         view, owners = same[0], owners_of(same)
-        changes = [
-            change
-            for each in view.model["sensitivity"]
-            for change in assumptions.changed(view.judge, each, each["changes"])
-        ]
+        changes = [change for each in view.model["sensitivity"] for change in _changed(view, each, each["changes"])]
         many = len(changes) > MOST_LISTED and view.may_choose("tables")
         tables = [_changes(view, changes, owners)] if changes and (many or view.asks_for("changes")) else []
         if said := list(_sentences(view, keys(tables))):
@@ -77,6 +73,13 @@ def _second_analyses(alike: Sequence[ModelView]) -> list[Block]:
             uses = {*(view.use("second", each["method"]) for each in _told(view)), *_adjustments(view, changes)}
             blocks += [*paragraph(lead, *said, uses=uses), *tables]
     return blocks
+
+
+def _changed(view: ModelView, analysis: Sensitivity, changes: list[Change]) -> list[Changed]:
+    """A comparison that the report does not make is no conclusion of it."""
+    return assumptions.changed(
+        view.judge, analysis, [each for each in changes if view.reports(each["table"], changed_row(view.model, each))]
+    )
 
 
 def _told(view: ModelView) -> list[Sensitivity]:
@@ -87,19 +90,18 @@ def _told(view: ModelView) -> list[Sensitivity]:
         if view.thorough
         or each["rows"]
         or view.judge.checks[each["check"]]["failed"]
-        or assumptions.changed(view.judge, each, each["changes"] + each["within_chance"])
+        or _changed(view, each, each["changes"] + each["within_chance"])
     ]
 
 
 def _sentences(view: ModelView, tables: list[str]) -> Iterator[Markup]:
+    held = []
     for analysis in _told(view):
-        changes, by_chance = (
-            assumptions.changed(view.judge, analysis, analysis[each]) for each in ("changes", "within_chance")
-        )
+        changes, by_chance = (_changed(view, analysis, analysis[each]) for each in ("changes", "within_chance"))
         if not analysis["possible"]:
             yield view.say("checks.impossible", analysis=analysis)
         elif not changes and not by_chance:
-            yield view.say("checks.held", analysis=analysis)
+            held.append(analysis)
         if changes:
             listed = [] if tables and len(changes) > MOST_LISTED else changes
             yield view.say(
@@ -110,10 +112,12 @@ def _sentences(view: ModelView, tables: list[str]) -> Iterator[Markup]:
             yield view.say(
                 "checks.within_chance", analysis=analysis, total=len(by_chance), listed=listed, further=bool(changes)
             )
+    if held:
+        yield view.say("checks.held", analyses=held)
 
 
 def _adjustments(view: ModelView, changes: list[Changed]) -> Iterator[Use]:
-    by_chance = (assumptions.changed(view.judge, each, each["within_chance"]) for each in view.model["sensitivity"])
+    by_chance = (_changed(view, each, each["within_chance"]) for each in view.model["sensitivity"])
     for change in (*changes, *(change for each in by_chance if len(each) <= 2 for change in each)):
         if adjust := view.judge.verdict(change.before).adjust:
             yield view.use("contrasts" if change.table == "contrasts" else "pairs", adjust)

@@ -66,7 +66,10 @@ def _chosen(view: ModelView, kind: str) -> list[Any]:
 def _tests(view: ModelView, kind: str) -> list[Table]:
     focal = [test for test in view.model["terms"] if view.judge.is_focal(view.judge.term_columns[test["term"]])]
     has_controls = len(view.model["terms"]) > len(focal)
-    wanted = view.asks_for(kind) or (view.may_choose("tables") and (len(focal) > 2 or (focal[1:] and not has_controls)))
+    # Tests of single coefficients are in the table of those.
+    adds = view.judge.interactions or any(test["df"] > 1 for test in focal)
+    several = len(focal) > 2 or (focal[1:] and not has_controls)
+    wanted = view.asks_for(kind) or (view.may_choose("tables") and several and adds)
     return [terms.table(view)] if wanted and view.model["terms"] else []
 
 

@@ -51,7 +51,7 @@ def table(view: ModelView, rows: Rows) -> Table:
 
 
 def weightings(view: ModelView, terms: Iterable[str]) -> dict[str, bool]:
-    """Whether any of these terms' means averages over a factor with equal weights, and whether any does in proportion."""
+    """Whether any of these terms' means averages over a factor equally, and whether any does so in proportion."""
     each = [view.model["averaging"][term] for term in terms]
     return {"equal": any(one["equal"] for one in each), "proportional": any(one["proportional"] for one in each)}
 

@@ -18,6 +18,7 @@ from catreport.results.tables import grouped
 from catreport.wording.weights import Difference, Trend
 
 LIMITS = {name: value for name, value in vars(thresholds).items() if name.isupper()}
+MOST_CODINGS_SPELT = 2  # models
 
 Pattern = Literal["reference", "previous", "grand", "sample", "earlier", "later", "trends", "planned", "other"]
 
@@ -46,10 +47,14 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
     # Said of the whole report, so that models which differ only in what applies to them share a sentence.
     tested, averaged = using("tests"), [view for view in using("means") if view.judge.columns[1:]]
     several = any(view.model["terms"][1:] for view in tested)
-    weights = [weightings(view, {row["term"] for row in view.judge.level_rows}) for view in averaged]
+    weights = [
+        weightings(view, {row["term"] for row in view.judge.level_rows if view.reports("means", row)})
+        for view in averaged
+    ]
     model = [view.opening for view in views if not used(view, "introduced")]
     model += [sentence for macro in ("family", "outcome", "offset", "errors") for sentence in aspect(macro)]
-    model += _scoped(views, using("coefficients"), _codings) + _scoped(views, views, _scalings)
+    model += _scoped(views, using("coefficients"), partial(_codings, brief=len(views) > MOST_CODINGS_SPELT))
+    model += _scoped(views, views, _scalings)
     inference = [
         *aspect(
             "tests",
@@ -76,6 +81,7 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
         "methods.checks",
         used={name for view in using("checks") for name in view.judge.checks},
         quantile=any(not view.vocabulary.continuous for view in using("checks")),
+        linear=any(view.vocabulary.continuous for view in using("checks")),
         limits=LIMITS,
         cited=first.thorough,
     )
@@ -141,7 +147,8 @@ def _pattern(view: ModelView, factor: str) -> tuple[Pattern, str, bool]:
     return next((pattern for pattern, holds in tests.items() if holds), "other"), "", scaled
 
 
-def _codings(view: ModelView) -> list[Markup]:
+def _codings(view: ModelView, brief: bool) -> list[Markup]:
+    """`brief` leaves the factors and references to the coefficients' labels, where one scheme codes them all."""
     patterns = {factor: _pattern(view, factor) for factor in coded_factors(view)}
     alike = grouped(patterns, lambda name: (view.model["factors"][name]["scheme"], *patterns[name][::2]))
     return [
@@ -150,7 +157,9 @@ def _codings(view: ModelView) -> list[Markup]:
             scheme=scheme,
             pattern=pattern,
             scaled=scaled,
-            factors={view.vocabulary.label(name): patterns[name][1] for name in names},
+            factors={view.vocabulary.label(name): patterns[name][1] for name in names}
+            if len(alike) > 1 or not brief
+            else {},
         )
         for (scheme, pattern, scaled), names in alike.items()
     ]

@@ -1,6 +1,6 @@
 """What a section needs in order to write about one model or comparison."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, get_args
@@ -8,12 +8,13 @@ from typing import Any, Literal, get_args
 from markupsafe import Markup
 
 from catreport.claims.judging import Judge
+from catreport.claims.kinds import Importance
 from catreport.claims.stories import Story, stories_of
 from catreport.config.report_spec import FigureKind, SectionName, TableKind
 from catreport.config.schema import Config
 from catreport.document.blocks import Block, Figure, Heading, Paragraph, Table, Use
 from catreport.results.model import ModelResults
-from catreport.results.tables import grouped
+from catreport.results.tables import Row, grouped, key_of
 from catreport.wording.sentences import Wording, styled
 from catreport.wording.text import Run
 from catreport.wording.vocabulary import Vocabulary
@@ -63,6 +64,7 @@ class ModelView:
     ) -> None:
         self.name, self.number, self.model, self.wording, self.spec = name, number, model, wording, config.report
         self.in_paper = config.manuscript is not None
+        self.only_quoted = config.manuscript is not None and not config.manuscript.has_findings
         self.vocabulary, self.judge = Vocabulary(wording, model), Judge(model)
         self.mentioned = frozenset(key for key in mentioned if key.startswith(f"{name}."))
         sections, self._tables, self._figure_kinds = (
@@ -81,6 +83,17 @@ class ModelView:
     @cached_property
     def stories(self) -> list[Story]:
         return stories_of(self.judge)
+
+    def reports(self, table: str, row: Row) -> bool:
+        """Whether a row's verdict can be read in the text or in a table."""
+        everything = self.thorough or self.table_kinds or self.mentioned
+        return bool(everything) or table in ("terms", "coefficients") or key_of(row) in self._told
+
+    @cached_property
+    def _told(self) -> set[Hashable]:
+        claims = [claim for story in self.stories for claim in story.claims if claim.importance < Importance.DETAIL]
+        rows = [*rows for story in self.stories for rows in story.rows.values()]
+        return {*map(key_of, rows), *(key_of(row) for claim in claims if (row := getattr(claim, "row", None)))}
 
     @cached_property
     def called(self) -> Markup:

@@ -17,6 +17,7 @@ MOST_CONTROLS_NAMED, MOST_NAMED_AGAIN = 6, 2
 @dataclass(frozen=True)
 class Voice:
     brief: bool  # as in a summary, which gives sizes and intervals but no test of an estimate
+    thorough: bool
     # How a sentence speaks of what it is adjusted for: by name, as "the other predictors", or by the word "adjusted".
     controls: Literal["named", "others", "word"]
 
@@ -27,7 +28,7 @@ def tell(view: ModelView, claims: Sequence[Claim], brief: bool = False, first: b
     for claim in claims:
         adjusted = claim.conditions.adjusted
         most = MOST_CONTROLS_NAMED if first and before is None else MOST_NAMED_AGAIN
-        voice = Voice(brief, "word" if adjusted == before else "named" if len(adjusted) <= most else "others")
+        voice = Voice(brief, view.thorough, "word" if before else "named" if len(adjusted) <= most else "others")
         said.append(view.say(f"claims.{claim.macro}", claim=claim, voice=voice))
         before = adjusted
     return said
