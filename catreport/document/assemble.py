@@ -22,15 +22,12 @@ lazy from catreport.document.manuscript.quoting import Quoter
 lazy from catreport.document.manuscript.sources import Manuscript, read_manuscript
 
 
-def assemble(
-    results: Results, plots: dict[str, Plots], config: Config, wording: Wording, folder: Path, whole: bool = True
-) -> Document:
-    """`results` are not `whole` where the document is one page of several."""
+def assemble(results: Results, plots: dict[str, Plots], config: Config, wording: Wording, folder: Path) -> Document:
     title = plain(wording.say("manuscript.title", title=results["title"], group=results["group"]))
     manuscript = read_manuscript(config.manuscript, folder) if config.manuscript else None
     mentioned = [name.replace(".figure.", ".", 1) for name in manuscript.quotations] if manuscript else []
     report = Report(results, plots, config, wording, mentioned)
-    partial = bool(results["failed"] or results["group"]) or not whole
+    partial = bool(results["failed"] or results["group"])
     check_titles(config.report.titles, [*blocks for blocks in report.sections.values()], partial)
     if config.manuscript and manuscript:
         blocks, front = _paper(config.manuscript, manuscript, title, report)

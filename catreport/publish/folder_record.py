@@ -38,6 +38,7 @@ def guess_record(folder: Path) -> FolderRecord:
     with suppress(OSError, ValueError, TypeError, KeyError):
         places += [f"{entry['folder']}/" for entry in json.loads((folder / INDEX_DATA).read_bytes())["groups"] if names]
     names += [place + name for place in places for name in (RESULTS, *REPORTS, *CHANGES)]
+    names += [place + page.name for place in places for page in (folder / place).glob("report.page-*.html")]
     return FolderRecord({name: "" for name in names if _stays_inside(name) and (folder / name).is_file()})
 
 

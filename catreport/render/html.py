@@ -1,7 +1,7 @@
 """HTML, for the screen and as the PDF's source. Cells are written here, as a template call for each is too slow."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from html import escape
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from catreport.render.safe_names import safe_names
 from catreport.render.table_cells import is_left, numbers_in, spanners, widest_cell
 from catreport.render.table_sizing import NARROWEST_PROSE, PADDING, SLACK, Area
 from catreport.render.templating import fill
+from catreport.render.web_pages import page_name, pages_of
 from catreport.wording.text import Run, Text
 
 BARE_POINT = re.compile(r"(?<!\d)\.(?=\d)")
@@ -22,20 +23,56 @@ JOINER = "\u2060"
 TAGS = {"italic": "i", "bold": "b", "subscript": "sub", "superscript": "sup", "code": "code"}
 
 
-def render_html(document: Document, overrides: Path | None, area: Area | None = None) -> str:
-    """For the screen or, given the text area of a page, for paper."""
-    parts = sections(document, area) if area else [Section(False, flow(document.blocks))]
-    writer = HtmlWriter(safe_names(document), area)
-    headlines = [item for part in parts for item in part.items if isinstance(item, Headline)]
+def render_html(document: Document, overrides: Path | None, area: Area) -> str:
+    """For paper, given the text area of a page."""
+    return _page(document, sections(document, area), [], HtmlWriter(safe_names(document), area), overrides)
+
+
+def render_web_pages(document: Document, overrides: Path | None) -> dict[str, str]:
+    """For the screen, by file name. The first page's contents list every page's headings."""
+    pages, names = pages_of(flow(document.blocks)), safe_names(document)
+    homes = {
+        item.anchor if isinstance(item, Headline) else names[item.key]: page_name(index)
+        for index, items in enumerate(pages)
+        for item in items
+        if isinstance(item, Headline | Table | Figure)
+    }
+    files = {}
+    for index, items in enumerate(pages):
+        listed = items if index else [*page for page in pages]
+        contents = [
+            replace(item, text=tuple(replace(run, target=None, url=None) for run in item.text))
+            for item in listed
+            if isinstance(item, Headline) and item.level <= 2
+        ]
+        writer = HtmlWriter(names, None, {anchor: home for anchor, home in homes.items() if home != page_name(index)})
+        shown = replace(document, front=None) if index else document
+        around = {
+            "index": page_name(0) if index else "",
+            "next_page": page_name(index + 1) if pages[index + 1 :] else "",
+        }
+        files[page_name(index)] = _page(shown, [Section(False, items)], contents, writer, overrides, **around)
+    return files
+
+
+def _page(
+    document: Document,
+    parts: list[Section],
+    contents: list[Headline],
+    writer: HtmlWriter,
+    overrides: Path | None,
+    index: str = "",
+    next_page: str = "",
+) -> str:
+    area = writer.area
     values = {
         "document": document,
         "paged": area is not None,
         "sections": parts,
-        "contents": [
-            replace(headline, text=tuple(replace(run, target=None, url=None) for run in headline.text))
-            for headline in headlines
-            if headline.level <= 2
-        ],
+        "contents": contents,
+        "index": index,
+        "next_page": next_page,
+        "address": writer.address,
         "names": writer.names,
         "text": writer.text,
         "rows": writer.rows,
@@ -67,6 +104,10 @@ def _shifted(shift: float) -> str:
 class HtmlWriter:
     names: dict[str, str]
     area: Area | None
+    elsewhere: dict[str, str] = field(default_factory=dict)  # the page of each anchor that is on another
+
+    def address(self, anchor: str) -> str:
+        return f"{self.elsewhere.get(anchor, '')}#{anchor}"
 
     def text(self, text: Text) -> Markup:
         return Markup(self._runs(text))
@@ -127,5 +168,5 @@ class HtmlWriter:
         for style, tag in TAGS.items():
             if getattr(run, style):
                 markup = f"<{tag}>{markup}</{tag}>"
-        address = f"#{self.names[run.target]}" if run.target in self.names else link_of(run)
+        address = self.address(self.names[run.target]) if run.target in self.names else link_of(run)
         return f'<a href="{escape(address)}">{markup}</a>' if address else markup

@@ -8,7 +8,7 @@ from catreport.document.blocks import Document, Figure, Table
 from catreport.document.manuscript.numbering import rewritten
 from catreport.render.characters import tied
 from catreport.render.safe_names import safe_names
-lazy from catreport.render.html import render_html
+lazy from catreport.render.html import render_web_pages
 lazy from catreport.render.latex import render_latex
 lazy from catreport.render.pdf import figure_pdfs, render_pdf
 lazy from catreport.render.png import figure_pngs
@@ -30,7 +30,7 @@ def render(document: Document, format: str, overrides: Path | None) -> dict[str,
         document = replace(document, blocks=tuple(rewritten(block, tied) for block in document.blocks))
     match format:
         case "html":
-            return {"report.html": render_html(document, overrides).encode()}
+            return {name: page.encode() for name, page in render_web_pages(document, overrides).items()}
         case "pdf":
             return {"report.pdf": render_pdf(document, overrides)}
         case "docx":
