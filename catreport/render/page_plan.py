@@ -2,14 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 
 from catreport.document.blocks import Block, Document, Figure, Heading, Listing, Paragraph, Table
+from catreport.render.characters import width_of
 from catreport.render.table_sizing import Area, FittedTable, fit
 from catreport.wording.text import Run, Text, plain
 
 PAPER = {"letter": (612.0, 792.0), "a4": (595.3, 841.9)}  # points
 MARGIN = 72.0
+LINE_FILL = 0.96  # of a line of text, on average
 FIGURE_LINES = 5  # kept free above a figure: two headings, its number and its title
+
+TITLE_LINES, HEADING_LINES = 2.5, 2.5
+TOLERABLE_GAP = 0.15  # of a page
+HOPE = 1.15  # a table that just fails to fit costs nothing
+SMALL_TYPE = 0.8  # the height of a note, against the same words as text
 
 
 @dataclass(frozen=True)
@@ -80,8 +88,8 @@ def flow(blocks: Sequence[Block]) -> list[Item]:
 def sections(document: Document, area: Area) -> list[Section]:
     """Every table is fitted. Headings go with a table onto its turned page, so that none is left behind."""
     found = [Section(False, [])]
-    for item in flow(document.blocks):
-        item = fit(item, area) if isinstance(item, Table) else item
+    items = [fit(item, area) if isinstance(item, Table) else item for item in flow(document.blocks)]
+    for item in floated(items, area):
         landscape = isinstance(item, FittedTable) and item.landscape
         if landscape != found[-1].landscape:
             earlier, headings = found[-1].items, list[Item]()
@@ -94,3 +102,57 @@ def sections(document: Document, area: Area) -> list[Section]:
             found[-1].items.extend(headings)
         found[-1].items.append(item)
     return found
+
+
+def floated(items: Sequence[Item], area: Area) -> list[Item]:
+    """A figure that would leave a gap at the foot of a page lets the text and tables after it go first.
+
+    Heights are estimates. A wrong one only puts a figure a little later than it could have been.
+    """
+    placed: list[Item] = []
+    queue, used = list(reversed(items)), TITLE_LINES * area.line
+    while queue:
+        item = queue.pop()
+        if _starts_a_page(item):
+            used = 0
+        height, left = _height(item, area), area.height - used
+        if isinstance(item, Figure) and height > left > TOLERABLE_GAP * area.height and queue:
+            after = queue[-1]
+            is_headed = bool(placed) and is_bare_heading(placed[-1])
+            fills = _may_break(after) or (isinstance(after, FittedTable) and _height(after, area) < HOPE * left)
+            if fills and not (is_headed or _starts_a_page(after)):
+                queue[-1], item, height = item, after, _height(after, area)
+        placed.append(item)
+        used = used + height if height <= left else (height - left if _may_break(item) else height) % area.height
+    return placed
+
+
+def _starts_a_page(item: Item) -> bool:
+    if isinstance(item, FittedTable):
+        return item.landscape or item.table.new_page
+    return isinstance(item, Headline | Figure) and item.new_page
+
+
+def _may_break(item: Item) -> bool:
+    return isinstance(item, Paragraph | Listing) or (isinstance(item, FittedTable) and not item.short)
+
+
+def _height(item: Item, area: Area) -> float:
+    def lines(*texts: Text) -> int:
+        return sum(ceil(width_of(text) * area.size * area.stretch / area.width / LINE_FILL) for text in texts)
+
+    def around(block: Table | Figure) -> float:
+        return area.line * (2.5 + lines(block.title) + SMALL_TYPE * lines(*block.notes))
+
+    match item:
+        case Headline():
+            return area.line * (HEADING_LINES + lines(item.run_in))
+        case Paragraph():
+            return area.line * lines(item.text) + area.size / 2
+        case Listing():
+            return area.line * lines(*item.items)
+        case FittedTable():
+            return sum(panel.height for panel in item.panels) + around(item.table)
+        case Figure():
+            return figure_size(item, area)[1] + around(item)
+    return 0

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from catreport.claims import assumptions
 from catreport.claims.assumptions import Changed
-from catreport.document.blocks import Block, Table, Use
+from catreport.document.blocks import Block, Paragraph, Table, Use
 from catreport.document.sections import tabulate
 from catreport.document.sections.model_view import ModelView, headed, keys, owners_of, paragraph
 from catreport.document.sections.tabulate import series
@@ -25,7 +25,7 @@ def section(views: Sequence[ModelView]) -> list[Block]:
     by_fit = grouped(shown, lambda view: (view.fit, view.table_kinds, view.figure_kinds, view.mentioned and view.name))
     for alike in by_fit.values():
         owners = owners_of(alike)
-        body = [*_checks(alike, owners), *_second_analyses(alike)]
+        body = sorted([*_checks(alike, owners), *_second_analyses(alike)], key=lambda each: not isinstance(each, Paragraph))
         blocks += headed(owners, 2, body) if owners else body
     return blocks
 
