@@ -12,6 +12,8 @@ from catreport.results.tables import Row, changed_row, grouped, is_adjusted, key
 
 LARGE_SAMPLE = 200  # residual df, from which tests hardly need normal residuals
 HEAVY_TAILS = 10
+GROSS_SD_RATIO = 3
+CLEAR_SHARE = 0.05  # of the residual variation
 MUCH_MISSING = 0.1
 FEW_CLUSTERS = 30
 OF_SHAPE = ("shapiro_wilk", "jarque_bera")
@@ -35,7 +37,14 @@ class Checked:
 
     @property
     def is_notable(self) -> bool:
-        return self.grade in ("failed", "slight") or bool(self.check.get("rows"))
+        """In a large sample, residuals are nearly always detectably short of normal."""
+        is_slight = self.grade == "slight" and self.macro != "normality"
+        return self.grade == "failed" or is_slight or bool(self.check.get("rows"))
+
+
+def is_gross(check: Row) -> bool:
+    """A departure that a reader would see at a glance, whatever its p."""
+    return check["name"] == "breusch_pagan" and (check["size"] is None or check["size"] >= GROSS_SD_RATIO)
 
 
 def checked(judge: Judge) -> list[Checked]:
@@ -82,30 +91,28 @@ def _share_of_extremes(judge: Judge) -> float:
     return float(len(outliers["rows"]) * outliers["statistic"] ** 2 / judge.model["n"]) if outliers.get("failed") else 0
 
 
-def _is_harmless(judge: Judge, each: Checked) -> bool:
-    """A second analysis allowed for it, and changed no conclusion about the focus."""
-    method = {"breusch_pagan": ("welch", "HC2", "HC3"), "outlier": ("without_rows",)}.get(each.macro, ())
-    return any(
-        analysis["method"] in method and analysis["possible"] and not changed(judge, analysis, analysis["changes"])
-        for analysis in judge.model["sensitivity"]
-    )
+def worries(judge: Judge, held: list[Sensitivity]) -> list[Checked]:
+    """The failed checks that bear on the findings, given the second analyses in which every conclusion `held`.
 
-
-def worries(judge: Judge) -> list[Checked]:
-    """The failed checks that bear on the findings. Separation is told among what could not be estimated."""
+    Separation is told among what could not be estimated.
+    """
     failed = [each for each in checked(judge) if each.grade == "failed"]
     named = {each.macro: set(each.check["rows"]) for each in failed if "rows" in each.check}
-    idle = {"separation", *(["outlier"] if named.get("outlier", set()) <= named.get("influence", set()) else [])}
+    idle = {"separation", *("outlier" if each["rows"] else "breusch_pagan" for each in held)}
+    idle |= {"outlier"} if named.get("outlier", set()) <= named.get("influence", set()) else set()
     collinear = judge.checks.get("collinearity", {}).get("subjects", ())
     idle |= set() if any(judge.is_focal(judge.term_columns[term]) for term in collinear) else {"collinearity"}
+
+    def is_left_to_rows(each: Checked) -> bool:
+        """What is said of the extreme rows covers it."""
+        if each.macro == "normality":
+            return bool(named) and each.consequence in ("swayed", "redone")
+        return each.consequence == "swayed" and each.check["size"] < CLEAR_SHARE
+
     return [
         each
         for each in failed
-        if each.macro not in idle
-        and not _is_harmless(judge, each)
-        and each.consequence not in ("allowed", "predictions")
-        and not (named and each.consequence == "swayed")
-        and (each.macro, each.consequence) != ("normality", "redone")
+        if each.macro not in idle and each.consequence not in ("allowed", "predictions") and not is_left_to_rows(each)
     ]
 
 

@@ -5,7 +5,10 @@ from dataclasses import replace
 
 from catreport.claims.judging import Judge
 from catreport.claims.kinds import (
+    Beyond,
     Claim,
+    Clause,
+    Conditions,
     Difference,
     Importance,
     MeanRange,
@@ -21,6 +24,7 @@ from catreport.results.tables import Row, grouped, is_adjusted, readable
 from catreport.wording import weights
 
 MOST_SPELT = 4  # pairs or families that get a sentence each
+MOST_PAIRS_SPELT = 3  # significant ones
 MOST_CLAUSES = 3
 MOST_LEVELS_NAMED = 12
 
@@ -31,22 +35,35 @@ def side(judge: Judge, levels: Levels, at: Levels) -> Side:
     return Side(levels, mean=readable(row)["estimate"] if row and "category" not in row else None)
 
 
-def outside_of(judge: Judge, cells: Sequence[Levels]) -> tuple[str, ...]:
-    rows = filter(None, map(judge.mean_at, cells))
-    return tuple(dict.fromkeys(column for row in rows for column in row["outside"]))
+def outside_of(judge: Judge, cells: Sequence[Levels]) -> tuple[Beyond, ...]:
+    found = [(column, row["levels"]) for row in filter(None, map(judge.mean_at, cells)) for column in row["outside"]]
+    by_column = grouped(found, lambda each: each[0])
+    return tuple(Beyond(column, tuple(cell for _, cell in alike)) for column, alike in by_column.items())
+
+
+def means_of(judge: Judge, term: str) -> tuple[Row, ...]:
+    return tuple(judge.rows_by_term("means", term))
+
+
+def placed_on_curves(judge: Judge, conditions: Conditions) -> Conditions:
+    """For a claim that gives means. At the mean of a curve they can all lie above, or below, the sample's."""
+    curved = tuple(column for column in conditions.adjusted if column in judge.curved)
+    adjusted = tuple(column for column in conditions.adjusted if column not in curved)
+    return replace(conditions, at_means=conditions.at_means + curved, adjusted=adjusted)
 
 
 def pair_claim(judge: Judge, pair: Pair) -> Difference:
     factor, at = pair["factor"], pair["at"]
     cells = [{factor: pair["level"]}, {factor: pair["versus"]}]
-    outside: tuple[str, ...]
+    outside: tuple[Beyond, ...]
     if "sds" in pair:
-        sides, outside = [Side(cell) for cell in cells], (pair["variable"],) if pair["extrapolated"] else ()
+        sides, outside = [Side(cell) for cell in cells], (Beyond(pair["variable"]),) if pair["extrapolated"] else ()
     else:
         sides, outside = [side(judge, cell, at) for cell in cells], outside_of(judge, [at | cell for cell in cells])
+    conditions = judge.conditions([factor], pair)
     return Difference(
         section="pairs",
-        conditions=judge.conditions([factor], pair),
+        conditions=conditions if sides[0].mean is None else placed_on_curves(judge, conditions),
         verdict=judge.verdict(pair),
         row=pair,
         factor=factor,
@@ -54,6 +71,7 @@ def pair_claim(judge: Judge, pair: Pair) -> Difference:
         second=sides[1],
         higher=(pair["estimate"] or 0) > 0,
         outside=outside,
+        means=means_of(judge, pair["term"]),
     )
 
 
@@ -77,7 +95,7 @@ def contrast_claim(judge: Judge, row: Contrast) -> Difference | WeightedSum:
         )
     return Difference(
         section="contrasts" if row["name"] else "pairs",
-        conditions=conditions,
+        conditions=conditions if None in (sides[0].mean, sides[1].mean) else placed_on_curves(judge, conditions),
         verdict=verdict,
         row=row,
         factor=None if factors[1:] else factors[0],
@@ -86,6 +104,7 @@ def contrast_claim(judge: Judge, row: Contrast) -> Difference | WeightedSum:
         higher=(row["estimate"] or 0) > 0,
         name=row["name"],
         outside=outside_of(judge, row["cells"]),
+        means=tuple(filter(None, map(judge.mean_at, row["cells"]))),
     )
 
 
@@ -107,7 +126,8 @@ def mean_range(judge: Judge, term: str) -> Iterator[MeanRange]:
     known = sorted(
         (row for row in rows if readable(row)["estimate"] is not None), key=lambda r: readable(r)["estimate"]
     )
-    if len(known) < 2:
+    # Where the odds are not proportional, the model's probabilities of one level can be far from the data's.
+    if len(known) < 2 or judge.checks.get("proportional_odds", {}).get("failed"):
         return
     factors = judge.model["factors"]
     at_reference = (row for row in known[1:-1] if all(judge.reference(f) == each for f, each in row["levels"].items()))
@@ -120,7 +140,8 @@ def mean_range(judge: Judge, term: str) -> Iterator[MeanRange]:
     )
     yield MeanRange(
         section="means",
-        conditions=conditions,
+        conditions=placed_on_curves(judge, conditions),
+        means=tuple(known),
         lowest=known[0],
         highest=known[-1],
         reference=reference,
@@ -138,46 +159,34 @@ def among_pairs(judge: Judge, pairs: list[Pair]) -> list[Claim]:
         return []
     if len(families) == len(pairs):
         return _two_levels(judge, pairs, known)
-    planned = {
-        frozenset(each["cells"][i].get(pairs[0]["factor"]) for i in (0, 1))
-        for each in judge.planned
-        if len(each["cells"]) == 2
-    }
-    found = [pair for pair in known if judge.significant(pair)]
-    unsaid = [pair for pair in found if pair["at"] or frozenset((pair["level"], pair["versus"])) not in planned]
-    reference = judge.reference(pairs[0]["factor"])
-    widest = max(
-        unsaid,
-        key=lambda pair: (not pair.get("extrapolated"), pair["versus"] == reference, abs(pair["estimate"] or 0)),
-        default=None,
-    )
+    found, reference = [pair for pair in known if judge.significant(pair)], judge.reference(pairs[0]["factor"])
     claims: list[Claim] = [_count(judge, pairs)]
-    if len(found) > 3 and len(families) <= MOST_SPELT:
-        patterns = [_pattern(judge, family) for family in families if any(map(judge.significant, family))]
-        claims += filter(None, patterns) if all(patterns) else ()
-    if len(found) > 3:
-        # One pair is singled out only to give the size of a difference from the reference.
-        unsaid = [widest] if widest and widest["versus"] == reference else []
-    # Of many, the largest alone would be a biased summary, and the range of the means stands for them.
-    importance = Importance.HEADLINE if len(found) <= 3 else Importance.SUPPORT
-    leading = [pair for pair in unsaid if pair["versus"] == reference] or unsaid
-    return claims + [
-        replace(pair_claim(judge, pair), importance=importance if pair in leading else Importance.SUPPORT)
-        for pair in unsaid
-    ]
+    if len(found) <= MOST_PAIRS_SPELT:
+        leading = [pair for pair in found if pair["versus"] == reference and not pair["at"]] or found
+        return claims + [_ranked(pair_claim(judge, pair), pair in leading) for pair in found]
+    patterns = [_pattern(judge, each) for each in families[: MOST_SPELT + 1] if any(map(judge.significant, each))]
+    if all(patterns) and len(families) <= MOST_SPELT:
+        # Otherwise the range of the means sums them up.
+        leads = len(families) > 1 or pairs[0]["adjust"] == "dunnett"
+        claims += (_ranked(pattern, leads) for pattern in filter(None, patterns))
+    # One pair is singled out only to give the size of a difference from the reference.
+    versus = [pair for pair in found if pair["versus"] == reference and not pair.get("extrapolated")]
+    widest = max(versus, key=lambda pair: abs(pair["estimate"] or 0), default=None)
+    return claims + ([_ranked(pair_claim(judge, widest), "sds" in widest)] if widest else [])
+
+
+def _ranked[Kind: Claim](claim: Kind, leads: bool) -> Kind:
+    return replace(claim, importance=Importance.HEADLINE if leads else Importance.SUPPORT)
 
 
 def _two_levels(judge: Judge, pairs: list[Pair], known: list[Pair]) -> list[Claim]:
-    """The two ends show how the difference moves."""
+    """Of many places, the two ends show how the difference moves."""
     inside = [pair for pair in known if not pair.get("extrapolated")] or known
     ends = [pick(inside, key=lambda pair: pair["estimate"] or 0) for pick in (min, max)]
     told = known if len(known) <= MOST_SPELT else [pair for pair in known if pair in ends]
-    claims = [
-        replace(pair_claim(judge, pair), importance=Importance.HEADLINE if pair in ends else Importance.SUPPORT)
-        for pair in told
-    ]
+    claims = [_ranked(pair_claim(judge, pair), True) for pair in told]
     if told is not known:
-        return [_count(judge, pairs), *claims]
+        return [_ranked(_count(judge, pairs), True), *claims]
     quiet = [each for each in claims if each.verdict == Verdict(tested=True) and not each.outside]
     if len(quiet) < 2 or len(quiet) == len(claims):
         return [*claims]
@@ -234,5 +243,8 @@ def _pattern(judge: Judge, family: list[Pair]) -> Pattern | None:
         conditions=judge.conditions([factor], family[0]),
         verdict=judge.verdict(found[0]),
         factor=factor,
-        clauses=tuple(clauses),
+        clauses=tuple(
+            Clause(lower, False, higher) if higher == (judge.reference(factor),) else Clause(higher, True, lower)
+            for higher, lower in clauses
+        ),
     )

@@ -39,12 +39,9 @@ def among_slopes(judge: Judge, rows: Sequence[Row]) -> list[Claim]:
     known = [row for row in rows if is_slope(judge, row)]
     if not known:
         return []
-    ends = [pick(known, key=lambda row: row["estimate"]) for pick in (min, max)]
     if len(known) <= MOST_SPELT:
-        return [
-            replace(slope_claim(judge, row), importance=Importance.HEADLINE if row in ends else Importance.SUPPORT)
-            for row in known
-        ]
+        return [replace(slope_claim(judge, row), importance=Importance.HEADLINE) for row in known]
+    ends = [pick(known, key=lambda row: row["estimate"]) for pick in (min, max)]
     claim = slope_claim(judge, known[0])
     return [
         SlopeRange(
@@ -70,6 +67,7 @@ def curve_claim(judge: Judge, rows: Sequence[Row]) -> Curve | None:
     column = judge.column(line["variable"])
     x, bends_up = judge.model["numerics"][column], square["estimate"] > 0
     turn = x["mean"] - line["estimate"] / (2 * square["estimate"]) * x["divisor"]
+    place = (turn - x["min"]) / (x["max"] - x["min"])
     return Curve(
         section="slopes",
         importance=Importance.HEADLINE,
@@ -77,9 +75,10 @@ def curve_claim(judge: Judge, rows: Sequence[Row]) -> Curve | None:
         verdict=judge.verdict(square),
         row=square,
         column=column,
-        rises=bends_up == (turn <= x["min"]),
-        turn=turn if x["min"] < turn < x["max"] else None,
-        steepens=turn <= x["min"],
+        part="all" if not 0 < place < 1 else "after" if place < 1 / 3 else "before" if place > 2 / 3 else "both",
+        rises=bends_up == (place < 1 / 3),
+        turn=turn if 0 < place < 1 else None,
+        steepens=place <= 0,
     )
 
 

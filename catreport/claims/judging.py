@@ -21,7 +21,10 @@ class Judge(Structure):
     def _changes(self) -> dict[Hashable, list[tuple[Sensitivity, Change]]]:
         found: dict[Hashable, list[tuple[Sensitivity, Change]]] = {}
         for analysis in self.model["sensitivity"]:
-            for change in analysis["changes"]:
+            # A finding that is lost is worth a word where the check was significant, even if it did not fail.
+            is_suspect = self.significant(self.checks[analysis["check"]])
+            lost = [each for each in analysis["within_chance"] if self.significant(changed_row(self.model, each))]
+            for change in analysis["changes"] + (lost if is_suspect else []):
                 found.setdefault(key_of(changed_row(self.model, change)), []).append((analysis, change))
         return found
 

@@ -104,6 +104,14 @@ class Side:
     mean: float | None = None  # on the scale that people read
 
 
+@dataclass(frozen=True)
+class Beyond:
+    """A number that is held outside its range in some groups. Without `cells`, it is not known in which."""
+
+    column: str
+    cells: tuple[Levels, ...] = ()
+
+
 @dataclass(frozen=True, kw_only=True)
 class Difference(Claim):
     """`first` less `second`, or their ratio."""
@@ -116,16 +124,11 @@ class Difference(Claim):
     second: Side
     higher: bool  # `first` is
     name: str = ""  # of a planned comparison
-    outside: tuple[str, ...] = ()  # numbers that are held beyond the range of one side
+    outside: tuple[Beyond, ...] = ()
+    means: tuple[Row, ...] = ()  # all those of its term, whose precision the sides' share
 
     def decimals(self, least: int) -> int:
-        """For the sides' means, which are as precise as their difference."""
-        means = [side.mean or 0 for side in (self.first, self.second)]
-        width = (self.row["ci_high"] - self.row["ci_low"]) if self.row["se"] else 0
-        return column_decimals(
-            [{"ci_low": mean, "ci_high": mean + width * (abs(mean) if "back" in self.row else 1)} for mean in means],
-            least,
-        )
+        return column_decimals(map(readable, self.means), least)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -176,14 +179,21 @@ class PairCount(Claim):
         return self.tested < self.total
 
 
+@dataclass(frozen=True)
+class Clause:
+    levels: tuple[str, ...]
+    higher: bool
+    than: tuple[str, ...]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Pattern(Claim):
-    """Every significant pair of a family, as levels that were higher than others."""
+    """Every significant pair of a family, as levels that were higher or lower than others."""
 
     macro = "pattern"
 
     factor: str
-    clauses: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...]
+    clauses: tuple[Clause, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -195,10 +205,11 @@ class MeanRange(Claim):
     reference: Row | None  # where it is neither of those
     several: bool  # there are more than those two
     partial: bool  # further means have no estimate
-    outside: tuple[str, ...]
+    outside: tuple[Beyond, ...]
+    means: tuple[Row, ...]
 
     def decimals(self, least: int) -> int:
-        return column_decimals(map(readable, (self.lowest, self.highest)), least)
+        return column_decimals(map(readable, self.means), least)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -227,8 +238,11 @@ class Curve(Claim):
 
     row: Row
     column: str
-    rises: bool  # at the start of the data
-    turn: float | None  # where it turns, if that is within the data
+    # In which part of the data the curve moves one way: all of it, or that before or after its `turn`. Of a turn near
+    # the middle, both.
+    part: Literal["all", "before", "after", "both"]
+    rises: bool  # in that part, or in the first of both
+    turn: float | None
     steepens: bool
 
 

@@ -56,7 +56,7 @@ class Story:
         return replace(self, claims=claims, rows=self.rows if found else {"means": self.rows["means"]})
 
     def as_detail(self) -> Story:
-        return Story([replace(claim, importance=Importance.DETAIL) for claim in self.claims], self.columns)
+        return Story(_at_most(Importance.DETAIL, self.claims), self.columns)
 
 
 def stories_of(judge: Judge) -> list[Story]:
@@ -109,9 +109,9 @@ def _factor(judge: Judge, factor: str, test: TermClaim) -> Story:
     term = test.row["term"]
     pairs, means = judge.rows_by_term("pairwise", term), [row for row in judge.level_rows if row["term"] == term]
     among, ranges = differences.among_pairs(judge, pairs), list(differences.mean_range(judge, term))
-    if not ranges:
-        return Story([replace(test, importance=Importance.HEADLINE), *among], frozenset([factor]))
-    if len(pairs) == 1 and isinstance(among[0], Difference):
+    if not pairs:
+        return Story([replace(test, importance=Importance.HEADLINE)], frozenset([factor]))
+    if len(pairs) == 1 and among and isinstance(among[0], Difference):
         shows_means = among[0].first.mean is not None
         claims = [
             *among,
@@ -119,12 +119,24 @@ def _factor(judge: Judge, factor: str, test: TermClaim) -> Story:
             *(replace(each, importance=Importance.DETAIL if shows_means else Importance.SUPPORT) for each in ranges),
         ]
         return Story(claims, frozenset([factor]), f"means.{term}", {"means": means})
-    sized = any(claim.importance == Importance.HEADLINE for claim in among)
-    if not test.verdict.significant and not sized:
-        among = [replace(claim, importance=Importance.DETAIL) for claim in among]
-    spans = [replace(each, importance=Importance.SUPPORT if sized else Importance.HEADLINE) for each in ranges]
+    # Pairs that were planned have their own verdicts, which a second set would only blur.
+    is_planned = any(sorted(row["cell_weights"]) == [-1, 1] and [*row["cells"][0]] == [factor] for row in judge.planned)
+    stated = [] if is_planned else [claim for claim in among if isinstance(claim, Difference)]
+    sized = any(claim.importance == Importance.HEADLINE for claim in stated)
+    if is_planned or not (test.verdict.significant or any(claim.verdict.significant for claim in among)):
+        among = _at_most(Importance.DETAIL, among)
+    named = {side.levels[factor] for claim in stated for side in (claim.first, claim.second) if side.mean is not None}
+    rank = Importance.DETAIL if len(named) == len(means) else Importance.SUPPORT if sized else Importance.HEADLINE
+    spans = [replace(each, importance=rank) for each in ranges]
+    if not (spans or sized or is_planned) and (known := [pair for pair in pairs if pair["estimate"] is not None]):
+        widest = differences.pair_claim(judge, max(known, key=lambda pair: abs(pair["estimate"])))
+        among = [*(claim for claim in among if claim != widest), replace(widest, importance=Importance.HEADLINE)]
     claims = [replace(test, importance=Importance.HEADLINE), *spans, *gradients.trends(judge, factor), *among]
-    return Story(claims, frozenset([factor]), f"means.{term}", {"means": means, "pairs": pairs})
+    return Story(claims, frozenset([factor]), f"means.{term}", {"means": means, "pairs": [] if is_planned else pairs})
+
+
+def _at_most(importance: Importance, claims: Sequence[Claim]) -> list[Claim]:
+    return [replace(claim, importance=max(claim.importance, importance)) for claim in claims]
 
 
 def _number(judge: Judge, column: str, tests: list[TermClaim]) -> Story:
@@ -132,8 +144,8 @@ def _number(judge: Judge, column: str, tests: list[TermClaim]) -> Story:
     figure, columns = f"slopes.{tests[0].row['term']}", frozenset([column])
     slopes = gradients.among_slopes(judge, rows)
     if curve := gradients.curve_claim(judge, rows):
-        details = [replace(claim, importance=Importance.DETAIL) for claim in (*slopes, *tests)]
-        return Story([curve, *details], columns, figure)
+        sizes = _at_most(Importance.SUPPORT if judge.model["focus"] else Importance.DETAIL, slopes)
+        return Story([curve, *sizes, *_at_most(Importance.DETAIL, tests)], columns, figure)
     stated = {claim.row["term"]: claim for claim in slopes if isinstance(claim, Slope)}
     rest = [
         _beside(test, stated[test.row["term"]])
@@ -146,30 +158,51 @@ def _number(judge: Judge, column: str, tests: list[TermClaim]) -> Story:
     return Story([*slopes, *rest], columns, figure)
 
 
+Findings = tuple[list[Claim], dict[str, Sequence[Row]]]  # and the rows that a table should hold
+
+
+def _cells(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
+    """Of factors alone."""
+    term = test.row["term"]
+    by_factor = grouped(judge.rows_by_term("pairwise", term), lambda row: row["factor"])
+    pairs = list(by_factor.get(test.parts[0], []))
+    claims = differences.among_pairs(judge, pairs) if test.form != "cells" else []
+    if not any(isinstance(claim, Difference) and claim.importance == Importance.HEADLINE for claim in claims):
+        claims += [replace(each, importance=Importance.HEADLINE) for each in differences.mean_range(judge, term)]
+    for further in (by_factor.get(factor, []) for factor in also_focal):
+        claims += _at_most(Importance.SUPPORT, differences.among_pairs(judge, further))
+        pairs += further
+    means = [row for row in judge.level_rows if row["term"] == term and row["observed"]["n"]]
+    return claims, {"means": means, "pairs": pairs}
+
+
+def _probed(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
+    """A factor's differences at values of a number."""
+    term = test.row["term"]
+    probes = [row for row in judge.rows_by_term("probes", term) if row["factor"] == test.parts[0]]
+    claims, slopes = differences.among_pairs(judge, probes), judge.rows_by_term("slopes", term)
+    if not any(claim.importance == Importance.HEADLINE for claim in claims):
+        claims += gradients.among_slopes(judge, slopes)
+    elif also_focal:
+        claims += _at_most(Importance.SUPPORT, gradients.among_slopes(judge, slopes))
+    return claims, {"probes": probes}
+
+
+def _sloped(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
+    """A number's slope in groups, or at values of another."""
+    term = test.row["term"]
+    slopes = judge.rows_by_term("slopes", term)
+    claims = gradients.among_slopes(judge, slopes or judge.rows_by_term("marginal_slopes", term))
+    several = {"slopes": slopes, "slope_differences": judge.rows_by_term("slope_differences", term)}
+    return claims, {**several} if len(slopes) > 2 else {}
+
+
 def _crossed(judge: Judge, columns: frozenset[str], tests: list[TermClaim]) -> Story:
-    first, term = tests[0], tests[0].row["term"]
-    compared = first.parts[0]
-    rows: dict[str, Sequence[Row]] = {}
-    if not first.row["atoms"]:
-        figure, cells = f"means.{term}", [row for row in judge.level_rows if row["term"] == term]
-        pairs = [row for row in judge.rows_by_term("pairwise", term) if row["factor"] == compared]
-        rows = {"means": [row for row in cells if row["observed"]["n"]], "pairs": pairs}
-        claims = differences.among_pairs(judge, pairs) if first.form != "cells" else []
-        if not any(claim.importance == Importance.HEADLINE for claim in claims):
-            claims += [replace(each, importance=Importance.HEADLINE) for each in differences.mean_range(judge, term)]
-    elif compared in judge.model["factors"]:
-        figure, probes = (
-            f"slopes.{term}",
-            [row for row in judge.rows_by_term("probes", term) if row["factor"] == compared],
-        )
-        rows, claims = {"probes": probes}, differences.among_pairs(judge, probes)
-        if not any(claim.importance == Importance.HEADLINE for claim in claims):
-            claims += gradients.among_slopes(judge, judge.rows_by_term("slopes", term))
-    else:
-        figure, slopes = f"slopes.{term}", judge.rows_by_term("slopes", term)
-        claims = gradients.among_slopes(judge, slopes or judge.rows_by_term("marginal_slopes", term))
-        if len(slopes) > 2:
-            rows = {"slopes": slopes, "slope_differences": judge.rows_by_term("slope_differences", term)}
+    first = tests[0]
+    also_focal = [part for part in first.parts[1:] if judge.column(part) in judge.model["focus"]]
+    find = _cells if not first.row["atoms"] else _probed if first.parts[0] in judge.model["factors"] else _sloped
+    claims, rows = find(judge, first, also_focal)
+    figure = f"{'slopes' if first.row['atoms'] else 'means'}.{first.row['term']}"
     # Without the terms that it is made of, a term is the only place where its variables are compared.
     if any(test.verdict.significant for test in tests) or first.conditions.within or first.form == "cells":
         heads = [

@@ -75,7 +75,7 @@ class Report:
         def failure(name: str) -> list[Block]:
             return paragraph(wording.phrase("overview.failure", reason=results["failed"][name]), style="caution")
 
-        blocks, writer, by_name = [], ResultsWriter(), {view.name: view for view in self.views}
+        blocks, writer, by_name = [], ResultsWriter(self.views), {view.name: view for view in self.views}
         for name, spec in config.models.items():
             if name in by_name or name in results["failed"]:
                 body = writer.of(by_name[name]) if name in by_name else failure(name)

@@ -3,9 +3,10 @@
 import re
 from typing import Literal
 
-LevelStyle = Literal["code", "degree", "group", "amount", "value", "occasion", "condition"]
+LevelStyle = Literal["code", "degree", "rank", "group", "amount", "value", "occasion", "condition"]
 
 DEGREE = re.compile(r"(very )?(low|medium|moderate|intermediate|high|small|large|mild|severe|weak|strong)", re.I)
+RANK = re.compile(r"first|second|third|fourth|fifth|\d(st|nd|rd|th)", re.I)
 ANSWER = re.compile(
     r"yes|no|true|false|none|other|unknown|missing|present|absent|never|always|first|second|third|fourth|fifth|last",
     re.I,
@@ -26,6 +27,10 @@ def level_style(label: str, levels: list[str]) -> LevelStyle:
     """How a factor's levels are named: "wool B", "low tension", "the female group", "2 mg" or "smoker = yes"."""
     if all(DEGREE.fullmatch(level) for level in levels):
         return "degree"
+    if all(RANK.fullmatch(level) for level in levels):
+        return "rank"
+    if all(MOMENT.fullmatch(level) for level in levels):
+        return "occasion"
     if all(AMOUNT.fullmatch(level) for level in levels):
         return "amount"
     if 2 * sum(map(is_answer, levels)) > len(levels):
@@ -46,9 +51,19 @@ def within_style(label: str, levels: list[str]) -> LevelStyle:
     return "condition" if style == "group" else style
 
 
+def is_event(label: str) -> bool:
+    """Such as "surgery", which "before" and "after" refer to, as they do not to "time"."""
+    return not TIME.search(label) and label.islower()
+
+
 def is_answer(level: str) -> bool:
     """Such a level would read as part of the sentence, as in "the other group"."""
     return bool(ANSWER.fullmatch(level))
+
+
+def is_adjective(level: str) -> bool:
+    """Among codes, such a level goes before its factor, as in "the control treatment"."""
+    return bool(re.fullmatch(r"[a-z]{4,}", level)) and not is_answer(level)
 
 
 def is_collective(level: str) -> bool:
@@ -75,7 +90,7 @@ def singular(unit: str) -> str:
 
 def capitalized(label: str) -> str:
     """A label at the start of a table's cell. Only a plain word changes, so "pH" and "ln(x)" stay as they are."""
-    return label[:1].upper() + label[1:] if re.match(r"[a-z]+($|[ :,’']|&#39;)", label) else label
+    return label[:1].upper() + label[1:] if re.match(r"[a-z]+($|[ :,’']|-[a-z]{2}|&#39;)", label) else label
 
 
 def is_affirmative(event: str) -> bool:

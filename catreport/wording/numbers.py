@@ -80,7 +80,16 @@ def decimals_for_spread(sd: float | None, decimals: int = 2) -> int:
 def of_column(value: float, column: Mapping[str, Any], decimals: int = 2) -> str:
     """A value in a numeric column's own units. A year takes no comma."""
     text = number(value, decimals_for_spread(column["sd"], decimals))
-    return text.replace(",", "") if column["whole"] and YEARS[0] <= column["min"] <= column["max"] <= YEARS[1] else text
+    return text.replace(",", "") if _is_years(column) else text
+
+
+def _is_years(column: Mapping[str, Any]) -> bool:
+    return bool(column["whole"] and YEARS[0] <= column["min"] <= column["max"] <= YEARS[1])
+
+
+def rough_in(value: float, column: Mapping[str, Any]) -> str:
+    """As `rough`, where the column shows whether the value is a year."""
+    return count(int(value)) if value >= 1000 and value == int(value) and not _is_years(column) else rough(value)
 
 
 def exact(value: float) -> str:

@@ -102,14 +102,20 @@ class Structure:
         return not self.model["focus"] or any(column in self.model["focus"] for column in columns)
 
     @cached_property
-    def focal_terms(self) -> list[str]:
-        return [term for term, columns in self.term_columns.items() if self.is_focal(columns)]
-
-    @cached_property
     def controls(self) -> list[str]:
         """The columns that no focal term holds."""
-        focal = {*self.term_columns[term] for term in self.focal_terms}
+        focal = {*columns for columns in self.term_columns.values() if self.is_focal(columns)}
         return [column for column in self.columns if column not in focal]
+
+    @cached_property
+    def studied_terms(self) -> list[str]:
+        """The terms of the focal predictors, and of those that moderate them."""
+        return [term for term, columns in self.term_columns.items() if not {*columns} <= {*self.controls}]
+
+    @cached_property
+    def curved(self) -> list[str]:
+        """The numbers that enter in more than one form."""
+        return list(dict.fromkeys(self.column(atom) for atom in self.predictors if self.siblings(atom)))
 
     def by_focus(self, parts: Iterable[str]) -> tuple[str, ...]:
         """What is compared comes before what moderates it. Where the focus does not say, that is a number's slope."""

@@ -11,7 +11,8 @@ from markupsafe import Markup, escape
 from catreport.config.spelling import as_number
 from catreport.results.model import AtomInfo, Coefficient, ModelResults, NumericInfo
 from catreport.results.scale import one, scale_of
-from catreport.wording import grammar
+from catreport.results.tables import readable
+from catreport.wording import grammar, numbers
 from catreport.wording.sentences import Wording
 from catreport.wording.structure import Structure
 lazy from catreport.wording import meanings
@@ -77,6 +78,15 @@ class Vocabulary(Structure):
         self.was, self.it = (wording.phrase(f"names.{word}", plural=plural or odds) for word in ("was", "it"))
         self.mean_was, self.mean_it = (wording.phrase(f"names.{word}", plural=plural) for word in ("was", "it"))
 
+    def per_many(self, rate: float, decimals: int) -> Markup:
+        """A rate for as many units of exposure as make the model's largest one at least 1."""
+        rates = [readable(row)["estimate"] or 0 for row in self.level_rows]
+        digits = max(0, -math.floor(math.log10(max(rates, default=0) or 1)))
+        digits = 0 if digits < 2 else digits
+        value = numbers.number(rate * 10**digits, max(decimals - digits, 1))
+        xs = [self.model["numerics"][x] for x in self.exposures]
+        return self.wording.phrase("names.rate", value=value, base=10**digits, xs=xs)
+
     def label(self, name: str) -> str:
         """The label of a factor or a numeric column."""
         info = self.model["factors"].get(name) or self.model["numerics"].get(name)
@@ -115,7 +125,7 @@ class Vocabulary(Structure):
             return self.level(*next(iter(levels.items())))
         # A row is in one group, so at most one level is called a group.
         spelt = len(levels) > 2 or all(self.styles[factor] == "group" for factor in levels)
-        order = ("group", "code", "value", "condition", "amount", "degree", "occasion").index
+        order = ("group", "rank", "code", "value", "condition", "amount", "degree", "occasion").index
         factors = list(levels) if spelt else sorted(levels, key=lambda factor: order(self.styles[factor]))
         styles = ["value" if spelt else self.styles[factor] for factor in factors]
         parts = [self._named(factor, [levels[factor]], style) for factor, style in zip(factors, styles, strict=True)]
@@ -133,7 +143,7 @@ class Vocabulary(Structure):
 
     def _placed(self, cell: Markup, factors: Iterable[str]) -> Markup:
         prepositions = {PREPOSITIONS.get(self.styles[factor], "for") for factor in factors}
-        bare = cell.casefold() in ("before", "after")
+        bare = cell.casefold().partition(" ")[0] in ("before", "after")
         return self.wording.phrase(
             "names.where", cell=cell, preposition="" if bare else "for" if len(prepositions) > 1 else prepositions.pop()
         )

@@ -15,23 +15,28 @@ def caution(view: ModelView, named: bool = False, figures: Sequence[str] = ()) -
     """`named`: it stands apart from the model's results, and so says which model it is about."""
     said = sentences(view, figures=figures)
     lead = view.wording.phrase("overview.lead", models=view.called) if named and said else ""
-    return paragraph(lead, *said, style="caution", uses=[view.use("checks")] if assumptions.worries(view.judge) else [])
+    return paragraph(lead, *said, style="caution", uses=[view.use("checks")] if view.worries else [])
 
 
 def sentences(view: ModelView, brief: bool = False, figures: Sequence[str] = ()) -> list[Markup]:
     """`figures` show what the checks found."""
-    judge = view.judge
-    worries = [view.say("cautions.worry", checked=each) for each in assumptions.worries(judge)]
+    worries = [view.say("cautions.worry", checked=each) for each in view.worries]
+    if worries:
+        worries[-1] = view.wording.phrase("results.citing", sentence=worries[-1], tables=[], figures=[*figures])
     anchored = view.model["thresholds"] or any(row["kind"] == "mean" for row in view.model["coefficients"])
     said = [
         *_rank(view, brief),
         _separation(view),
         *_clusters(view),
         Markup() if anchored else view.say("cautions.no_constant"),
-        view.say("cautions.missing", share=share) if (share := assumptions.much_missing(judge)) else Markup(),
-        view.say("cautions.worries", worries=worries, figures=list(figures)) if worries else Markup(),
+        *worries,
     ]
     return [sentence for sentence in said if sentence]
+
+
+def missing(view: ModelView) -> Markup:
+    share = assumptions.much_missing(view.judge)
+    return view.say("cautions.missing", share=share) if share else Markup()
 
 
 def _rank(view: ModelView, brief: bool) -> list[Markup]:

@@ -34,8 +34,11 @@ def table(view: ModelView) -> Table:
     else:
         hidden = False
     letters, specific = tabulate.marks(view, rows)
+    beyond = [bool(judge.outside(row["at_zero"])) for row in rows]
+    signs = ["†" * (row in model["left_out"]) + "‡" * outside for row, outside in zip(rows, beyond, strict=True)]
     labels = [
-        Markup("{}<sup>†</sup>").format(row["label"]) if row in model["left_out"] else row["label"] for row in rows
+        Markup("{}<sup>{}</sup>").format(row["label"], sign) if sign else row["label"]
+        for row, sign in zip(rows, signs, strict=True)
     ]
     columns = [tabulate.stub(view, "coefficient", labels), *tabulate.estimates(view, rows, "b", not model["atoms"])]
     columns += [*(betas := _standardized(view, rows)), *tabulate.tests(view, rows, letters)]
@@ -60,6 +63,8 @@ def table(view: ModelView) -> Table:
     )
     if any(row in model["left_out"] for row in rows):
         specific.append(view.wording.phrase("tables.left_out_note"))
+    if any(beyond):
+        specific.append(view.wording.phrase("tables.beyond_note"))
     title, uses = (
         view.say("tables.coefficients_title"),
         [view.use("coefficients"), *([view.use("tests")] if folded else [])],
@@ -68,8 +73,10 @@ def table(view: ModelView) -> Table:
 
 
 def _conditions(view: ModelView, intercept: Coefficient) -> Markup:
+    """Nothing where its label says it all."""
     _, held = meanings.parts_of(view.vocabulary, intercept["weights"], {})
-    return meanings.conditions(view.vocabulary, held, intercept["at_zero"])
+    conditions = meanings.conditions(view.vocabulary, held, intercept["at_zero"])
+    return Markup() if conditions.striptags() in intercept["label"] else conditions
 
 
 def _is_conditional(row: Coefficient) -> bool:

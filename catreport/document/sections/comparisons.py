@@ -41,7 +41,7 @@ def section(name: str, comparison: Comparison, views: Sequence[ModelView], menti
         ]
     if comparison["steps"] and (comparison["steps"][1:] or first.thorough or f"{name}.table.steps" in mentioned):
         tables.append(_steps(name, comparison, views))
-        said.append(first.say("comparisons.steps", table=tables[-1].key, several=len(comparison["steps"]) > 1))
+        said[-1] = first.wording.phrase("results.citing", sentence=said[-1], tables=[tables[-1].key], figures=[])
     tested = [{step["smaller"], step["larger"]} for step in comparison["steps"]]
     if not _share_an_outcome(views):
         said.append(first.say("comparisons.incomparable"))
@@ -52,7 +52,7 @@ def section(name: str, comparison: Comparison, views: Sequence[ModelView], menti
         aic = min(views, key=lambda view: view.model["fit"]["aic"])
         bic = min(views, key=lambda view: view.model["fit"]["bic"])
         said.append(first.say("comparisons.criteria", aic=aic.called, bic=bic.called))
-    uses = [view.use(what) for view in views for what in ("coefficients", "compared")]
+    uses = [view.use(what) for view in views for what in ("coefficients", "model")]
     return [*paragraph(*said, uses=uses), *paragraph(*_shifts(comparison, first, views[-1])), *tables]
 
 

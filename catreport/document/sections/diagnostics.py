@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from catreport.claims import assumptions
-from catreport.claims.assumptions import Changed
+from catreport.claims.assumptions import Changed, Checked
 from catreport.document.blocks import Block, Paragraph, Table, Use
 from catreport.document.sections import tabulate
 from catreport.document.sections.model_view import ModelView, headed, keys, owners_of, paragraph
 from catreport.document.sections.tabulate import series
 from catreport.fit.checks import thresholds
-from catreport.results.model import Change, Sensitivity
-from catreport.results.tables import changed_row, grouped
+from catreport.results.model import Sensitivity
+from catreport.results.tables import grouped
 from catreport.wording import numbers
 
-MOST_LISTED = 3
+MOST_LISTED, MOST_BY_CHANCE = 3, 4
 
 
 def section(views: Sequence[ModelView]) -> list[Block]:
@@ -25,7 +25,9 @@ def section(views: Sequence[ModelView]) -> list[Block]:
     by_fit = grouped(shown, lambda view: (view.fit, view.table_kinds, view.figure_kinds, view.mentioned and view.name))
     for alike in by_fit.values():
         owners = owners_of(alike)
-        body = sorted([*_checks(alike, owners), *_second_analyses(alike)], key=lambda each: not isinstance(each, Paragraph))
+        body = sorted(
+            [*_checks(alike, owners), *_second_analyses(alike)], key=lambda each: not isinstance(each, Paragraph)
+        )
         blocks += headed(owners, 2, body) if owners else body
     return blocks
 
@@ -36,16 +38,26 @@ def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
     tabled = len(view.model["inflation"]) > 1 and view.asks_for("collinearity")
     tables = [_inflation(view, owners)] if tabled else []
     every = [each for each in assumptions.checked(view.judge) if each.check["statistic"] is not None]
-    told = [each for each in every if view.thorough or each.is_notable]
+    told = told_checks(view)
     said = [
         view.say(f"checks.{each.macro}", checked=each, check=each.check, cooks=thresholds.COOKS_DISTANCE)
         for each in told
     ]
-    if assumptions.suggests_counts(view.judge):
+    if view.thorough and assumptions.suggests_counts(view.judge):
         said.append(view.say("checks.counts"))
     passed = [each.macro for each in every if each not in told and each.macro != "convergence"]
     said.append(view.say("checks.passed", names=passed, figures=keys(figures), tables=keys(tables)))
     return [*paragraph(*said, uses=(each.use("checks") for each in alike)), *figures, *tables]
+
+
+def told_checks(view: ModelView) -> list[Checked]:
+    """Those that get a sentence with their numbers. The rest are named together as having passed."""
+    leading = {each["check"] for each in _told(view)}
+    return [
+        each
+        for each in assumptions.checked(view.judge)
+        if each.check["statistic"] is not None and (view.thorough or each.is_notable or each.check["name"] in leading)
+    ]
 
 
 def _inflation(view: ModelView, owners: Markup) -> Table:
@@ -65,7 +77,7 @@ def _second_analyses(alike: Sequence[ModelView]) -> list[Block]:
     blocks: list[Block] = []
     for same in grouped(alike, lambda view: tuple(_sentences(view, []))).values():
         view, owners = same[0], owners_of(same)
-        changes = [change for each in view.model["sensitivity"] for change in _changed(view, each, each["changes"])]
+        changes = [change for each in view.model["sensitivity"] for change in view.changed(each, each["changes"])]
         many = len(changes) > MOST_LISTED and view.may_choose("tables")
         tables = [_changes(view, changes, owners)] if changes and (many or view.asks_for("changes")) else []
         if said := list(_sentences(view, keys(tables))):
@@ -75,29 +87,23 @@ def _second_analyses(alike: Sequence[ModelView]) -> list[Block]:
     return blocks
 
 
-def _changed(view: ModelView, analysis: Sensitivity, changes: list[Change]) -> list[Changed]:
-    """A comparison that the report does not make is no conclusion of it."""
-    return assumptions.changed(
-        view.judge, analysis, [each for each in changes if view.reports(each["table"], changed_row(view.model, each))]
-    )
-
-
 def _told(view: ModelView) -> list[Sensitivity]:
-    """One that no failed check and no named row called for is worth a word only if a verdict differs."""
+    """One that no failed check, gross departure or named row called for is worth a word only if a verdict differs."""
     return [
         each
         for each in view.model["sensitivity"]
         if view.thorough
         or each["rows"]
         or view.judge.checks[each["check"]]["failed"]
-        or _changed(view, each, each["changes"] + each["within_chance"])
+        or assumptions.is_gross(view.judge.checks[each["check"]])
+        or view.changed(each, each["changes"] + each["within_chance"])
     ]
 
 
 def _sentences(view: ModelView, tables: list[str]) -> Iterator[Markup]:
     held = []
     for analysis in _told(view):
-        changes, by_chance = (_changed(view, analysis, analysis[each]) for each in ("changes", "within_chance"))
+        changes, by_chance = (view.changed(analysis, analysis[each]) for each in ("changes", "within_chance"))
         if not analysis["possible"]:
             yield view.say("checks.impossible", analysis=analysis)
         elif not changes and not by_chance:
@@ -108,17 +114,22 @@ def _sentences(view: ModelView, tables: list[str]) -> Iterator[Markup]:
                 "checks.changes", analysis=analysis, total=len(changes), listed=listed[: 2 * MOST_LISTED], tables=tables
             )
         if by_chance:
-            listed = by_chance if len(by_chance) <= 2 else []
+            listed = by_chance if len(by_chance) <= MOST_BY_CHANCE else []
             yield view.say(
-                "checks.within_chance", analysis=analysis, total=len(by_chance), listed=listed, further=bool(changes)
+                "checks.within_chance",
+                analysis=analysis,
+                total=len(by_chance),
+                listed=listed,
+                further=bool(changes),
+                unsupported=not view.judge.significant(view.judge.checks[analysis["check"]]),
             )
     if held:
         yield view.say("checks.held", analyses=held)
 
 
 def _adjustments(view: ModelView, changes: list[Changed]) -> Iterator[Use]:
-    by_chance = (_changed(view, each, each["within_chance"]) for each in view.model["sensitivity"])
-    for change in (*changes, *(change for each in by_chance if len(each) <= 2 for change in each)):
+    by_chance = (view.changed(each, each["within_chance"]) for each in view.model["sensitivity"])
+    for change in (*changes, *(change for each in by_chance if len(each) <= MOST_BY_CHANCE for change in each)):
         if adjust := view.judge.verdict(change.before).adjust:
             yield view.use("contrasts" if change.table == "contrasts" else "pairs", adjust)
 

@@ -18,6 +18,7 @@ from catreport.results.tables import grouped
 from catreport.wording.weights import Difference, Trend
 
 LIMITS = {name: value for name, value in vars(thresholds).items() if name.isupper()}
+OF_SHARE = ("outlier", "missing_interaction", "curvature")
 MOST_CODINGS_SPELT = 2  # models
 
 Pattern = Literal["reference", "previous", "grand", "sample", "earlier", "later", "trends", "planned", "other"]
@@ -51,7 +52,7 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
         weightings(view, {row["term"] for row in view.judge.level_rows if view.reports("means", row)})
         for view in averaged
     ]
-    model = [view.opening for view in views if not used(view, "introduced")]
+    model = [view.opening(views) for view in views if not used(view, "introduced")]
     model += [sentence for macro in ("family", "outcome", "offset", "errors") for sentence in aspect(macro)]
     model += _scoped(views, using("coefficients"), partial(_codings, brief=len(views) > MOST_CODINGS_SPELT))
     model += _scoped(views, views, _scalings)
@@ -61,6 +62,7 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
             [view for view in tested if several or view.model["method"]["test"] != "F"],
             several=several,
             interactions=any(view.judge.interactions for view in tested),
+            curves=any(view.judge.curved for view in tested),
             numeric=any(view.judge.numeric_predictors for view in tested),
         ),
         *aspect(
@@ -80,6 +82,12 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
     checks = first.say(
         "methods.checks",
         used={name for view in using("checks") for name in view.judge.checks},
+        sized={
+            "share" if name in OF_SHARE else name
+            for view in using("checks")
+            for name, check in view.judge.checks.items()
+            if view.thorough or (check["p"] is not None and check["p"] < thresholds.UNLIKELY)
+        },
         quantile=any(not view.vocabulary.continuous for view in using("checks")),
         linear=any(view.vocabulary.continuous for view in using("checks")),
         limits=LIMITS,
@@ -87,9 +95,7 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
     )
     redone = sorted({use.detail for use in uses if use.what == "second"})
     second = first.say("methods.second_analyses", redone=redone, limits=LIMITS) if redone else ""
-    software = first.say(
-        "methods.software", versions=versions, compared=bool(using("compared")), thorough=first.thorough
-    )
+    software = first.say("methods.software", versions=versions, thorough=first.thorough)
     return [*paragraph(*model), *paragraph(*inference), *paragraph(checks, second, software)]
 
 

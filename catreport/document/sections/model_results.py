@@ -36,7 +36,8 @@ def _signature(view: ModelView, section: str) -> str:
 class ResultsWriter:
     """Writes each model's results, and points back to an earlier model for those that would only be repeated."""
 
-    def __init__(self) -> None:
+    def __init__(self, views: Sequence[ModelView]) -> None:
+        self._views = views
         self._first: dict[str, ModelView] = {}
 
     def of(self, view: ModelView) -> list[Block]:
@@ -44,7 +45,7 @@ class ResultsWriter:
         earlier = {name: self._first.setdefault(_signature(view, name), view) for name in sections}
         own = [name for name in sections if earlier[name] is view]
         same_fit = next((other for other in earlier.values() if other is not view), None)
-        opening = [view.opening] if view.number and not same_fit else []
+        opening = [view.opening(self._views)] if view.number and not same_fit else []
         if same_fit:
             opening.append(
                 view.say(

@@ -7,14 +7,15 @@ from typing import Any, Literal, get_args
 
 from markupsafe import Markup
 
+from catreport.claims.assumptions import Changed, Checked, changed, worries
 from catreport.claims.judging import Judge
 from catreport.claims.kinds import Importance
 from catreport.claims.stories import Story, stories_of
 from catreport.config.report_spec import FigureKind, SectionName, TableKind
 from catreport.config.schema import Config
 from catreport.document.blocks import Block, Figure, Heading, Paragraph, Table, Use
-from catreport.results.model import ModelResults
-from catreport.results.tables import Row, grouped, key_of
+from catreport.results.model import Change, ModelResults, Sensitivity
+from catreport.results.tables import Row, changed_row, grouped, key_of
 from catreport.wording.sentences import Wording, styled
 from catreport.wording.text import Run
 from catreport.wording.vocabulary import Vocabulary
@@ -89,6 +90,18 @@ class ModelView:
         everything = self.thorough or self.table_kinds or self.mentioned
         return bool(everything) or table in ("terms", "coefficients") or key_of(row) in self._told
 
+    def changed(self, analysis: Sensitivity, changes: list[Change]) -> list[Changed]:
+        """A comparison that the report does not make is no conclusion of it."""
+        reported = [each for each in changes if self.reports(each["table"], changed_row(self.model, each))]
+        return changed(self.judge, analysis, reported)
+
+    @cached_property
+    def worries(self) -> list[Checked]:
+        held = [
+            each for each in self.model["sensitivity"] if each["possible"] and not self.changed(each, each["changes"])
+        ]
+        return worries(self.judge, held)
+
     @cached_property
     def _told(self) -> set[Hashable]:
         claims = [claim for story in self.stories for claim in story.claims if claim.importance < Importance.DETAIL]
@@ -121,9 +134,9 @@ class ModelView:
     def use(self, what: str, detail: str = "") -> Use:
         return Use(self.name, what, detail)
 
-    @property
-    def opening(self) -> Markup:
-        return self.say("results.opening", called=self.called, formula=not self.in_paper and self.thorough)
+    def opening(self, among: Sequence[ModelView]) -> Markup:
+        sized = any(view.sample != self.sample for view in among) or "descriptives" not in self.sections
+        return self.say("results.opening", called=self.called, formula=not self.in_paper and self.thorough, sized=sized)
 
     def key(self, kind: str, term: str = "") -> str:
         return f"{self.name}.table.{kind}{'.' if term else ''}{term}"

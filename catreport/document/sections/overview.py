@@ -9,13 +9,13 @@ from catreport.document.sections.model_view import ModelView, owners_of, paragra
 from catreport.document.sections.telling import tell, uses_of
 from catreport.results.tables import grouped
 
-ENOUGH_ALONE, ENOUGH_AMONG_OTHERS = 3, 1  # sentences, after which no further story is begun
+ENOUGH_ALONE, ENOUGH_AMONG_OTHERS = 6, 1  # sentences, after which no further story is begun
 MOST_FOCAL = 8
 
 
 def summary(views: Sequence[ModelView]) -> list[Block]:
     """Models that have the same fit and the same question share a paragraph."""
-    blocks = []
+    blocks, samples = [], set()
     shown = [view for view in views if "summary" in view.sections]
     for alike in grouped(shown, _question).values():
         view = alike[0]
@@ -23,7 +23,9 @@ def summary(views: Sequence[ModelView]) -> list[Block]:
         lead = view.wording.phrase("overview.lead", models=owners_of(alike))
         uses = uses_of(view, claims, brief=True)
         blocks += paragraph(lead, *tell(view, claims, brief=True), style="flush", uses=uses)
-        blocks += paragraph(*cautions.sentences(view, brief=True), style="caution")
+        missing = cautions.missing(view) if view.sample not in samples else ""
+        blocks += paragraph(*cautions.sentences(view, brief=True), missing, style="caution")
+        samples.add(view.sample)
     return blocks
 
 
@@ -34,10 +36,11 @@ def _question(view: ModelView) -> str:
 
 
 def headlines(view: ModelView, alone: bool) -> list[Claim]:
-    """Of every focal predictor where those are declared, and else of the first few stories."""
+    """Of every focal predictor where those are declared, and else of the first few that found something."""
     enough = MOST_FOCAL if view.model["focus"] else ENOUGH_ALONE if alone else ENOUGH_AMONG_OTHERS
     claims: list[Claim] = []
     for story in view.stories:
-        if len(claims) < enough:
+        is_news = view.model["focus"] or not claims or any(claim.verdict.significant for claim in story.claims)
+        if len(claims) < enough and is_news:
             claims += [claim for claim in story.claims if claim.importance == Importance.HEADLINE]
     return claims or [claim for story in view.stories[:1] for claim in story.claims[:1]]

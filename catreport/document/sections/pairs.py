@@ -59,6 +59,7 @@ def table(view: ModelView, kind: str, term: str, rows: list[Pair]) -> Table:
         "tables.pairs_note",
         atom=first["variable"] if slopes else None,
         settings={factor: setting for factor, setting in settings.items() if setting},
+        alone=len(settings) == 1,
         adjustment=adjustment,
         sized=len(sizes_of_effects),
         df=tabulate.shared_df(rows),

@@ -40,8 +40,8 @@ def first_column(fit: Regression, number: str) -> Floats:
 def strongest(fit: Regression, name: CheckName, terms: Iterable[tuple[tuple[str, ...], float, int]]) -> Iterator[Check]:
     """Of some absent terms, each with its sum of squares and df, the one along which the residuals differ most.
 
-    The statistic is what the term explains of the residuals, with the fit left as it is. That is never more than a
-    refit would gain, so the test errs towards silence.
+    An interaction's statistic is what it explains of the residuals, with the fit left as it is. That is never more than
+    a refit would gain, so its test errs towards silence.
     """
     total = float(fit.pearson @ fit.pearson)
     if total <= 1e-6 * fit.n * fit.dispersion:
@@ -66,14 +66,13 @@ def strongest(fit: Regression, name: CheckName, terms: Iterable[tuple[tuple[str,
 
 
 def explained_by_square(fit: Regression, number: str) -> tuple[float, int]:
-    """By what is new in the square, beside a constant and the number itself. With two values, nothing is."""
-    x, scores, weights = first_column(fit, number), fit.maximum.scores, fit.maximum.weights
-    square, weighted = x * x, weights * x
-    size, first, second, third = weights.sum(), weighted.sum(), weighted @ x, weighted @ square
-    fourth = (weights * square) @ square
-    line = np.linalg.lstsq([[size, first], [first, second]], [second, third])[0]
-    information, along = fourth - line @ [second, third], scores @ square - line @ [scores.sum(), scores @ x]
-    return (float(along**2 / information), 1) if information > 1e-9 * fourth else (0.0, 0)
+    """By what is new in the square, beside the whole model. With two values, nothing is."""
+    square, weights, matrix = first_column(fit, number) ** 2, fit.maximum.weights, fit.observations.matrix
+    new = square - np.average(square, weights=weights) if fit.threshold_count else square
+    new = new - matrix.times(fit.span.root @ (matrix.sums(new) @ fit.span.root))
+    information = weights @ new**2
+    is_new = information > 1e-9 * (weights @ square**2)
+    return (float((fit.maximum.scores @ new) ** 2 / information), 1) if is_new else (0.0, 0)
 
 
 def explained_by_factors(fit: Regression, first: str, second: str) -> tuple[float, int]:
