@@ -10,11 +10,13 @@ from catreport.claims.kinds import (
     Clause,
     Conditions,
     Difference,
+    DoubleDifference,
     Importance,
     MeanRange,
     NoDifferences,
     PairCount,
     Pattern,
+    Places,
     Side,
     Verdict,
     WeightedSum,
@@ -25,6 +27,7 @@ from catreport.wording import weights
 
 MOST_SPELT = 4  # pairs or families that get a sentence each
 MOST_PAIRS_SPELT = 3  # significant ones
+MOST_PLACES = 6
 MOST_CLAUSES = 3
 MOST_LEVELS_NAMED = 12
 
@@ -47,9 +50,9 @@ def means_of(judge: Judge, term: str) -> tuple[Row, ...]:
 
 def placed_on_curves(judge: Judge, conditions: Conditions) -> Conditions:
     """For a claim that gives means. At the mean of a curve they can all lie above, or below, the sample's."""
-    curved = tuple(column for column in conditions.adjusted if column in judge.curved)
-    adjusted = tuple(column for column in conditions.adjusted if column not in curved)
-    return replace(conditions, at_means=conditions.at_means + curved, adjusted=adjusted)
+    atoms = judge.model["atoms"]
+    bent = {judge.column(atom) for atom in judge.predictors if atom in atoms and atoms[atom]["function"]}
+    return replace(conditions, means_at=tuple(column for column in conditions.adjusted if column in bent))
 
 
 def pair_claim(judge: Judge, pair: Pair) -> Difference:
@@ -75,7 +78,7 @@ def pair_claim(judge: Judge, pair: Pair) -> Difference:
     )
 
 
-def contrast_claim(judge: Judge, row: Contrast) -> Difference | WeightedSum:
+def contrast_claim(judge: Judge, row: Contrast) -> Difference | DoubleDifference | WeightedSum:
     factors = list(row["cells"][0])
     by_cell = {", ".join(cell.values()): weight for cell, weight in zip(row["cells"], row["cell_weights"], strict=True)}
     # A comparison of cells depends on whatever interacts with any of their factors.
@@ -88,6 +91,19 @@ def contrast_claim(judge: Judge, row: Contrast) -> Difference | WeightedSum:
         each[0], averaged=averaged, at_means=at_means, adjusted=judge.others([*factors, *averaged, *at_means])
     )
     verdict, sides = judge.verdict(row), _sides(judge, row, by_cell)
+    if crossing := _crossing(judge, row):
+        factor, levels, places = crossing
+        return DoubleDifference(
+            section="contrasts",
+            conditions=conditions,
+            verdict=verdict,
+            row=row,
+            name=row["name"],
+            factor=factor,
+            levels=levels,
+            places=places,
+            higher=(row["estimate"] or 0) > 0,
+        )
     if sides is None:
         named = {f"({cell})" if factors[1:] else cell: weight for cell, weight in by_cell.items()}
         return WeightedSum(
@@ -106,6 +122,19 @@ def contrast_claim(judge: Judge, row: Contrast) -> Difference | WeightedSum:
         outside=outside_of(judge, row["cells"]),
         means=tuple(filter(None, map(judge.mean_at, row["cells"]))),
     )
+
+
+def _crossing(judge: Judge, row: Contrast) -> tuple[str, tuple[str, str], tuple[Levels, Levels]] | None:
+    """The factor, its two levels and the two places, where the weights are those of (a − b) here less (a − b) there."""
+    weight = {frozenset(cell.items()): each for cell, each in zip(row["cells"], row["cell_weights"], strict=True)}
+    if sorted(weight.values()) != [-1, -1, 1, 1] or row["estimate"] is None:
+        return None
+    factor = judge.by_focus(row["cells"][0])[0]
+    plus = [cell for cell in row["cells"] if weight[frozenset(cell.items())] == 1]
+    plus.sort(key=lambda cell: cell[factor] == judge.reference(factor))
+    (a, b), (here, there) = (cell[factor] for cell in plus), ({k: c[k] for k in c if k != factor} for c in plus)
+    minus = (weight.get(frozenset(cell.items())) for cell in (here | {factor: b}, there | {factor: a}))
+    return (factor, (a, b), (here, there)) if all(each == -1 for each in minus) else None
 
 
 def _sides(judge: Judge, row: Contrast, by_cell: dict[str, float]) -> list[Side] | None:
@@ -180,25 +209,44 @@ def _ranked[Kind: Claim](claim: Kind, leads: bool) -> Kind:
 
 
 def _two_levels(judge: Judge, pairs: list[Pair], known: list[Pair]) -> list[Claim]:
-    """Of many places, the two ends show how the difference moves."""
-    inside = [pair for pair in known if not pair.get("extrapolated")] or known
-    ends = [pick(inside, key=lambda pair: pair["estimate"] or 0) for pick in (min, max)]
-    told = known if len(known) <= MOST_SPELT else [pair for pair in known if pair in ends]
-    claims = [_ranked(pair_claim(judge, pair), True) for pair in told]
-    if told is not known:
-        return [_ranked(_count(judge, pairs), True), *claims]
+    if len(known) > MOST_SPELT:
+        return [_ranked(_count(judge, pairs), True), *_many_places(judge, list(filter(judge.significant, known)))]
+    claims = [_ranked(pair_claim(judge, pair), True) for pair in known]
     quiet = [each for each in claims if each.verdict == Verdict(tested=True) and not each.outside]
     if len(quiet) < 2 or len(quiet) == len(claims):
         return [*claims]
     merged = NoDifferences(
         section="pairs",
         importance=Importance.HEADLINE,
-        conditions=replace(quiet[0].conditions, at={}, probe=None),
+        conditions=replace(quiet[0].conditions, at={}, probe=None, means_at=()),
         verdict=quiet[0].verdict,
         factor=pairs[0]["factor"],
         places=tuple(each.conditions for each in quiet),
     )
     return [*(each for each in claims if each not in quiet), merged]
+
+
+def _many_places(judge: Judge, found: list[Pair]) -> Iterator[Claim]:
+    """Each direction with its places or, where those are too many or need caveats, the two ends."""
+    if len(found) > MOST_PLACES or any(judge.overturns(pair) or pair_claim(judge, pair).outside for pair in found):
+        ends = [pick(found, key=lambda pair: pair["estimate"] or 0) for pick in (min, max)]
+        yield from (_ranked(pair_claim(judge, pair), True) for pair in found if pair in ends)
+        return
+    for higher, alike in grouped(found, lambda pair: (pair["estimate"] or 0) > 0).items():
+        first = _ranked(pair_claim(judge, alike[0]), True)
+        yield (
+            Places(
+                section="pairs",
+                importance=Importance.HEADLINE,
+                conditions=replace(first.conditions, at={}, probe=None, means_at=()),
+                verdict=first.verdict,
+                higher=higher,
+                rows=tuple(sorted(alike, key=lambda pair: abs(pair["estimate"] or 0))),
+                places=tuple(judge.conditions([pair["factor"]], pair) for pair in alike),
+            )
+            if alike[1:]
+            else first
+        )
 
 
 def _count(judge: Judge, pairs: list[Pair]) -> PairCount:
@@ -209,7 +257,8 @@ def _count(judge: Judge, pairs: list[Pair]) -> PairCount:
     adjusted = any(map(is_adjusted, pairs))
     return PairCount(
         section="pairs",
-        conditions=replace(conditions, at={}, probe=None, within=tuple(first["at"])),
+        conditions=replace(conditions, at={}, probe=None),
+        within=tuple(first["at"]),
         verdict=Verdict(tested=bool(tested), adjust=first["adjust"] if adjusted else None),
         factor=first["factor"],
         versus=first["versus"] if first["adjust"] == "dunnett" else None,

@@ -40,6 +40,7 @@ class Conditions:
     set_aside: tuple[str, ...] = ()  # Type I and II: the variables of interactions that the test leaves out
     before: tuple[str, ...] = ()  # Type I: those that it is not adjusted for
     adjusted: tuple[str, ...] = ()  # held fixed, at values that do not matter
+    means_at: tuple[str, ...] = ()  # those of the adjusted on whose curves the claim's means lie
 
 
 @dataclass(frozen=True)
@@ -152,6 +153,31 @@ class NoDifferences(Claim):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Places(Claim):
+    """Every place, of many, in which one of two levels was significantly higher, or else lower."""
+
+    macro = "places"
+
+    higher: bool
+    rows: tuple[Row, ...]  # from the smallest difference to the largest
+    places: tuple[Conditions, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class DoubleDifference(Claim):
+    """A planned comparison of how two levels differ in two places."""
+
+    macro = "double_difference"
+
+    row: Row
+    name: str
+    factor: str
+    levels: tuple[str, str]
+    places: tuple[Levels, Levels]
+    higher: bool  # in the first place
+
+
+@dataclass(frozen=True, kw_only=True)
 class WeightedSum(Claim):
     """A planned comparison that is no plain difference."""
 
@@ -171,6 +197,7 @@ class PairCount(Claim):
     found: int
     tested: int
     total: int
+    within: tuple[str, ...]  # the factors at each of whose levels they are made
     probed: str | None  # the number at three of whose values they are made
     changed: tuple[tuple[Sensitivity, int], ...]  # how many verdicts each second analysis changes
 

@@ -14,6 +14,8 @@ from catreport.claims.kinds import (
     Level,
     MeanRange,
     NoTerms,
+    PairCount,
+    Places,
     Predicted,
     Slope,
     TermClaim,
@@ -24,6 +26,7 @@ from catreport.results.tables import Row, grouped
 
 MOST_QUIET = 3  # terms that are not significant and still get a sentence each
 MOST_EQUALS = 2  # predictors that are all told in full, where no focus says which matters
+MOST_FURTHER = 4  # sentences on a second focal factor, past which its pairs are only counted
 MOST_PLANNED = 8
 MOST_PREDICTIONS = 3
 MOST_STORIES = 12
@@ -126,7 +129,8 @@ def _factor(judge: Judge, factor: str, test: TermClaim) -> Story:
     if is_planned or not (test.verdict.significant or any(claim.verdict.significant for claim in among)):
         among = _at_most(Importance.DETAIL, among)
     named = {side.levels[factor] for claim in stated for side in (claim.first, claim.second) if side.mean is not None}
-    rank = Importance.DETAIL if len(named) == len(means) else Importance.SUPPORT if sized else Importance.HEADLINE
+    ends = {row["levels"][factor] for each in ranges for row in (each.lowest, each.highest, each.reference) if row}
+    rank = Importance.DETAIL if ends <= named else Importance.SUPPORT if sized else Importance.HEADLINE
     spans = [replace(each, importance=rank) for each in ranges]
     if not (spans or sized or is_planned) and (known := [pair for pair in pairs if pair["estimate"] is not None]):
         widest = differences.pair_claim(judge, max(known, key=lambda pair: abs(pair["estimate"])))
@@ -144,8 +148,9 @@ def _number(judge: Judge, column: str, tests: list[TermClaim]) -> Story:
     figure, columns = f"slopes.{tests[0].row['term']}", frozenset([column])
     slopes = gradients.among_slopes(judge, rows)
     if curve := gradients.curve_claim(judge, rows):
-        sizes = _at_most(Importance.SUPPORT if judge.model["focus"] else Importance.DETAIL, slopes)
-        return Story([curve, *sizes, *_at_most(Importance.DETAIL, tests)], columns, figure)
+        # The slope at the mean gives the size of a curve that runs one way.
+        sizes = slopes if curve.part == "all" and judge.model["focus"] else _at_most(Importance.DETAIL, slopes)
+        return Story([*sizes, curve, *_at_most(Importance.DETAIL, tests)], columns, figure)
     stated = {claim.row["term"]: claim for claim in slopes if isinstance(claim, Slope)}
     rest = [
         _beside(test, stated[test.row["term"]])
@@ -167,10 +172,11 @@ def _cells(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
     by_factor = grouped(judge.rows_by_term("pairwise", term), lambda row: row["factor"])
     pairs = list(by_factor.get(test.parts[0], []))
     claims = differences.among_pairs(judge, pairs) if test.form != "cells" else []
-    if not any(isinstance(claim, Difference) and claim.importance == Importance.HEADLINE for claim in claims):
+    if not any(isinstance(claim, Difference | Places) and claim.importance == Importance.HEADLINE for claim in claims):
         claims += [replace(each, importance=Importance.HEADLINE) for each in differences.mean_range(judge, term)]
     for further in (by_factor.get(factor, []) for factor in also_focal):
-        claims += _at_most(Importance.SUPPORT, differences.among_pairs(judge, further))
+        among = _at_most(Importance.SUPPORT, differences.among_pairs(judge, further))
+        claims += among[:1] if among[MOST_FURTHER:] and isinstance(among[0], PairCount) else among
         pairs += further
     means = [row for row in judge.level_rows if row["term"] == term and row["observed"]["n"]]
     return claims, {"means": means, "pairs": pairs}
@@ -181,7 +187,7 @@ def _probed(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
     term = test.row["term"]
     probes = [row for row in judge.rows_by_term("probes", term) if row["factor"] == test.parts[0]]
     claims, slopes = differences.among_pairs(judge, probes), judge.rows_by_term("slopes", term)
-    if not any(claim.importance == Importance.HEADLINE for claim in claims):
+    if all(isinstance(claim, PairCount) or claim.importance > Importance.HEADLINE for claim in claims):
         claims += gradients.among_slopes(judge, slopes)
     elif also_focal:
         claims += _at_most(Importance.SUPPORT, gradients.among_slopes(judge, slopes))

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-LevelStyle = Literal["code", "degree", "rank", "group", "amount", "value", "occasion", "condition"]
+LevelStyle = Literal["code", "degree", "adjective", "group", "amount", "value", "occasion", "condition"]
 
 DEGREE = re.compile(r"(very )?(low|medium|moderate|intermediate|high|small|large|mild|severe|weak|strong)", re.I)
 RANK = re.compile(r"first|second|third|fourth|fifth|\d(st|nd|rd|th)", re.I)
@@ -14,6 +14,7 @@ ANSWER = re.compile(
 CODE = re.compile(r"[A-Za-z]|[A-Z]{2,3}|[A-Za-z]\S*[\d/]\S*|[<>≤≥]=? ?\d.*|\d+ ?([-–]|to) ?\d+|\d+\+")
 AMOUNT = re.compile(r"\d[\d.,]* [^\W\d].*")
 PEOPLE = re.compile(r"\b((wo)?men|children|people|mice)$", re.I)
+PERSONAL = re.compile(r"sex|gender|race|ethnic|religio|status|group|countr|nation|language")
 TIME = re.compile(
     r"\b(time|day|week|month|year|hour|visit|wave|session|occasion|phase|period|trial|age)s?\b|timepoint", re.I
 )
@@ -28,7 +29,7 @@ def level_style(label: str, levels: list[str]) -> LevelStyle:
     if all(DEGREE.fullmatch(level) for level in levels):
         return "degree"
     if all(RANK.fullmatch(level) for level in levels):
-        return "rank"
+        return "adjective"
     if all(MOMENT.fullmatch(level) for level in levels):
         return "occasion"
     if all(AMOUNT.fullmatch(level) for level in levels):
@@ -49,6 +50,12 @@ def within_style(label: str, levels: list[str]) -> LevelStyle:
     if TIME.search(label) or any(MOMENT.fullmatch(level) for level in levels):
         return "occasion"
     return "condition" if style == "group" else style
+
+
+def takes_adjectives(label: str, levels: list[str]) -> bool:
+    """Whether "the left side" can stand for "the left group". People are not so described."""
+    is_thing = re.fullmatch(r"[a-z]{3,}( [a-z]+)?", label) and not (PERSONAL.search(label) or is_plural(label))
+    return bool(is_thing) and not any(is_answer(level) or is_collective(level) for level in levels)
 
 
 def is_event(label: str) -> bool:

@@ -103,6 +103,13 @@ class Vocabulary(Structure):
             name: (grammar.within_style if info["within"] else grammar.level_style)(info["label"], info["levels"])
             for name, info in factors.items()
         }
+        # Nothing is in two groups at once.
+        for columns in self.term_columns.values():
+            groups = [name for name in columns if styles.get(name) == "group"]
+            things = (
+                name for name in groups if grammar.takes_adjectives(factors[name]["label"], factors[name]["levels"])
+            )
+            styles |= dict.fromkeys(things if groups[1:] else (), "adjective")
         # "The control group" would be ambiguous where two factors have such a level.
         shared = [name for name, info in factors.items() if any(uses[level] > 1 for level in info["levels"])]
         return styles | {name: "value" for name in shared if styles[name] in ("group", "amount")}
@@ -125,7 +132,7 @@ class Vocabulary(Structure):
             return self.level(*next(iter(levels.items())))
         # A row is in one group, so at most one level is called a group.
         spelt = len(levels) > 2 or all(self.styles[factor] == "group" for factor in levels)
-        order = ("group", "rank", "code", "value", "condition", "amount", "degree", "occasion").index
+        order = ("group", "adjective", "code", "value", "condition", "amount", "degree", "occasion").index
         factors = list(levels) if spelt else sorted(levels, key=lambda factor: order(self.styles[factor]))
         styles = ["value" if spelt else self.styles[factor] for factor in factors]
         parts = [self._named(factor, [levels[factor]], style) for factor, style in zip(factors, styles, strict=True)]

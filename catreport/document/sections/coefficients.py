@@ -34,7 +34,7 @@ def table(view: ModelView) -> Table:
     else:
         hidden = False
     letters, specific = tabulate.marks(view, rows)
-    beyond = [bool(judge.outside(row["at_zero"])) for row in rows]
+    beyond = [bool(judge.outside(meanings.zeroed(view.vocabulary, row))) for row in rows]
     signs = ["†" * (row in model["left_out"]) + "‡" * outside for row, outside in zip(rows, beyond, strict=True)]
     labels = [
         Markup("{}<sup>{}</sup>").format(row["label"], sign) if sign else row["label"]

@@ -31,13 +31,20 @@ def section(views: Sequence[ModelView]) -> list[Block]:
             "numerics": _numerics(alike, owners),
             "correlations": _correlations(alike, owners),
         }
-        said = [first.say("data.flow", models=owners, named=several, share=_dropped_share(first))]
+        said = [first.say("data.flow", models=owners, named=several, share=_dropped_share(first), marked=_marks(first))]
         exhibits: list[Table | Figure] = []
         for kind in first.ordered(passages):
             said += passages[kind][0]
             exhibits += passages[kind][1]
         blocks += [*paragraph(*said), *exhibits]
     return blocks
+
+
+def _marks(view: ModelView) -> dict[str, dict[str, int]]:
+    """Among numbers, "NA" can mean nothing else."""
+    numbers = {x["label"] for x in view.model["numerics"].values() if not view.thorough}
+    marks = view.model["flow"].get("marks", {})
+    return {label: counts for label, counts in marks.items() if label not in numbers or counts.keys() != {"NA"}}
 
 
 def _dropped_share(view: ModelView) -> float:
@@ -70,11 +77,19 @@ def _groups(alike: Sequence[ModelView], owners: Markup) -> Passage:
         observed = view.model["outcome"]["observed"]
         shares = {level: (count, count / observed["n"]) for level, count in observed.get("counts", {}).items()}
         numeric = view.model["numerics"].get(view.model["outcome"]["column"])
-        said.append(view.say("data.outcome", y=view.model["outcome"], x=numeric, shares=shares, tables=keys(tables)))
+        facts = {"y": view.model["outcome"], "x": numeric, "shares": shares, "totals": _totals(view)}
+        said.append(view.say("data.outcome", tables=keys(tables), **facts))
         exhibits += tables
     widest = _widest(alike, lambda view: set(view.model["factors"]))
     figures = [f for view in widest for f in view.figures("counts", owners=owners if len(widest) == 1 else None)]
     return [*said, alike[0].say("data.counts", figures=keys(figures))], [*exhibits, *figures]
+
+
+def _totals(view: ModelView) -> list[float]:
+    """Of a count and its exposure, since the mean count says little where exposures differ."""
+    columns = [view.model["outcome"]["column"], *view.vocabulary.exposures]
+    is_rate = view.vocabulary.scale == "rate" and len(columns) == 2
+    return [round(view.model["numerics"][column]["mean"] * view.model["n"], 6) for column in columns if is_rate]
 
 
 def _groups_table(same: Sequence[ModelView], owners: Markup) -> Table:

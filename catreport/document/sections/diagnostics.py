@@ -15,7 +15,7 @@ from catreport.results.model import Sensitivity
 from catreport.results.tables import grouped
 from catreport.wording import numbers
 
-MOST_LISTED, MOST_BY_CHANCE = 3, 4
+MOST_LISTED = 3
 
 
 def section(views: Sequence[ModelView]) -> list[Block]:
@@ -77,14 +77,19 @@ def _second_analyses(alike: Sequence[ModelView]) -> list[Block]:
     blocks: list[Block] = []
     for same in grouped(alike, lambda view: tuple(_sentences(view, []))).values():
         view, owners = same[0], owners_of(same)
-        changes = [change for each in view.model["sensitivity"] for change in view.changed(each, each["changes"])]
-        many = len(changes) > MOST_LISTED and view.may_choose("tables")
+        by_analysis = [_differing(view, each) for each in view.model["sensitivity"]]
+        changes = [*each for each in by_analysis]
+        many = any(len(each) > MOST_LISTED for each in by_analysis) and view.may_choose("tables")
         tables = [_changes(view, changes, owners)] if changes and (many or view.asks_for("changes")) else []
         if said := list(_sentences(view, keys(tables))):
             lead = view.wording.phrase("overview.lead", models=owners) if len(same) < len(alike) else ""
             uses = {*(view.use("second", each["method"]) for each in _told(view)), *_adjustments(view, changes)}
             blocks += [*paragraph(lead, *said, uses=uses), *tables]
     return blocks
+
+
+def _differing(view: ModelView, analysis: Sensitivity) -> list[Changed]:
+    return view.changed(analysis, analysis["changes"] + analysis["within_chance"])
 
 
 def _told(view: ModelView) -> list[Sensitivity]:
@@ -96,40 +101,26 @@ def _told(view: ModelView) -> list[Sensitivity]:
         or each["rows"]
         or view.judge.checks[each["check"]]["failed"]
         or assumptions.is_gross(view.judge.checks[each["check"]])
-        or view.changed(each, each["changes"] + each["within_chance"])
+        or _differing(view, each)
     ]
 
 
 def _sentences(view: ModelView, tables: list[str]) -> Iterator[Markup]:
     held = []
     for analysis in _told(view):
-        changes, by_chance = (view.changed(analysis, analysis[each]) for each in ("changes", "within_chance"))
         if not analysis["possible"]:
             yield view.say("checks.impossible", analysis=analysis)
-        elif not changes and not by_chance:
+        elif changes := _differing(view, analysis):
+            listed = [] if tables and len(changes) > MOST_LISTED else changes[: 2 * MOST_LISTED]
+            yield view.say("checks.changes", analysis=analysis, total=len(changes), listed=listed, tables=tables)
+        else:
             held.append(analysis)
-        if changes:
-            listed = [] if tables and len(changes) > MOST_LISTED else changes
-            yield view.say(
-                "checks.changes", analysis=analysis, total=len(changes), listed=listed[: 2 * MOST_LISTED], tables=tables
-            )
-        if by_chance:
-            listed = by_chance if len(by_chance) <= MOST_BY_CHANCE else []
-            yield view.say(
-                "checks.within_chance",
-                analysis=analysis,
-                total=len(by_chance),
-                listed=listed,
-                further=bool(changes),
-                unsupported=not view.judge.significant(view.judge.checks[analysis["check"]]),
-            )
     if held:
         yield view.say("checks.held", analyses=held)
 
 
 def _adjustments(view: ModelView, changes: list[Changed]) -> Iterator[Use]:
-    by_chance = (view.changed(each, each["within_chance"]) for each in view.model["sensitivity"])
-    for change in (*changes, *(change for each in by_chance if len(each) <= MOST_BY_CHANCE for change in each)):
+    for change in changes:
         if adjust := view.judge.verdict(change.before).adjust:
             yield view.use("contrasts" if change.table == "contrasts" else "pairs", adjust)
 

@@ -19,7 +19,7 @@ from catreport.wording.weights import Difference, Trend
 
 LIMITS = {name: value for name, value in vars(thresholds).items() if name.isupper()}
 OF_SHARE = ("outlier", "missing_interaction", "curvature")
-MOST_CODINGS_SPELT = 2  # models
+MOST_CODINGS_SPELT = 4
 
 Pattern = Literal["reference", "previous", "grand", "sample", "earlier", "later", "trends", "planned", "other"]
 
@@ -54,7 +54,8 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
     ]
     model = [view.opening(views) for view in views if not used(view, "introduced")]
     model += [sentence for macro in ("family", "outcome", "offset", "errors") for sentence in aspect(macro)]
-    model += _scoped(views, using("coefficients"), partial(_codings, brief=len(views) > MOST_CODINGS_SPELT))
+    codings = {*_codings(view, brief=False) for view in using("coefficients")}
+    model += _scoped(views, using("coefficients"), partial(_codings, brief=len(codings) > MOST_CODINGS_SPELT))
     model += _scoped(views, views, _scalings)
     inference = [
         *aspect(
@@ -74,7 +75,11 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
         *adjustments("contrasts"),
         *adjustments("pairs"),
         *aspect("ratios"),
-        first.say("methods.effect_size", adjusted=any(view.judge.columns[1:] for view in using("d")))
+        first.say(
+            "methods.effect_size",
+            adjusted=any(view.judge.columns[1:] for view in using("d")),
+            transformed=any(view.model["outcome"]["function"] for view in using("d")),
+        )
         if using("d")
         else "",
         first.say("methods.level", wald=any(not view.vocabulary.continuous for view in views)),
@@ -94,7 +99,8 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
         cited=first.thorough,
     )
     redone = sorted({use.detail for use in uses if use.what == "second"})
-    second = first.say("methods.second_analyses", redone=redone, limits=LIMITS) if redone else ""
+    causes = {each["check"] for view in using("second") for each in view.model["sensitivity"]}
+    second = first.say("methods.second_analyses", redone=redone, causes=causes, limits=LIMITS) if redone else ""
     software = first.say("methods.software", versions=versions, thorough=first.thorough)
     return [*paragraph(*model), *paragraph(*inference), *paragraph(checks, second, software)]
 

@@ -18,19 +18,25 @@ MOST_CONTROLS_NAMED, MOST_NAMED_AGAIN = 6, 2
 class Voice:
     brief: bool  # as in a summary, which gives sizes and intervals but no test of an estimate
     thorough: bool
+    placing: bool  # it says at which values of curves its means lie, as the first of a paragraph to give any does
     # How a sentence speaks of what it is adjusted for: by name, as "the other predictors", or by the word "adjusted".
     controls: Literal["named", "others", "word"]
 
 
 def tell(view: ModelView, claims: Sequence[Claim], brief: bool = False, first: bool = True) -> list[Markup]:
     """The sentences of one paragraph. The `first` paragraph about a model names its controls."""
-    said, before = [], None
+    said, before, placed = [], None, False
     for claim in claims:
         adjusted = claim.conditions.adjusted
         most = MOST_CONTROLS_NAMED if first and before is None else MOST_NAMED_AGAIN
-        voice = Voice(brief, view.thorough, "word" if before else "named" if len(adjusted) <= most else "others")
+        voice = Voice(
+            brief,
+            view.thorough,
+            not (placed or brief),
+            "word" if before else "named" if len(adjusted) <= most else "others",
+        )
         said.append(view.say(f"claims.{claim.macro}", claim=claim, voice=voice))
-        before = adjusted
+        before, placed = adjusted, placed or bool(claim.conditions.means_at)
     return said
 
 

@@ -49,7 +49,7 @@ def strongest(fit: Regression, name: CheckName, terms: Iterable[tuple[tuple[str,
     tried = [
         (float(chdtrc(df, explained / total * fit.df_resid)), -explained, df, subjects)
         for subjects, explained, df in terms
-        if df > 0
+        if df > 0 and chdtrc(df, fit.df_resid) < UNLIKELY  # or else it could not fail, whatever it explained
     ]
     if tried:
         p, lost, df, subjects = min(tried)
