@@ -4,6 +4,8 @@ import pytest
 from building import Study
 from needs import require
 
+pytest_plugins = ["macro_branches"]
+
 # All tests in these folders are quick, but for the searches of hypothesis. Others are marked one by one.
 QUICK_FOLDERS = {"api", "coding", "config", "data", "fit", "wording"}
 
