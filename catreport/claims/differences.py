@@ -81,15 +81,7 @@ def pair_claim(judge: Judge, pair: Pair) -> Difference:
 def contrast_claim(judge: Judge, row: Contrast) -> Difference | DoubleDifference | WeightedSum:
     factors = list(row["cells"][0])
     by_cell = {", ".join(cell.values()): weight for cell, weight in zip(row["cells"], row["cell_weights"], strict=True)}
-    # A comparison of cells depends on whatever interacts with any of their factors.
-    each = [judge.conditions([factor], {}) for factor in factors]
-    averaged, at_means = (
-        tuple(dict.fromkeys(name for one in each for name in getattr(one, field) if name not in factors))
-        for field in ("averaged", "at_means")
-    )
-    conditions = replace(
-        each[0], averaged=averaged, at_means=at_means, adjusted=judge.others([*factors, *averaged, *at_means])
-    )
+    conditions = judge.of_cells(factors)
     verdict, sides = judge.verdict(row), _sides(judge, row, by_cell)
     if crossing := _crossing(judge, row):
         factor, levels, places = crossing
@@ -158,18 +150,11 @@ def mean_range(judge: Judge, term: str) -> Iterator[MeanRange]:
     # Where the odds are not proportional, the model's probabilities of one level can be far from the data's.
     if len(known) < 2 or judge.checks.get("proportional_odds", {}).get("failed"):
         return
-    factors = judge.model["factors"]
     at_reference = (row for row in known[1:-1] if all(judge.reference(f) == each for f, each in row["levels"].items()))
     reference = next(at_reference, None) if len(known[0]["levels"]) == 1 else None
-    tied = judge.model["averaging"][term]["interacting"]
-    conditions = replace(
-        judge.conditions(known[0]["levels"], {}),
-        averaged=tuple(column for column in tied if column in factors),
-        at_means=tuple(column for column in tied if column not in factors),
-    )
     yield MeanRange(
         section="means",
-        conditions=placed_on_curves(judge, conditions),
+        conditions=placed_on_curves(judge, judge.of_cells(list(known[0]["levels"]))),
         means=tuple(known),
         lowest=known[0],
         highest=known[-1],

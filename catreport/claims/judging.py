@@ -60,3 +60,10 @@ class Judge(Structure):
             at_means=tuple(column for column in self.columns if column in tied and column in self.model["numerics"]),
             adjusted=self.others(own | tied),
         )
+
+    def of_cells(self, factors: list[str]) -> Conditions:
+        """A comparison of cells depends on whatever interacts with any of their factors."""
+        each = [self.conditions([factor], {}) for factor in factors]
+        averaged = tuple(dict.fromkeys(name for one in each for name in one.averaged if name not in factors))
+        at_means = tuple(dict.fromkeys(name for one in each for name in one.at_means))
+        return Conditions(averaged=averaged, at_means=at_means, adjusted=self.others([*factors, *averaged, *at_means]))
