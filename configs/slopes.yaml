@@ -3,6 +3,7 @@ title: Heart Weight and Body Weight in Cats
 datasets:
   cats:
     path: data/cats.csv
+    rows: cats
     variables:
       Hwt: {label: heart weight, unit: g}
       Bwt: {label: body weight, unit: kg}

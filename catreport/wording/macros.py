@@ -15,6 +15,7 @@ from catreport.errors import InputError, suggestion
 from catreport.wording.bytecode import compiled
 
 DEFINED = "defined_"
+UPGRADE = "`catreport templates FOLDER` writes out the current sentences."
 
 
 @contextmanager
@@ -109,9 +110,9 @@ def override(topic: Topic, file: Path) -> None:
     for name, macro in _definitions(tree).items():
         place = f"{file}, line {macro.lineno}"
         if name.startswith("_") or (name not in ours and name not in called):
-            raise InputError(f"{place}: no sentence is called '{name}'. {suggestion(name, ours)}")
+            raise InputError(f"{place}: no sentence is called '{name}'. {suggestion(name, ours)} {UPGRADE}")
         if name in ours and [each.name for each in macro.args] != (wanted := [each.name for each in ours[name].args]):
-            raise InputError(f"{place}: '{name}' must take the parameters ({', '.join(wanted)}).")
+            raise InputError(f"{place}: '{name}' must take the parameters ({', '.join(wanted)}). {UPGRADE}")
         if name in ours and len(macro.defaults) < len(ours[name].defaults):
             macro.defaults = ours[name].defaults
     load(topic)
