@@ -27,7 +27,8 @@ def require(formats: Iterable[str], figure_formats: Iterable[str]) -> None:
 def render(document: Document, format: str, overrides: Path | None) -> dict[str, bytes]:
     """`report.<format>` and whatever it needs beside it, by relative path."""
     if format != "html":
-        document = replace(document, blocks=tuple(rewritten(block, tied) for block in document.blocks))
+        front = document.front and replace(document.front, abstract=tuple(map(tied, document.front.abstract)))
+        document = replace(document, front=front, blocks=tuple(rewritten(block, tied) for block in document.blocks))
     match format:
         case "html":
             return {name: page.encode() for name, page in render_web_pages(document, overrides).items()}

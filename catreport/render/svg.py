@@ -1,14 +1,13 @@
 """A drawing as SVG: real text, one path per style, and nothing that could clash with the page around it."""
 
-import re
 from html import escape
 
 from catreport.document.drawing import INK, Areas, Drawing, Label, Lines, Mark, Markers, Pen, Shape, Trace
+from catreport.render.characters import printable
 from catreport.wording.text import Run
 
 FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 UNITS = 10  # per point, so that whole numbers are exact enough
-NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 # Corners around the centre, in radii of the circle that looks as large.
 CORNERS: dict[Shape, list[tuple[float, float]]] = {
@@ -98,6 +97,6 @@ def _text(label: Label) -> str:
 
 
 def _span(run: Run) -> str:
-    text = escape(NOT_XML.sub(" ", run.text), quote=False)
+    text = escape(printable(run.text), quote=False)
     style = ' font-style="italic"' * run.italic + ' font-weight="bold"' * run.bold
     return f"<tspan{style}>{text}</tspan>" if style else text

@@ -20,6 +20,7 @@ from catreport.render.outputs import render
 # What it takes to write each format and to read it back.
 HTML, PDF, WORD, TEX = "html", needing("pdf", "pdf"), needing("docx", "font"), needing("tex", "pdf", "pdflatex")
 WORD_PAGES = needing("docx", "font", "libreoffice")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 def write(files, folder):

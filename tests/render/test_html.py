@@ -5,13 +5,13 @@ import pytest
 from needs import axe_script
 from playwright.sync_api import sync_playwright
 from render.documents import as_manuscript, hard, ordinary, text
+from render.reading import QUIET
 
 from catreport.document.blocks import Document, Heading, Paragraph
 from catreport.render.outputs import render
 from catreport.wording.text import Run
 
 DOCUMENTS = {"report": ordinary(), "paper": as_manuscript(ordinary()), "hard": hard()}
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 def html(*blocks):
