@@ -186,7 +186,9 @@ def column_decimals(rows: Iterable[Mapping[str, Any]], decimals: int = 2, null: 
         return decimals
     largest = max(abs(limit - null) for pair in limits for limit in pair)
     width = sorted(high - low for low, high in limits)[len(limits) // 2]
-    return max(_at_most(decimals, width / 4), _decimals_to_show(largest, 2), _decimals_to_show(width / 4, 1))
+    # A ratio's interval can be wide above, though its estimate is small.
+    spread = min(width / 4, *(low for low, _ in limits)) if null else width / 4
+    return max(_at_most(decimals, spread), _decimals_to_show(largest, 2), _decimals_to_show(width / 4, 1))
 
 
 def row_decimals(row: Mapping[str, Any], decimals: int = 2, null: float = 0) -> int:
