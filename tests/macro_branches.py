@@ -46,7 +46,11 @@ def pytest_configure(config):
     environment.filters["reached"] = reached
     code_of = cache(lambda file: macros._compile(environment, probed(environment, file)[0], file))
 
+    unprobed = macros._built_in
+
     def built_in(environment, file):
+        if not file.is_relative_to(BUILT_IN):  # a test of the bytecode's cache
+            return unprobed(environment, file)
         environment.filters["reached"] = reached
         return code_of(file)
 

@@ -1,0 +1,172 @@
+"""Phrases that few reports need, said from made-up values. A dict stands in for a model's vocabulary."""
+
+import pytest
+from reporting import WORDING
+
+from catreport.wording.text import legible
+
+NOTHING = {"estimate": None, "ci_low": None, "ci_high": None, "p": None}
+CALLED = {"a": "Model 1", "b": "Model 2"}
+MONTHS = [{"label": "exposure", "unit": "months"}]
+KNOWN = {"read": 9, "excluded": 0, "dropped": 0, "subset": {}, "dropped_levels": {}}
+
+
+def vocabulary(model=None, **facts):
+    named = {"label": str, "labels": list, "terms": list, "level": lambda _, *levels: " and ".join(levels)}
+    return {"alpha": 0.05, "model": model or {}, "at_offset": "", "unit": "", "mean_unit": "", **named, **facts}
+
+
+def flow(named=False, **facts):
+    v = vocabulary({"flow": KNOWN | facts, "dataset": "pilot"}, size="9 mice", noun="mice")
+    return {"v": v, "models": "", "named": named, "share": 0, "marked": {}}
+
+
+def level(style, label, *levels):
+    return {"label": label, "levels": levels, "style": style}
+
+
+def blended(ratios=False, **blend):
+    return {"v": vocabulary(ratios=ratios), "factor": "dose", "blend": blend}
+
+
+def coding(pattern, factors):
+    return {"v": None, "scheme": "own", "pattern": pattern, "scaled": False, "factors": factors}
+
+
+def axis(scale, scaling=None, least=1):
+    model = {"offsets": [], "outcome": {"column": "y"}, "numerics": {"y": {"min": least}}}
+    outcome = {"label": "gain", "name": "sqrt(gain)", "unit": "g", "scaling": scaling}
+    return {"v": vocabulary(model, scale=scale, outcome=outcome)}
+
+
+def held(factors=(), numbers=(), shown=()):
+    v = vocabulary({"factors": factors}, predictors=factors, interactions=True, scale="plain")
+    return {"v": v, "facts": {"numbers": list(numbers)}, "shown": shown, "what": "The means"}
+
+
+def level_lines(*factors):
+    facts = {"variable": "x", "factors": factors, "moderator": None, "rising": 0, "falling": 0}
+    return {"v": vocabulary(outcome={"label": "y"}), "facts": facts}
+
+
+def quoted(row, piece, kind="coefficient", overturns=()):
+    verdict = {"overturns": overturns, "adjust": None}
+    return {"v": vocabulary(probabilities=False), "kind": kind, "row": row, "piece": piece, "verdict": verdict}
+
+
+def again(method, p, reversed=False):
+    return {"analysis": {"method": method, "rows": []}, "p": p, "reversed": reversed}
+
+
+def step(**facts):
+    step = {"larger": "b", "smaller": "a", **facts}
+    return {"v": vocabulary(), "step": step, "called": CALLED, "significant": False}
+
+
+PHRASES = [
+    ("apa.joint", {"row": NOTHING, "alpha": 0.05}, "not estimable"),
+    ("apa.ci", {"row": NOTHING, "alpha": 0.05}, "CI not estimable"),
+    (
+        "apa.coefficient",
+        {"v": vocabulary(probabilities=False), "row": {"kind": "mean", "estimate": 3, "ci_low": 2, "ci_high": 4}},
+        "3.00, 95% CI [2.00, 4.00]",
+    ),
+    ("apa.size", {"v": vocabulary({"flow": {"ids": 4}}, size="8 observations of 4 mice")}, "8 observations of 4 mice"),
+    (
+        "apa.r2",
+        {"v": vocabulary(), "fit": {"r2": 0.4, "adj_r2": 0.05, "r2_ci": [0, 0.2]}},
+        "R² = .40, adjusted R² = .05",
+    ),
+    (
+        "appendix.provenance",
+        {
+            "provenance": {
+                "date": "2024-03-05T06:07",
+                "versions": {"python": "3"},
+                "config_sha256": "c0",
+                "data_sha256": {},
+            }
+        },
+        "This report was made on 2024-03-05 with Python 3. The SHA-256 hash of the config is c0.",
+    ),
+    ("comparisons.step", step(added=[], p=None), "Extending Model 1 to Model 2 could not be tested."),
+    ("data.restriction", {"label": "age", "kept": {}}, "a known age"),
+    ("data.flow", flow(named=True), "The analysis used all 9 mice of the dataset “pilot”; no value was missing."),
+    ("data.flow", flow(hidden=1), "The sheet also held 1 hidden row, which was left out."),
+    ("data.flow", flow(hidden=2), "The sheet also held 2 hidden rows, which were left out."),
+    (
+        "data.flow",
+        flow(dropped_levels={"cage": list("ABCDEFGHI")}),
+        "No mice remained for cage = A, B, C, D, E, or four other levels.",
+    ),
+    ("data.counts", {"v": vocabulary(noun="mice"), "figures": ["a", "b"]}, "show the number of mice at each level."),
+    ("figures.outcome_axis", axis("sqrt", least=-1), "sqrt(gain)"),
+    ("figures.outcome_axis", axis("plain", "center"), "Gain (g, centered)"),
+    ("figures.adjusted", held(factors=list("abcd")), "The means are averaged over the other factors."),
+    (
+        "figures.adjusted",
+        held(numbers="wxyz", shown=["w"]),
+        "The means hold the other numeric predictors at their means.",
+    ),
+    ("figures.slopes_alt", level_lines("g"), "From start to end, the lines are level."),
+    ("figures.slopes_alt", level_lines(), "with a fitted line that ends where it starts."),
+    ("manuscript.quote", quoted({"beta": {"estimate": 0.31, "ci_low": 0.1, "ci_high": 0.52}}, "beta"), "β = 0.31"),
+    (
+        "manuscript.quote",
+        quoted({"p": 0.02}, "p", overturns=[again("HC3", None), again("welch", 0.01, reversed=True)]),
+        "standard errors, not estimable; and with Welch’s standard errors, p = .010 in the other direction",
+    ),
+    ("meanings.short_blend", {"b": {"how": "sample", "span": "others"}}, "weighted mean of the others"),
+    ("meanings.degree", {"n": 5}, "degree-5"),
+    ("methods.coding", coding("reference", {}), "own coding compared each level with a reference level"),
+    (
+        "methods.coding",
+        coding("other", {}),
+        "expressed the factors as the contrasts that the coefficients’ labels give",
+    ),
+    ("names.rate", {"value": "2.5", "base": 1000, "xs": MONTHS}, "2.5 per 1,000 months"),
+    ("names.rate", {"value": "2.5", "base": 100, "xs": [{"label": "holders", "unit": None}]}, "2.5 per 100 holders"),
+    ("names.noun", {"noun": "mice", "repeated": False}, "mice"),
+    ("names.size", {"n": 342, "noun": "participants", "ids": 172}, "342 observations of 172 participants"),
+    ("names.blended", blended(how="weighted", weights={"A": 0.25, "B": 0.75}), "with weights 1/4 × A + 3/4 × B"),
+    (
+        "names.blended",
+        blended(True, how="sample", span="all"),
+        "the sample-weighted geometric mean of all levels of dose",
+    ),
+    ("names.measure", {"text": "−5", "unit": "$"}, "−$5"),
+    ("names.one", {"unit": "%"}, "percentage point"),
+    ("names.one", {"unit": "$"}, "$1"),
+    ("names.level", level("occasion", "week", "2"), "week 2"),
+    ("names.level", level("occasion", "treatment", "after"), "after treatment"),
+    ("names.level", level("condition", "cue", "valid", "neutral"), "the valid and neutral conditions"),
+    ("names.level", level("group", "diet", "soy", "corn", "oat"), "the soy, corn, and oat groups"),
+    ("names.levels_of", {"v": vocabulary(styles={"time": "occasion"}), "factor": "time"}, "occasions"),
+    (
+        "names.per",
+        {
+            "function": None,
+            "name": "share",
+            "x": {"label": "share", "unit": "%", "scale": None},
+            "step": 0.01,
+            "named": True,
+        },
+        "per 0.01 percentage points of share",
+    ),
+    ("names.models", {"runs": [(1, 3), (5, 5), (7, 7)], "several": True}, "Models 1–3, 5, and 7"),
+    ("names.sampling_unit", {"v": vocabulary({"method": {"clusters": 9}})}, "cluster"),
+    ("tables.pairs_title", {"v": None, "kind": "probes", "term": None, "simple": False}, "Conditional Differences"),
+]
+
+
+@pytest.mark.parametrize(("macro", "values", "words"), PHRASES, ids=[macro for macro, *_ in PHRASES])
+def test_a_rare_phrase(macro, values, words):
+    assert words in legible(WORDING.say(macro, **values))
+
+
+def test_one_editor_is_no_plural():
+    work = {"authors": [("Author", "A.")], "year": 2020, "title": "A paper", "editors": [("Editor", "E.")]}
+    work |= {"proceedings": "Proceedings", "pages": (1, 2), "address": ""}
+    assert "In E. Editor (Ed.), Proceedings" in legible(
+        WORDING.say("references.conference_paper", work=work, versions={})
+    )
