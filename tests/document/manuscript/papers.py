@@ -11,6 +11,7 @@ from catreport.wording.text import plain
 
 TENSION = {"tension": {"levels": {"L": "low", "M": "medium", "H": "high"}}}
 VERSIONS = dict.fromkeys(["python", "catreport", "statsmodels", "scipy", "numpy", "pandas"], "9.8.7")
+FULL = {"detail": "full"}
 MODELS = {
     "warp": lambda: analysed("warpbreaks.csv", "breaks ~ wool * tension", TENSION),
     "holm": lambda: analysed(
@@ -58,6 +59,11 @@ def written(folder, text, **keys):
     """The blocks of a paper that holds nothing but this text, without its title."""
     manuscript = {"sections": ["text.md"], "appendices": [], "supplement": []}
     return document(folder, {"text.md": text}, manuscript, **keys).blocks[1:]
+
+
+def body(blocks):
+    """Without the cautions that follow a quotation, and the figures that those mention."""
+    return [block for block in blocks if isinstance(block, Paragraph) and block.style != "caution"]
 
 
 def headings(paper, deepest=5):

@@ -2,7 +2,7 @@ import re
 
 import pytest
 from building import ROOT, command
-from document.manuscript.papers import document, floats, headings, paragraphs, written
+from document.manuscript.papers import FULL, document, floats, headings, paragraphs, written
 
 from catreport.config.load import load_config
 from catreport.document.blocks import Author, Figure, Heading, Paragraph, Table
@@ -36,10 +36,11 @@ def mentions(block, by_key):
 
 
 @pytest.mark.parametrize("manuscript", [None, {}, {"sections": SECTIONS}, {"sections": SECTIONS, "floats": "end"}])
-def test_floats_are_numbered_by_first_mention_and_stand_in_that_order_after_it(tmp_path, manuscript):
-    paper = document(tmp_path, FILES, manuscript, models=["warp", "cats"])
+@pytest.mark.parametrize(("detail", "least"), [("short", 8), ("full", 16)])
+def test_floats_are_numbered_by_first_mention_and_stand_in_that_order_after_it(tmp_path, manuscript, detail, least):
+    paper = document(tmp_path, FILES, manuscript, models=["warp", "cats"], report={"detail": detail})
     by_key, mentioned = {block.key: block for block in floats(paper)}, []
-    assert len(by_key) == len(floats(paper)) > 15
+    assert len(by_key) == len(floats(paper)) >= least
     for block in paper.blocks:
         assert not isinstance(block, Table | Figure) or block.key in mentioned
         mentioned += mentions(block, by_key)
@@ -52,13 +53,13 @@ def test_floats_are_numbered_by_first_mention_and_stand_in_that_order_after_it(t
 def test_without_the_section_the_report_stays_compact(tmp_path):
     report = document(tmp_path)
     assert (report.front, report.title) == (None, "Warp Breaks")
-    assert headings(report, 1) == ["# Data", "# Analysis", "# Results", "# Diagnostics", "# References", "# Appendix"]
+    assert headings(report, 1) == ["# Method", "# Results", "# Checks", "# References"]
     assert all(re.fullmatch(r"(Table|Figure) \d+", label(block)) for block in floats(report))
     assert "config sha256:c0" in report.provenance
 
 
 def test_a_paper_by_default(tmp_path):
-    paper = document(tmp_path, manuscript={}, report={"paper": "a4"})
+    paper = document(tmp_path, manuscript={}, report={"paper": "a4", **FULL})
     starts = [plain(block.text) for block in paper.blocks if isinstance(block, Heading) and block.new_page]
     assert starts == ["Warp Breaks", "References", "Appendix", "Supplemental Material"]
     assert headings(paper)[1:5] == ["# Method", "## Data", "## Analysis", "# Results"]
@@ -67,8 +68,30 @@ def test_a_paper_by_default(tmp_path):
     assert paper.paper == "a4"
 
 
+def test_a_short_paper_has_no_appendix(tmp_path):
+    expected = ["# Warp Breaks", "# Method", "# Results", "# References", "# Supplemental Material"]
+    assert headings(document(tmp_path, manuscript={}), 1) == expected
+
+
+@pytest.mark.parametrize("model", ["warp", "holm", "cats", "homes"])
+def test_a_short_paper_can_mention_any_float_of_the_full_report(tmp_path, model):
+    keys = [block.key for block in floats(document(tmp_path, models=[model], report=FULL))]
+    names = [key if ".table." in key else key.replace(".", ".figure.", 1) for key in keys]
+    blocks = written(tmp_path, "\n\n".join(f"{{{{ {name} }}}}" for name in names), models=[model])
+    assert [block.key for block in blocks if isinstance(block, Table | Figure)] == keys
+
+
+def test_without_generated_results_a_caution_follows_the_first_quoted_finding(tmp_path):
+    text = "Of {{ warp.n }} looms.\n\nFirst, {{ warp.term(wool).p }}.\n\nThen {{ warp.term(tension).p }}."
+    said = [block for block in written(tmp_path, text) if isinstance(block, Paragraph)]
+    assert [block.style == "caution" for block in said] == [False, False, True, False]
+    assert "residuals" in plain(said[2].text) or "variances" in plain(said[2].text)
+    whole = document(tmp_path, manuscript={"sections": ["text.md", "results"]})
+    assert [text[:4] for text in paragraphs(whole)[:3]] == ["Of 5", "Firs", "Then"]
+
+
 def test_the_authors_sections_nest_and_the_title_heads_the_introduction(tmp_path):
-    paper = document(tmp_path, FILES, {"sections": SECTIONS, "appendices": ["extra.md", "appendix"]})
+    paper = document(tmp_path, FILES, {"sections": SECTIONS, "appendices": ["extra.md", "appendix"]}, report=FULL)
     assert headings(paper)[:6] == ["# Warp Breaks", "# Method", "## Design", "### Wool", "## Data", "## Analysis"]
     assert headings(paper, 1)[2:8] == [
         "# Results",
@@ -84,7 +107,7 @@ def test_the_authors_sections_nest_and_the_title_heads_the_introduction(tmp_path
 def test_own_text_can_open_a_generated_section(tmp_path):
     paper = document(tmp_path, {"own.md": "First."}, {"sections": [{"Results": ["own.md", "results", "diagnostics"]}]})
     assert [heading for heading in headings(paper) if "Results" in heading or "Supp" in heading] == ["# Results"]
-    assert "## Diagnostics" in headings(paper)
+    assert "## Checks" in headings(paper)
     assert paragraphs(paper)[0] == "First."
 
 
@@ -127,6 +150,20 @@ def test_front_matter(tmp_path):
     assert front.authors == (Author("A", (1,)), Author("B", (1, 2)), Author("C"))
     assert (front.affiliations, front.keywords, front.running_head) == (("One, U", "Two, V"), ("wool",), "Breaks")
     assert [plain(text) for text in front.author_note] == ["One.", "Two."]
+
+
+@pytest.mark.parametrize(
+    ("typed", "tied"),
+    [
+        ("Wool broke less often.", "Wool broke less\xa0often."),
+        ("It was *wool*.", "It was\xa0wool."),
+        ("It broke in {{ warp.n }}.", "It broke in\xa054."),
+        ("Wool.", "Wool."),
+    ],
+)
+def test_an_abstracts_last_word_stays_with_the_one_before(tmp_path, typed, tied):
+    front = document(tmp_path, {"a.md": f"{typed}\n\n{typed}"}, {"abstract": "a.md"}).front
+    assert [plain(text) for text in front.abstract] == [tied, tied]
 
 
 @pytest.mark.parametrize(
@@ -187,4 +224,4 @@ def test_the_example_paper(tmp_path):
     # R: aov(len ~ supp * factor(dose), ToothGrowth), and the two means at 0.5 mg/day, 13.23 and 7.98.
     assert "depended on the dose, F(2, 54) = 4.11, p = .022" in text
     assert "mean length was 5.25 greater" in text
-    assert text.index("Bliss, C. I.") < text.index("Cook, R. D.") < text.index("Crampton, E. W.")
+    assert text.index("Bliss, C. I.") < text.index("The catreport authors. (") < text.index("Crampton, E. W.")

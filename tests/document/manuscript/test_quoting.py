@@ -2,11 +2,13 @@
 
 import pytest
 from building import simulate
-from document.manuscript.papers import MODELS, document, fitted, written
+from document.manuscript.papers import MODELS, body, document, fitted, written
 
 from catreport.document.manuscript.names import OF_MODEL
 from catreport.errors import InputError
 from catreport.wording.text import plain
+
+OVERTURNED = "adjusted p = .023; but with Welch’s standard errors, adjusted p = .055"
 
 
 def quoted(folder, name):
@@ -27,8 +29,8 @@ def quoted(folder, name):
         ("warp.term(tension × `Wool`).p", "p = .021"),
         ("cars.v2.slope(wt).estimate", "−2.99"),
         ("warp.pair(wool: B - A, tension = low).size", "16.33"),
-        ("warp.pair(tension: low - medium).p", "p = .023; but with Welch’s standard errors, p = .055"),
-        ("warp.pair(tension: medium - low).p", "p = .023; but with Welch’s standard errors, p = .055"),
+        ("warp.pair(tension: low - medium).p", OVERTURNED),
+        ("warp.pair(tension: medium - low).p", OVERTURNED),
         ("warp.fit.r2", "R2 = .38"),
         ("warp.fit.test", "F(5, 48) = 5.83, p < .001"),
         ("warp.mean(wool = A, tension = low)", "44.56, 95% CI [37.22, 51.89]"),
@@ -36,6 +38,13 @@ def quoted(folder, name):
         ("warp.observed(tension = low)", "M = 36.39, SD = 16.45"),
         ("warp.observed(wool = B, tension = high).n", "9"),
         ("warp.observed.mean", "28.15"),
+        ("warp.observed.sd", "13.20"),
+        ("warp.fit.aic", "AIC = 419.27"),
+        ("warp.mean(wool = A, tension = low).size", "44.56"),
+        ("warp.coefficient(Intercept)", "44.56, 95% CI [37.22, 51.89]"),
+        ("cars.v2.pair(cyl: 4 - 8, gear = 4).d", "not estimable"),
+        ("cars.v2.pair(cyl: 4 - 8, gear = 4).p", "not estimable"),
+        ("births.pair(race: black - white).estimate", "2.33"),
         ("warp.coefficient(Intercept).estimate", "44.56"),
         (
             "warp.coefficient(wool: B - A, at low tension)",
@@ -74,7 +83,7 @@ def test_a_result_in_apa_form(tmp_path, name, expected):
 @pytest.mark.parametrize("model", MODELS)
 def test_every_name_that_is_offered_can_be_quoted(tmp_path, model):
     names = [f"{model}.{kind}({which})" for kind, rows in OF_MODEL.items() for which, _ in rows(fitted(model)[0])]
-    said = written(tmp_path, "\n\n".join(f"{{{{ {name} }}}}" for name in names), models=[model])
+    said = body(written(tmp_path, "\n\n".join(f"{{{{ {name} }}}}" for name in names), models=[model]))
     assert len(said) == len(names) > 10
     for name, paragraph in zip(names, said, strict=True):
         text = plain(paragraph.text)
@@ -82,7 +91,7 @@ def test_every_name_that_is_offered_can_be_quoted(tmp_path, model):
 
 
 def test_symbols_keep_their_style_within_the_authors_own(tmp_path):
-    plain_p, emphasised = written(tmp_path, "{{warp.term(wool).p}}\n\n***{{ warp.term(wool).p }}***")
+    plain_p, emphasised = body(written(tmp_path, "{{warp.term(wool).p}}\n\n***{{ warp.term(wool).p }}***"))
     assert [(run.italic, run.bold) for run in plain_p.text] == [(True, False), (False, False)]
     assert [(run.italic, run.bold) for run in emphasised.text] == [(False, True), (True, True)]
 
@@ -120,7 +129,7 @@ def test_a_name_that_does_not_exist_is_an_error_with_its_line(tmp_path, name, wo
 
 def test_the_abstract_quotes_results_but_mentions_no_table(tmp_path):
     paper = document(tmp_path, {"a.md": "# Abstract\n\nOf {{ warp.n }} looms."}, {"abstract": "a.md"})
-    assert [plain(text) for text in paper.front.abstract] == ["Of 54 looms."]
+    assert [plain(text) for text in paper.front.abstract] == ["Of 54\xa0looms."]
     with pytest.raises(InputError, match=r"a\.md, line 1: .* stand alone"):
         document(tmp_path, {"a.md": "See {{ warp.table.means }}."}, {"abstract": "a.md"})
 

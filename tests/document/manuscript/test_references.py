@@ -2,7 +2,7 @@ import re
 
 import pytest
 from document.figures.gallery import WORDING
-from document.manuscript.papers import VERSIONS, document, paragraphs
+from document.manuscript.papers import FULL, VERSIONS, document, paragraphs
 
 from catreport.document.manuscript.references import Bibliography, parse_reference
 from catreport.document.manuscript.works import WORKS
@@ -14,8 +14,8 @@ KRAMER = "Kramer, C. Y. ({}). Extension of Multiple Range Tests to Group Means W
 
 
 def with_own(folder, references, text="Author (2020) and Writer (2019)."):
-    manuscript = {"sections": ["text.md", "analysis"], "references": "own.md"}
-    return document(folder, {"text.md": text, "own.md": references}, manuscript)
+    manuscript = {"sections": ["text.md", "analysis", "results"], "references": "own.md"}
+    return document(folder, {"text.md": text, "own.md": references}, manuscript, report=FULL)
 
 
 def cited(markup):
@@ -78,15 +78,17 @@ def test_entries_may_be_given_any_form(tmp_path):
 
 @pytest.mark.parametrize("manuscript", [None, {}, {"supplement": []}])
 @pytest.mark.parametrize("model", ["warp", "holm", "births"])
-def test_the_list_holds_exactly_what_the_text_cites(tmp_path, model, manuscript):
-    paper = document(tmp_path, manuscript=manuscript, models=[model])
+@pytest.mark.parametrize("detail", ["short", "full"])
+def test_the_list_holds_exactly_what_the_text_cites(tmp_path, model, manuscript, detail):
+    paper = document(tmp_path, manuscript=manuscript, models=[model], report={"detail": detail})
     text, entries = " ".join(paragraphs(paper)), paragraphs(paper, references=True)
     works = [parse_reference((Run(entry),)) for entry in entries]
     listed = {plain(WORDING.say("references.in_text", surnames=work.surnames, year=work.year)) for work in works}
     assert listed == set(re.findall(r"(?<=[(;]) ?([A-ZŠ][^();,]*, \d{4})", text))
     assert ({"Holm, 1979", "MacKinnon & White, 1985"} <= listed) == (model == "holm")
     assert ("McCullagh & Nelder, 1989" in listed) == (model == "births")
-    assert ("Kramer, 1956" in listed) == (model == "warp")
+    # The short report compares only the two wools, which needs no adjustment.
+    assert ("Kramer, 1956" in listed) == (model == "warp" and detail == "full")
     assert any("(Version 9.8.7) [Computer software]" in entry for entry in entries)
 
 

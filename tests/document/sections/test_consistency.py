@@ -29,15 +29,20 @@ DESIGNS = [
     ("y ~ b + c * x", {"family": "ordinal", "predict": [{"b": "b1"}]}),
 ]
 NUMBER = r"(−?[\d,]+\.\d+)"
-TEST = re.compile(rf"\b(F|t|χ²|z)(?:\(([\d, ]+)\))? = {NUMBER}, p ([=<>]) (\.\d+)(?!\d| after adjustment)")
+TEST = re.compile(rf"\b(F|t|χ²|z)(?:\(([\d, ]+)\))? = {NUMBER}, p ([=<>]) (\.\d+)(?!\d)")
+
+
+@pytest.fixture(scope="module", params=["short", "full"])
+def detail(request):
+    return request.param
 
 
 @pytest.fixture(scope="module", params=range(len(DESIGNS)), ids=[formula for formula, _ in DESIGNS])
-def report(request):
+def report(request, detail):
     formula, options = DESIGNS[request.param]
     frame = simulated(request.param, 240, options.get("family", "gaussian"))
     variables = {name: keys for name, keys in ORDERED.items() if re.search(rf"\b{name}\b", formula)}
-    return report_of(frame, {"formula": formula, "adjust": "none", **options}, variables)
+    return report_of(frame, {"formula": formula, "adjust": "none", **options}, variables, report={"detail": detail})
 
 
 def value(text):
@@ -73,7 +78,7 @@ def test_every_t_and_z_in_a_table_agrees_with_its_p(report):
 
 
 def test_verdicts_agree_with_the_printed_p(report):
-    for sentence in re.split(r"(?<=\.)\s(?=[A-Z])", report.text.partition("Diagnostics")[0]):
+    for sentence in re.split(r"(?<=\.)\s(?=[A-Z])", report.text):
         if "residual" in sentence or "Shapiro" in sentence or "Pearson" in sentence or "score χ²" in sentence:
             continue
         denied = bool(re.search(r"\bnot\b|\bNo\b", sentence.partition("; this R²")[0]))
@@ -83,7 +88,8 @@ def test_verdicts_agree_with_the_printed_p(report):
 
 
 def test_the_text_has_no_slips(report):
-    notes = [legible(note) for table in report.of(Table) for note in table.notes]
+    # A note may open a sentence with the symbol that it defines.
+    notes = [legible(note).replace(". d = ", "; d = ") for table in report.of(Table) for note in table.notes]
     assert [found.group() for text in report.paragraphs + notes if (found := re.search(SLIPS, text))] == []
 
 
@@ -96,9 +102,9 @@ def test_each_table_and_figure_is_mentioned_before_it_stands_and_in_its_order(re
     assert isinstance(report.document.blocks[first - 1], Paragraph)
 
 
-def test_every_table_with_p_values_says_whether_they_are_adjusted(report):
+def test_every_table_of_estimates_says_whether_its_p_values_are_adjusted(report):
     for table in report.of(Table):
-        if "p" in [legible(column.head) for column in table.columns]:
+        if "p" in [legible(column.head) for column in table.columns] and table.key != "main.table.tests":
             assert "adjusted" in report.notes(table.key)
 
 
@@ -112,12 +118,11 @@ def test_directions_agree_with_the_means_under_any_reference(scheme, reference):
     }
     model = {"formula": "y ~ dose", "coding": {"dose": scheme}, "references": {"dose": reference}, "adjust": "dunnett"}
     text = report_of(frame, model, {"dose": {"levels": list(means)}}, report={"figures": []}).text
-    stated = re.findall(r"([\d.]+) (higher|lower) for dose (\w) than for dose (\w)", text)
-    largest = re.findall(r"between doses (\w) and (\w): Mean y was ([\d.]+) (higher|lower) for dose \1,", text)
-    assert largest
-    for size, direction, level, versus in stated + [(size, way, level, versus) for level, versus, size, way in largest]:
-        assert means[level] - means[versus] == float(size) * (1 if direction == "higher" else -1)
-    for higher, lower in re.findall(
-        r"(?:was|and|;) higher for doses? (.+?) than for doses? ([A-D](?:(?:,|,? and) [A-D])*)", text
-    ):
-        assert min(map(means.get, re.findall("[A-D]", higher))) > max(map(means.get, re.findall("[A-D]", lower)))
+    stated = re.findall(
+        rf"(higher|lower) for dose (\w) \({NUMBER}\) than for dose (\w) \({NUMBER}\), difference = {NUMBER}", text
+    )
+    assert {(level, versus) for _, level, _, versus, *_ in stated} == {(x, reference) for x in means if x != reference}
+    for direction, level, mean, versus, other, difference in stated:
+        assert (value(mean), value(other)) == (means[level], means[versus])
+        assert value(difference) == means[level] - means[versus]
+        assert (direction == "higher") == (means[level] > means[versus])

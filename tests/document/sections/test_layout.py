@@ -1,26 +1,34 @@
 """What the report holds, and in which order."""
 
+import re
+
 import pytest
 from reporting import report_of
 
+from catreport.document.blocks import Heading
 from catreport.errors import InputError
 from catreport.wording.sentences import Wording
 from catreport.wording.text import legible
 
+FULL = {"detail": "full"}
 CODINGS = {"plain": {"formula": "count ~ spray"}, "sums": {"formula": "count ~ spray", "coding": {"spray": "sum"}}}
 
 
-def test_the_parts_stand_in_order():
-    headings = report_of("insect_sprays", "count ~ spray").headings
-    parts = ["Data", "Analysis", "Results", "Diagnostics", "Appendix"]
-    assert [heading for heading in headings if heading in parts] == parts
+@pytest.mark.parametrize(("detail", "last"), [("short", []), ("full", ["Appendix"])])
+def test_the_parts_stand_in_order(detail, last):
+    report = report_of("insect_sprays", "count ~ spray", report={"detail": detail})
+    parts = [legible(heading.text) for heading in report.of(Heading) if heading.level == 1]
+    assert parts == ["Method", "Results", "Checks", "References", *last]
 
 
-def test_what_models_share_is_given_once():
-    report = report_of("insect_sprays", CODINGS)
+@pytest.mark.parametrize(
+    ("detail", "more"), [("short", []), ("full", ["coefficients", "table.coding.spray", "table.meanings"])]
+)
+def test_what_models_share_is_given_once(detail, more):
+    report = report_of("insect_sprays", CODINGS, report={"detail": detail})
     own = {key.removeprefix("sums.") for key in report.keys if key.startswith("sums.")}
-    assert own == {"table.coefficients", "coefficients", "means.spray", "table.coding.spray", "table.meanings"}
-    assert "It has the same fit as Model 1, and so the same term tests, estimated means, and pairwise" in report.text
+    assert own == {"table.coefficients", *more}
+    assert "Model 2 has the same fit as Model 1" in report.text
     assert report.under().count("differed by spray") == 1
     assert report.text.count("ordinary least squares") == 1
 
@@ -34,7 +42,7 @@ def test_sections_tables_and_figures_are_chosen_and_ordered():
     choice = {"sections": ["pairs", "tests"], "figures": [], "models": {"sums": {"sections": ["coefficients"]}}}
     report = report_of("insect_sprays", CODINGS, report=choice)
     assert report.keys == ["plain.table.pairs", "plain.table.tests", "sums.table.coefficients"]
-    assert "Data" not in report.headings
+    assert "Method" not in report.headings
 
 
 def test_tables_of_one_section_follow_the_configs_order():
@@ -46,10 +54,11 @@ def test_tables_of_one_section_follow_the_configs_order():
 
 
 def test_without_tables_the_text_mentions_none_and_keeps_its_cautions():
-    text = report_of("warpbreaks", "breaks ~ wool * tension", report={"tables": [], "figures": []}).text
-    assert "Table" not in text
-    assert "Figure" not in text
-    assert text.count("(from p = .023 to p = .055)") == 3
+    report = report_of("warpbreaks", "breaks ~ wool * tension", report={"tables": [], "figures": [], **FULL})
+    assert "Table" not in report.text
+    assert "Figure" not in report.text
+    assert "with Welch’s standard errors" in report.under("Pairwise Comparisons")
+    assert re.search(r"p = \.023.*p = \.055", report.under("Checks"))
 
 
 def test_titles_are_the_users_text():
@@ -78,7 +87,7 @@ def test_decimals_and_stars():
 def test_a_failed_model_keeps_its_place_and_is_named_first():
     report = report_of("insect_sprays", CODINGS, failed={"plain": "No rows are left."}, group={"farm": "North"})
     assert report.paragraphs[:2] == [
-        "This report covers only the rows with farm = North.",
+        "This report covers only the data with farm = North.",
         "Model 1 (plain) could not be fitted, so this report lacks its results.",
     ]
     assert report.under("Model 1: Plain").endswith("No rows are left.")
@@ -86,7 +95,7 @@ def test_a_failed_model_keeps_its_place_and_is_named_first():
 
 
 def test_versions_and_hashes_are_shown():
-    report = report_of("insect_sprays", "count ~ spray")
-    assert "Python 3.11.2 with catreport 1.2.3" in report.under("Analysis")
+    assert "Python 3.11.2 with catreport 1.2.3" in report_of("insect_sprays", "count ~ spray").under("Method")
+    report = report_of("insect_sprays", "count ~ spray", report=FULL)
     assert "c0" * 32 in report.under("Provenance")
     assert "da" * 32 in report.under("Provenance")
