@@ -78,9 +78,8 @@ def test_an_install_writes_both_reports_with_a_plugin_installed_apart(package, s
         assert (site / (path if path.parts[0] == "catreport" else f"catreport_{path}")).is_file()
     assert not (site / "plugins").exists() and not (site / "templates").exists()
     assert call(python, "-c", "import catreport; print(catreport.__file__)", cwd=study.folder).startswith(str(site))
-    study.configure(
-        models=ONE_MODEL, coding={"arm": "against_last"}, output={} if has("pdf") else {"formats": ["html"]}
-    )
+    output = {} if has("pdf") else {"formats": ["html"]}
+    study.configure(models=ONE_MODEL, coding={"arm": "against_last"}, report={"detail": "full"}, output=output)
     call(python.with_name("catreport"), "run", "study.yaml", cwd=study.folder)
     assert "<table" in study.text()
     assert not has("pdf") or study.files()["report.pdf"].startswith(b"%PDF")

@@ -140,4 +140,4 @@ def test_the_report_and_check_name_each_mark(table, tmp_path):
     assert "Taken as missing in y: -99 (2), . (1)" in command("check", config).out
     assert command("run", config, "--format", "html", "--jobs", "1", "--out", tmp_path / "out").code == 0
     page = " ".join((tmp_path / "out" / "report.html").read_text(encoding="utf-8").split())
-    assert "were “-99” (2 rows) and “.” (1 row) in y; and “NA” (1 row) in g." in page
+    assert "were “-99” (<i>n</i> = 2) and “.” (<i>n</i> = 1) in y; and “NA” (<i>n</i> = 1) in g." in page

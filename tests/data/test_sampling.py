@@ -27,6 +27,8 @@ def test_subset_then_missing_values_then_levels_then_scale(table):
         "dropped_levels": {"g": ["c"]},
         "marks": {},
         "hidden": 0,
+        "ids": None,
+        "noun": None,
     }
 
 

@@ -57,6 +57,17 @@ def test_curvature_beside_a_lone_line_is_what_the_square_would_explain():
     assert check_of(results_of(frame, "y ~ x"), "curvature")["size"] == pytest.approx(1 - curve / line)
 
 
+@pytest.mark.parametrize("formula", ["y ~ a + x + z", "y ~ a * z + x", "y ~ 0 + x + z"])
+def test_curvature_beside_correlated_terms_is_what_a_refit_with_the_square_gains(formula):
+    frame = simulated(0, 120)
+    bend = ((frame.x - 50) / 10) ** 2
+    # Two values of z leave it no square of its own. Both it and a take up part of the bend.
+    frame = frame.assign(y=frame.y + bend, z=1.5 * (bend + noise(frame) > 1), a=frame.a.where(bend < 2, "a0"))
+    line, curve = (ols(formula + more, frame).fit().ssr for more in ("", " + I(x**2)"))
+    check = check_of(results_of(frame, formula, {"z": {"type": "numeric"}}), "curvature")
+    assert (check["subjects"], check["df"], check["size"]) == (["x"], 1, pytest.approx(1 - curve / line))
+
+
 def test_collinear_terms_are_named():
     frame = simulated(0)
     check = check_of(results_of(frame.assign(z=frame.x + noise(frame)), "y ~ a + x + z"), "collinearity")
@@ -93,5 +104,5 @@ def test_a_conclusion_that_hangs_on_one_row_is_reported_with_the_refit():
     assert (again["method"], check_of(results, "influence")["rows"]) == ("without_rows", [32])
     assert [(change["table"], change["p"]) for change in again["changes"]] == [
         ("terms", pytest.approx(refit.pvalue)),
-        ("coefficients", pytest.approx(refit.pvalue)),
+        ("marginal_slopes", pytest.approx(refit.pvalue)),
     ]

@@ -84,14 +84,12 @@ def test_what_rests_on_one_cluster_has_no_test(errors):
 
 def test_a_term_is_tested_on_what_remains_and_says_so():
     frame = with_one_nonbinary()
-    report = report_of(frame, {"formula": "y ~ gender", **BY_PERSON})
+    report = report_of(frame, {"formula": "y ~ gender", **BY_PERSON}, report={"detail": "full"})
     [test] = report.results["models"]["main"]["terms"]
     people = frame.groupby(["gender", "person"]).y.mean()
     assert test["statistic"] == pytest.approx(stats.ttest_ind(people["man"], people["woman"]).statistic ** 2)
-    assert (
-        "Leaving aside the nonbinary group, mean y did not differ significantly by gender, robust F(1, 18)"
-        in report.text
-    )
+    assert re.search(r"Leaving aside the nonbinary group, mean y did not differ [^.]* F\(1, 18\)", report.text)
+    assert "approximate Hotelling F tests" in report.text
     assert "There was only one cluster (person) for the nonbinary group" in report.text
     assert "rests on a single cluster" in report.notes("main.table.tests")
     assert not re.search(SLIPS, report.text)
@@ -127,7 +125,8 @@ def test_welch_is_for_a_continuous_outcome():
 
 def test_the_report_names_welch_s_methods():
     report = report_of("insect_sprays", {"formula": "count ~ spray", "se": "welch"})
-    assert "Welch’s F(5, 30.04) = 36.07" in report.text  # R's oneway.test
+    assert "F(5, 30.04) = 36.07" in report.text  # R's oneway.test
+    assert "tested by Welch’s F tests" in report.text
     assert "Games and Howell’s" in report.text
     assert "Tukey" not in report.text
 
@@ -174,5 +173,6 @@ def test_influence_is_judged_by_the_dispersion_that_was_found():
 )
 def test_a_count_model_is_advised_for_counts_alone(outcome, advised):
     counts = np.random.default_rng(0).poisson(np.tile([0.3, 0.6, 2, 9], 60))
-    report = report_of({"a": list("ABCD") * 60, "y": outcome(counts)}, {"formula": "y ~ a", "family": "gaussian"})
+    frame = {"a": list("ABCD") * 60, "y": outcome(counts)}
+    report = report_of(frame, {"formula": "y ~ a", "family": "gaussian"}, report={"detail": "full"})
     assert ("count model" in report.text) == advised

@@ -192,7 +192,7 @@ VARIABLES = {
             "y ~ x * z + I(x^2)",
             {},
             "age × z",
-            "The change, per unit increase in z, in the slope of mean y per year of age.",
+            "The change, per unit of z, in the slope of mean y per year of age.",
         ),
         (
             "log(z) ~ c",
@@ -244,7 +244,7 @@ def test_conditions_scales_and_families(formula, options, label, meaning):
 def test_a_scaled_slope_says_its_step():
     frame = simulated(1)
     found = explained(frame, "y ~ x", {"x": VARIABLES["x"]}, scale={"x": "2sd"})
-    assert found["age (per 2 SD)"] == f"The change in mean y per 2 SD of age ({2 * frame.x.std():.2f} years)."
+    assert found["age (per 2 SD)"] == f"The change in mean y per 2-SD increase in age ({2 * frame.x.std():.2f} years)."
     assert f"Mean y with age at its mean of {frame.x.mean():.2f} years." in found.values()
 
 

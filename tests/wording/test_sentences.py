@@ -1,9 +1,11 @@
 import os
+import re
 import shutil
 
 import pytest
 from reporting import report_of
 
+from catreport.document.blocks import Paragraph
 from catreport.errors import InputError
 from catreport.wording import grammar, macros
 from catreport.wording.sentences import BUILT_IN, Wording, styled
@@ -92,12 +94,12 @@ def test_a_cache_that_cannot_be_made_costs_only_time(word, tmp_path):
 
 
 def test_a_table_that_an_own_sentence_does_not_mention_is_still_mentioned(tmp_path):
-    own = (
-        "{% macro coefficients(v, exhibits, unknown) %}{{ mine() }}{% endmacro %}{% macro mine() %}Mine.{% endmacro %}"
-    )
+    own = "{% macro exhibits(v, tables, figures) %}{{ mine() }}{% endmacro %}{% macro mine() %}Mine.{% endmacro %}"
     report = report_of("insect_sprays", "count ~ spray", wording=overriding(tmp_path, "results", own))
-    assert report.under("Coefficients").startswith("Mine. The intercept")
-    assert f"See {report.table('main.table.coefficients').label}." in report.paragraphs
+    assert "Mine." in report.paragraphs
+    assert re.search(r"See Tables? 1", report.under("Results"))
+    mentioned = {run.target for block in report.of(Paragraph) for run in block.text}
+    assert {"main.table.means", "main.table.coefficients"} <= mentioned
 
 
 def test_a_copy_of_our_templates_changes_nothing(tmp_path):
@@ -114,14 +116,14 @@ def test_a_copy_of_our_templates_changes_nothing(tmp_path):
         ("{{ v.model.n|nofilter }}", "nofilter"),
         ("{{ 1 / 0 }}", "division by zero"),
         ("{{ v.level() }}", "is broken"),
-        ("{{ opening(v, formula) }}", "recursion"),
+        ("{{ opening(v, called, formula, sized) }}", "recursion"),
         ("{{ v.__class__ }}", "sandbox"),
         ("{{ v.wording.overrides }}", "sandbox"),
         ("{{ v.model.clear() }}", "sandbox"),
     ],
 )
 def test_a_broken_sentence_is_refused_with_its_file_and_line(tmp_path, body, complaint):
-    text = "{# Mine. #}\n{% macro opening(v, formula) %}\n" + body + "\n{% endmacro %}\n"
+    text = "{# Mine. #}\n{% macro opening(v, called, formula, sized) %}\n" + body + "\n{% endmacro %}\n"
     with pytest.raises(InputError, match=rf"results\.j2, line 3: .*{complaint}"):
         report_of("insect_sprays", "count ~ spray", wording=overriding(tmp_path, "results", text))
 
@@ -133,7 +135,7 @@ def test_a_broken_sentence_is_refused_with_its_file_and_line(tmp_path, body, com
         (
             "results",
             "{% macro opening() %}{% endmacro %}",
-            r"line 1: 'opening' must take the parameters \(v, formula\)",
+            r"line 1: 'opening' must take the parameters \(v, called, formula, sized\)",
         ),
         ("results", "The model was fitted.", "line 1: this text is in no macro"),
         ("result", "", "Did you mean 'results'"),

@@ -84,7 +84,10 @@ def test_bytes_are_the_same_in_another_process():
     ("name", "kinds"),
     [
         ("treatment", "counts means.spray coefficients pairs.spray diagnostics"),
-        ("slopes", "counts correlations means.cyl slopes.cyl:wt coefficients pairs.cyl diagnostics"),
+        (
+            "slopes",
+            "counts correlations means.cyl slopes.cyl:wt slopes.wt slopes.hp coefficients pairs.cyl diagnostics",
+        ),
         ("no_intercept", "counts means.spray pairs.spray diagnostics"),
         ("intercept_only", "diagnostics"),
         ("grades", "counts means.g slopes.x0 coefficients pairs.g diagnostics"),

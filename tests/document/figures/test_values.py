@@ -247,15 +247,15 @@ def test_a_large_sample_is_thinned_but_keeps_its_extremes():
     drawn = reader(drawing, "y")(corners(marks(drawing, Areas)[0])[:, 1])
     assert [drawn.min(), drawn.max()] == pytest.approx([y.min(), y.max()])
     for kind in ("means.a", "slopes.x0", "correlations", "diagnostics"):
-        assert "Of the 5,000 observations" in note("large", kind)
-    assert "Of the" not in note("large", "means.a:s") + note("treatment", "diagnostics")
+        assert "is drawn, extremes included" in note("large", kind)
+    assert "A sample of" not in note("large", "means.a:s") + note("treatment", "diagnostics")
 
 
 def test_a_hundred_levels_all_have_their_label_and_the_note_tells_what_more_would_lose():
     for kind in ("counts", "means.site"):
         assert set(names("Site", 100)) <= set(drawing_of("hundred", kind).texts)
     assert "Of 4,950 pairs, the 40 with the largest test statistics are shown." in note("hundred", "pairs.site")
-    assert "Only some rows are labeled." in note("crowd", "means.site")
+    assert "Only some groups are labeled." in note("crowd", "means.site")
 
 
 def test_pairs_of_long_levels_keep_what_tells_them_apart():
