@@ -37,8 +37,8 @@ class Checked:
 
     @property
     def is_notable(self) -> bool:
-        """In a large sample, residuals are nearly always detectably short of normal, and one stands out."""
-        is_slight = self.grade == "slight" and self.macro not in ("normality", "outlier")
+        """In a large sample, residuals are nearly always detectably short of normal."""
+        is_slight = self.grade == "slight" and self.macro != "normality"
         return self.grade == "failed" or is_slight or bool(self.check.get("rows"))
 
 

@@ -195,7 +195,9 @@ def _ranked[Kind: Claim](claim: Kind, leads: bool) -> Kind:
 
 def _two_levels(judge: Judge, pairs: list[Pair], known: list[Pair]) -> list[Claim]:
     if len(known) > MOST_SPELT:
-        return [_ranked(_count(judge, pairs), True), *_many_places(judge, list(filter(judge.significant, known)))]
+        places = list(_many_places(judge, pairs))
+        is_all = any(isinstance(claim, Places) and claim.everywhere for claim in places)
+        return places if is_all else [_ranked(_count(judge, pairs), True), *places]
     claims = [_ranked(pair_claim(judge, pair), True) for pair in known]
     quiet = [each for each in claims if each.verdict == Verdict(tested=True) and not each.outside]
     if len(quiet) < 2 or len(quiet) == len(claims):
@@ -211,9 +213,12 @@ def _two_levels(judge: Judge, pairs: list[Pair], known: list[Pair]) -> list[Clai
     return [*(each for each in claims if each not in quiet), merged]
 
 
-def _many_places(judge: Judge, found: list[Pair]) -> Iterator[Claim]:
+def _many_places(judge: Judge, pairs: list[Pair]) -> Iterator[Claim]:
     """Each direction with its places or, where those are too many or need caveats, the two ends."""
-    if len(found) > MOST_PLACES or any(judge.overturns(pair) or pair_claim(judge, pair).outside for pair in found):
+    found = list(filter(judge.significant, pairs))
+    is_uniform = len(found) == len(pairs) and len({(pair["estimate"] or 0) > 0 for pair in found}) == 1
+    is_long = not is_uniform and len(found) > (MOST_PLACES // 2 if "sds" in pairs[0] else MOST_PLACES)
+    if is_long or any(judge.overturns(pair) or pair_claim(judge, pair).outside for pair in found):
         ends = [pick(found, key=lambda pair: pair["estimate"] or 0) for pick in (min, max)]
         yield from (_ranked(pair_claim(judge, pair), True) for pair in found if pair in ends)
         return
@@ -225,6 +230,7 @@ def _many_places(judge: Judge, found: list[Pair]) -> Iterator[Claim]:
                 importance=Importance.HEADLINE,
                 conditions=replace(first.conditions, at={}, probe=None, means_at=()),
                 verdict=first.verdict,
+                everywhere=is_uniform,
                 higher=higher,
                 rows=tuple(sorted(alike, key=lambda pair: abs(pair["estimate"] or 0))),
                 places=tuple(judge.conditions([pair["factor"]], pair) for pair in alike),

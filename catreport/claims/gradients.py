@@ -105,6 +105,8 @@ def trends(judge: Judge, factor: str) -> Iterator[Trend]:
         if (reading.degree <= 2 or judge.significant(row)) and (held := coefficient_conditions(judge, row, [factor])):
             yield Trend(
                 section="coefficients",
+                # At one level of a moderator that the coding happened to pick, it would pass for the whole finding.
+                importance=Importance.DETAIL if held.at or held.zeros else Importance.SUPPORT,
                 conditions=held,
                 verdict=judge.verdict(row),
                 row=row,

@@ -44,6 +44,14 @@ class Conditions:
 
 
 @dataclass(frozen=True)
+class Beyond:
+    """A number that is held outside its range in some groups. Without `cells`, it is not known in which."""
+
+    column: str
+    cells: tuple[Levels, ...] = ()
+
+
+@dataclass(frozen=True)
 class Overturn:
     """A second analysis that gives another verdict."""
 
@@ -83,6 +91,7 @@ class TermClaim(Claim):
     among: tuple[str, ...] = ()  # the only levels that the test compares, where empty cells leave others out
     lone: tuple[Levels, ...] = ()  # the groups of one cluster or row that it leaves out
     partial: bool = False  # it leaves out something that neither of those names
+    outside: tuple[Beyond, ...] = ()
     with_r2: bool = False
     disputed: bool = False  # its one estimate, tested in another way, has the other verdict
 
@@ -103,14 +112,6 @@ class Side:
     levels: Levels
     blend: Blend | None = None
     mean: float | None = None  # on the scale that people read
-
-
-@dataclass(frozen=True)
-class Beyond:
-    """A number that is held outside its range in some groups. Without `cells`, it is not known in which."""
-
-    column: str
-    cells: tuple[Levels, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -161,6 +162,7 @@ class Places(Claim):
     higher: bool
     rows: tuple[Row, ...]  # from the smallest difference to the largest
     places: tuple[Conditions, ...]
+    everywhere: bool  # they are all the places that there are
 
 
 @dataclass(frozen=True, kw_only=True)

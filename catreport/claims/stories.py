@@ -111,6 +111,8 @@ def _beside(test: TermClaim, estimate: Claim) -> TermClaim:
 def _factor(judge: Judge, factor: str, test: TermClaim) -> Story:
     term = test.row["term"]
     pairs, means = judge.rows_by_term("pairwise", term), [row for row in judge.level_rows if row["term"] == term]
+    beyond = differences.outside_of(judge, [row["levels"] for row in means])
+    test = replace(test, outside=tuple(each for each in beyond if each.column in test.conditions.at_means))
     among, ranges = differences.among_pairs(judge, pairs), list(differences.mean_range(judge, term))
     if not pairs:
         return Story([replace(test, importance=Importance.HEADLINE)], frozenset([factor]))
@@ -130,7 +132,7 @@ def _factor(judge: Judge, factor: str, test: TermClaim) -> Story:
         among = _at_most(Importance.DETAIL, among)
     named = {side.levels[factor] for claim in stated for side in (claim.first, claim.second) if side.mean is not None}
     ends = {row["levels"][factor] for each in ranges for row in (each.lowest, each.highest, each.reference) if row}
-    rank = Importance.DETAIL if ends <= named else Importance.SUPPORT if sized else Importance.HEADLINE
+    rank = Importance.HEADLINE if not sized else Importance.DETAIL if ends <= named else Importance.SUPPORT
     spans = [replace(each, importance=rank) for each in ranges]
     if not (spans or sized or is_planned) and (known := [pair for pair in pairs if pair["estimate"] is not None]):
         widest = differences.pair_claim(judge, max(known, key=lambda pair: abs(pair["estimate"])))
@@ -166,6 +168,12 @@ def _number(judge: Judge, column: str, tests: list[TermClaim]) -> Story:
 Findings = tuple[list[Claim], dict[str, Sequence[Row]]]  # and the rows that a table should hold
 
 
+def _in_brief(claims: list[Claim]) -> list[Claim]:
+    """Of a second focal predictor."""
+    is_long = claims[MOST_FURTHER:] and isinstance(claims[0], PairCount)
+    return _at_most(Importance.SUPPORT, claims[:1] if is_long else claims)
+
+
 def _cells(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
     """Of factors alone."""
     term = test.row["term"]
@@ -175,8 +183,7 @@ def _cells(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
     if not any(isinstance(claim, Difference | Places) and claim.importance == Importance.HEADLINE for claim in claims):
         claims += [replace(each, importance=Importance.HEADLINE) for each in differences.mean_range(judge, term)]
     for further in (by_factor.get(factor, []) for factor in also_focal):
-        among = _at_most(Importance.SUPPORT, differences.among_pairs(judge, further))
-        claims += among[:1] if among[MOST_FURTHER:] and isinstance(among[0], PairCount) else among
+        claims += _in_brief(differences.among_pairs(judge, further))
         pairs += further
     means = [row for row in judge.level_rows if row["term"] == term and row["observed"]["n"]]
     return claims, {"means": means, "pairs": pairs}
@@ -199,6 +206,10 @@ def _sloped(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
     term = test.row["term"]
     slopes = judge.rows_by_term("slopes", term)
     claims = gradients.among_slopes(judge, slopes or judge.rows_by_term("marginal_slopes", term))
+    for part in also_focal:
+        probes = [row for row in judge.rows_by_term("probes", term) if row["factor"] == part]
+        claims += _in_brief(differences.among_pairs(judge, probes))
+        claims += _in_brief(gradients.among_slopes(judge, judge.rows_by_term("marginal_slopes", part)))
     several = {"slopes": slopes, "slope_differences": judge.rows_by_term("slope_differences", term)}
     return claims, {**several} if len(slopes) > 2 else {}
 

@@ -68,7 +68,8 @@ def _is_far(codes: Floats, times: float, rest: Floats, rows: float) -> bool:
     if not nines:
         return False
     if codes[-1] < 0 <= rest[0]:  # nothing else is negative, however wide the range is
-        return bool(nines[0] < -9 or times > 1 or rows >= 20)
+        is_scale = codes.tolist() == [*range(-9, 0)]  # no codebook uses all nine
+        return not is_scale and bool(nines[0] < -9 or times > 1 or rows >= 20)
     if nines == [9] and max(4 * times, 10) > rows:  # one arm of a design, as of doses 0, 1, 2 and 9, or too few rows
         return False
     if all(f"{value:.15g}".endswith("9") for value in rest[-3:]) and len(rest) <= rows / 2:  # prices

@@ -65,7 +65,7 @@ class Report:
 
     def _appendix(self) -> list[Block]:
         provenance = self.wording.phrase("appendix.provenance", provenance=self.results["provenance"])
-        stamped = any(view.thorough for view in self.views) or self.results["provenance"]["date"]
+        stamped = any(view.in_appendix for view in self.views) or self.results["provenance"]["date"]
         stamp = headed(self.wording.phrase("appendix.provenance_heading"), 2, paragraph(provenance, style="flush"))
         return [*(appendix.section(self.views) if self.views else []), *(stamp if stamped else [])]
 

@@ -95,6 +95,7 @@ def filters(decimals: int) -> dict[str, Callable[..., Any]]:
         grammar.plural,
         grammar.singular,
         grammar.is_answer,
+        grammar.is_phrase,
         grammar.is_plural,
         grammar.is_event,
         grammar.is_adjective,

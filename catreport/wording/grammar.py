@@ -68,6 +68,11 @@ def is_answer(level: str) -> bool:
     return bool(ANSWER.fullmatch(level))
 
 
+def is_phrase(level: str) -> bool:
+    """Such a level would run into the words around it, as in "the no limit group"."""
+    return bool(re.match(r"(no|not|non) ", level, re.I) or re.search(r" (in|of|on|and|or|to|with|for) ", level))
+
+
 def is_adjective(level: str) -> bool:
     """Among codes, such a level goes before its factor, as in "the control treatment"."""
     return bool(re.fullmatch(r"[a-z]{4,}", level)) and not is_answer(level)

@@ -100,14 +100,14 @@ def _code(view: ModelView, row: Coefficient, factor: str) -> tuple[str, int | st
 
 def _equations(views: Sequence[ModelView]) -> list[Block]:
     """Models that differ only in their coding have the same lines, which are given once."""
-    written = [view for view in views if view.thorough and _is_written(view)]
+    written = [view for view in views if view.in_appendix and _is_written(view)]
     owns = [row["weights"][name] for view in written for row in view.model["coefficients"] for name in row["own"]]
     coded, indicated = any(map(is_contrast, owns)), not all(map(is_contrast, owns))
     notation = views[0].wording.phrase("appendix.notation", coded=coded, indicated=indicated) if written else Markup()
     blocks = []
     lined = grouped((view for view in views if view.model["lines"] and view.asks_for("lines")), _lines_key)
     for view in views:
-        blocks += _equation(view, notation if view in written[:1] else Markup()) if view.thorough else []
+        blocks += _equation(view, notation if view in written[:1] else Markup()) if view.in_appendix else []
         for same in (same for same in lined.values() if same[0] is view):
             table, first = _lines(view, owners_of(same)), same is next(iter(lined.values()))
             blocks += [*paragraph(view.say("appendix.lines", table=table.key, first=first)), table]

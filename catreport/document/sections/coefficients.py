@@ -75,7 +75,11 @@ def table(view: ModelView) -> Table:
 def _conditions(view: ModelView, intercept: Coefficient) -> Markup:
     """Nothing where its label says it all."""
     _, held = meanings.parts_of(view.vocabulary, intercept["weights"], {})
-    conditions = meanings.conditions(view.vocabulary, held, intercept["at_zero"])
+    # Groups that differ only in their slopes share it.
+    placed = {*test["factors"] for test in view.model["terms"] if not test["atoms"]}
+    conditions = meanings.conditions(
+        view.vocabulary, [each for each in held if each.factor in placed], intercept["at_zero"]
+    )
     return Markup() if conditions.striptags() in intercept["label"] else conditions
 
 

@@ -45,8 +45,14 @@ def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
     ]
     if view.thorough and assumptions.suggests_counts(view.judge):
         said.append(view.say("checks.counts"))
-    passed = [each.macro for each in every if each not in told and each.macro != "convergence"]
-    said.append(view.say("checks.passed", names=passed, figures=keys(figures), tables=keys(tables)))
+    overdispersed = view.judge.checks.get("dispersion", {}).get("failed")  # so the distribution is wrong in any case
+    rest = [
+        each for each in every if each not in told and each.macro not in ("convergence", overdispersed and "normality")
+    ]
+    passed, borderline = ([each.macro for each in rest if (each.grade == "clear") == clear] for clear in (True, False))
+    said.append(
+        view.say("checks.passed", names=passed, borderline=borderline, figures=keys(figures), tables=keys(tables))
+    )
     return [*paragraph(*said, uses=(each.use("checks") for each in alike)), *figures, *tables]
 
 

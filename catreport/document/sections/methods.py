@@ -62,8 +62,12 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
             "tests",
             [view for view in tested if several or view.model["method"]["test"] != "F"],
             several=several,
-            interactions=any(view.judge.interactions for view in tested),
-            curves=any(view.judge.curved for view in tested),
+            interactions=any(
+                test["factors"] and test["term"] in view.judge.interactions
+                for view in tested
+                for test in view.model["terms"]
+            ),
+            curves=any(view.judge.curved or view.judge.interactions for view in tested),
             numeric=any(view.judge.numeric_predictors for view in tested),
         ),
         *aspect(

@@ -61,12 +61,14 @@ class ResultsWriter:
 
 
 def _recoded(view: ModelView) -> list[Claim]:
-    """What the coefficients now mean, shown on the intercept and on the first that compares levels."""
+    """What the coefficients now mean, shown on the intercept and on one that compares levels."""
     levels = [claim for story in view.stories for claim in story.claims if isinstance(claim, Level)]
     rows = [
         row for row in view.model["coefficients"] if row["own"] and row["estimate"] is not None and not row["planned"]
     ]
     focal = [row for row in rows if view.judge.is_focal(row["own"]) and not view.judge.outside(row["at_zero"])]
+    # That which weighs the most levels is the least plain from its label.
+    focal.sort(key=lambda row: -sum(len(row["weights"][name]) for name in row["own"]))
     return [*levels, *(Meaning(section="coefficients", row=row) for row in focal[:1])]
 
 

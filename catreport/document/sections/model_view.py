@@ -75,6 +75,10 @@ class ModelView:
         self.thorough = sections is not None
         self.sections: tuple[str, ...] = get_args(SectionName) if sections is None else sections
         self.table_kinds = self._asked(self._tables, get_args(TableKind))
+        # So is an appendix that a manuscript places.
+        self.in_appendix = self.thorough or bool(config.manuscript and not config.manuscript.unplaced("appendix"))
+        if self.in_appendix and self._tables is None:
+            self.table_kinds = tuple(dict.fromkeys([*self.table_kinds, "coding", "meanings", "lines"]))
         self.figure_kinds = self._asked(self._figure_kinds, get_args(FigureKind))
         self._figures = figures
 
@@ -87,7 +91,7 @@ class ModelView:
 
     def reports(self, table: str, row: Row) -> bool:
         """Whether a row's verdict can be read in the text or in a table."""
-        everything = self.thorough or self.table_kinds or self.mentioned
+        everything = self.thorough or self._tables or self.mentioned
         return bool(everything) or table in ("terms", "coefficients") or key_of(row) in self._told
 
     def changed(self, analysis: Sensitivity, changes: list[Change]) -> list[Changed]:

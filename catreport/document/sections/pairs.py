@@ -49,6 +49,10 @@ def table(view: ModelView, kind: str, term: str, rows: list[Pair]) -> Table:
             names += [f"{row['level']} − {row['versus']}" for row in family]
             groups += [view.say("tables.family", row=family[0])] * len(family)
     groups = groups if len(set(groups)) > 1 else []
+    if any(row.get("extrapolated") for row in rows):
+        marked = zip(names, rows, strict=True)
+        names = [Markup("{}<sup>‡</sup>").format(name) if row.get("extrapolated") else name for name, row in marked]
+        specific.append(view.wording.phrase("tables.beyond_note"))
     head = "comparison" if groups else Markup.escape(view.vocabulary.label(first["factor"]))
     slopes = kind == "slope_differences"
     columns = [tabulate.stub(view, head, names, levels=True), *tabulate.estimates(view, rows, "difference")]

@@ -1,13 +1,13 @@
 """Whether the residuals ask for terms that the model lacks."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import combinations, permutations
 
 import numpy as np
 from scipy.special import chdtrc
 
-from catreport.data.sample import Floats, Integers
+from catreport.data.sample import Factor, Floats, Integers, Sample
 from catreport.fit.checks.thresholds import RESIDUAL_SHARE, UNLIKELY
 from catreport.fit.crossing import Crossing, factor_of, values_of
 from catreport.fit.regression import Regression
@@ -37,6 +37,17 @@ def first_column(fit: Regression, number: str) -> Floats:
     return fit.design.numerics[number].columns[0].of(values_of(fit.plan.sample, number))
 
 
+def varies_within_clusters(sample: Sample, name: str) -> bool:
+    """A term of what does not would be tested as if each cluster's rows were so many clusters."""
+    if sample.cluster is None:
+        return True
+    variable, clusters = sample.variables[name], sample.cluster.codes
+    values = variable.codes if isinstance(variable, Factor) else variable.values
+    some = np.empty(clusters.max() + 1)
+    some[clusters] = values
+    return bool((some[clusters] != values).any())
+
+
 def strongest(fit: Regression, name: CheckName, terms: Iterable[tuple[tuple[str, ...], float, int]]) -> Iterator[Check]:
     """Of some absent terms, each with its sum of squares and df, the one along which the residuals differ most.
 
@@ -46,10 +57,12 @@ def strongest(fit: Regression, name: CheckName, terms: Iterable[tuple[tuple[str,
     total = float(fit.pearson @ fit.pearson)
     if total <= 1e-6 * fit.n * fit.dispersion:
         return
+    varies = cache(partial(varies_within_clusters, fit.plan.sample))
     tried = [
         (float(chdtrc(df, explained / total * fit.df_resid)), -explained, df, subjects)
         for subjects, explained, df in terms
         if df > 0 and chdtrc(df, fit.df_resid) < UNLIKELY  # or else it could not fail, whatever it explained
+        if any(map(varies, subjects))
     ]
     if tried:
         p, lost, df, subjects = min(tried)
