@@ -92,6 +92,7 @@ def test_an_all_nines_code_far_from_the_rest_must_be_settled(table, others, code
         [0, 1, 2, 9] * 5,
         [1, 2, 3, 4, 5, 6, 7] * 3 + [9],
         [4.99, 9.99, 14.99, 19.99, 99.99] * 4,
+        [*range(-9, 4)] * 3,
         [-9, 2, 5, 11, 14, 20, 31],
         [*AGES, 998],
     ],

@@ -235,12 +235,12 @@ def test_a_quadratic_trend(sign, word):
         (-1, -2, "decreased with x, more and more steeply"),
         (1, 8, "decreased with x, less and less steeply"),
         (-1, 8, "increased with x, less and less steeply"),
-        (1, 1, "increased with x beyond about 1.00, where the fitted curve was lowest;"),
-        (-1, 1, "decreased with x beyond about 1.00, where the fitted curve was highest;"),
-        (1, 5, "decreased with x up to about 5.00, where the fitted curve was lowest;"),
-        (-1, 5, "increased with x up to about 5.00, where the fitted curve was highest;"),
-        (1, 3, "decreased with x up to about 3.00, where the fitted curve was lowest, and then increased"),
-        (-1, 3, "increased with x up to about 3.00, where the fitted curve was highest, and then decreased"),
+        (1, 1, "increased with x beyond about 1.00, where the fitted quadratic was lowest;"),
+        (-1, 1, "decreased with x beyond about 1.00, where the fitted quadratic was highest;"),
+        (1, 5, "decreased with x up to about 5.00, where the fitted quadratic was lowest;"),
+        (-1, 5, "increased with x up to about 5.00, where the fitted quadratic was highest;"),
+        (1, 3, "decreased with x up to about 3.00, where the fitted quadratic was lowest, and then increased"),
+        (-1, 3, "increased with x up to about 3.00, where the fitted quadratic was highest, and then decreased"),
     ],
 )
 def test_a_curve(sign, turn, words):

@@ -125,7 +125,7 @@ def test_welch_is_for_a_continuous_outcome():
 
 def test_the_report_names_welch_s_methods():
     report = report_of("insect_sprays", {"formula": "count ~ spray", "se": "welch"})
-    assert "F(5, 30.04) = 36.07" in report.text  # R's oneway.test
+    assert "Welch’s F(5, 30.04) = 36.07" in report.text  # R's oneway.test
     assert "tested by Welch’s F tests" in report.text
     assert "Games and Howell’s" in report.text
     assert "Tukey" not in report.text

@@ -225,3 +225,9 @@ def test_the_example_paper(tmp_path):
     assert "depended on the dose, F(2, 54) = 4.11, p = .022" in text
     assert "mean length was 5.25 greater" in text
     assert text.index("Bliss, C. I.") < text.index("The catreport authors. (") < text.index("Crampton, E. W.")
+
+
+@pytest.mark.parametrize("manuscript", [{}, {"appendices": ["appendix"]}])
+def test_a_short_paper_has_the_appendix_only_if_it_places_it(tmp_path, manuscript):
+    keys = [block.key for block in floats(document(tmp_path, FILES, manuscript, models=["warp"]))]
+    assert ("warp.table.coding.wool" in keys) == bool(manuscript)

@@ -162,7 +162,7 @@ def test_a_planned_difference_of_differences(sign, word, ratio):
 
 def test_a_planned_difference_of_differences_that_is_not_significant_has_no_direction():
     text = report_of(crossing(0.5), {"formula": "y ~ arm * site", "contrasts": CROSSING}).under()
-    says(text, "“gain,”", "did not differ significantly for site S compared with site N, difference = 0.50")
+    says(text, "“gain,”", "did not differ significantly between site S and site N, difference = 0.50")
 
 
 @pytest.mark.parametrize(("last", "verdict"), [(23, "was 9.00, 95% CI"), (20, "was 0.00, which was not significantly")])
@@ -261,14 +261,8 @@ def test_a_mean_outside_a_groups_own_range_is_an_extrapolation():
 def test_means_on_curves_say_where_they_lie():
     data = exact(lambda arm, x, z: bump(arm, 3) + x**2 + z**2, arm="AB", x=X, z=X[:3])
     report = report_of(data, {"formula": "y ~ arm + x + I(x^2) + z + I(z^2)", "focus": ["arm"]})
-    says(
-        report.under("Results"),
-        "arm B (14.25) than for arm A (11.25)",
-        "the means are with x at",
-        "3",
-        "and z at",
-        "1.5",
-    )
+    assert "arm B (14.25) than for arm A (11.25)" in report.under("Results")
+    assert "These means hold x at its mean of 3.00 and z at its mean of 1.50" in report.under("Results")
 
 
 def test_a_result_names_all_that_it_is_averaged_over_or_held_at():

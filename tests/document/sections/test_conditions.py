@@ -34,7 +34,9 @@ def test_a_count_says_where_its_offset_is_held(offset, subject, held):
 def test_a_sequential_test_says_what_it_ignores_and_a_mean_what_it_is_adjusted_for():
     report = report_of("cars", {"formula": "mpg ~ am + wt", "anova": 1}, GEARBOX)
     assert "Before adjustment for wt, mean mpg differed by gearbox" in report.under()
-    assert report.under().startswith("Adjusted for wt, mean mpg did not differ significantly for the manual group (")
+    assert report.under().startswith(
+        "Adjusted for wt, mean mpg did not differ significantly between the manual group ("
+    )
 
 
 def test_percentages_differ_by_points_and_money_follows_its_sign():
@@ -62,7 +64,10 @@ def test_curves_that_cross_twice_are_an_interaction_though_their_slopes_agree_at
 
 def test_a_curve_that_the_model_lacks_is_a_caution():
     x = np.linspace(-3, 3, 60)
-    assert "the relation with x is curved" in report_of({"x": x, "y": x**2 + wobble(60)}, "y ~ x").under()
+    assert (
+        "The relation with x was more curved than the model allows"
+        in report_of({"x": x, "y": x**2 + wobble(60)}, "y ~ x").under()
+    )
 
 
 def test_a_reversal_is_told_beside_the_finding_and_both_estimates_are_tabled():

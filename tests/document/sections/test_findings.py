@@ -84,7 +84,7 @@ def test_robust_errors_leave_nothing_to_worry_about():
 
 def test_two_groups_are_the_pooled_t_test():
     assert (
-        "Mean len did not differ significantly for supp VC (16.96) compared with supp OJ (20.66), difference = −3.70, "
+        "Mean len did not differ significantly between supp VC (16.96) and supp OJ (20.66), difference = −3.70, "
         "95% CI [−7.57, 0.17], t(58) = −1.92, p = .060"
     ) in report_of("tooth_growth", "len ~ supp").text
 
@@ -100,7 +100,7 @@ def test_slopes_by_group_and_their_lines():
         "For the male group, mean heart weight increased with body weight, b = 4.31 g per kg, 95% CI [3.69, 4.94]"
     ) in report.text
     assert report.rows("main.table.coefficients")[0][0].endswith("‡")
-    assert "‡ An extrapolation: Zero lies outside the data." in report.notes("main.table.coefficients")
+    assert "‡ An extrapolation to a value outside the data." in report.notes("main.table.coefficients")
     assert "predicted heart weight = 2.981 + 2.636 × body weight − 4.165 × sex₁ + 1.676 × body weight × sex₁" in (
         report.paragraphs
     )

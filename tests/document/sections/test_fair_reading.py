@@ -1,0 +1,92 @@
+"""Reports in which each sentence could be true and the whole still mislead."""
+
+import numpy as np
+import pandas as pd
+from document.test_directions import FULL, X, arms, exact, says
+from reporting import report_of
+
+
+def check_names(report):
+    return [check["name"] for check in report.results["models"]["main"]["checks"]]
+
+
+def test_a_summary_of_many_levels_gives_direction_and_size():
+    says(report_of(arms(10, 20, 30, 40), "y ~ arm").under(), "ranged from 10.00 for arm A to 40.00 for arm D")
+
+
+def test_a_moderator_s_own_term_is_part_of_the_model():
+    data = exact(lambda arm, x, site: x * (arm == "B"), arm="AB", x=X, site="NS")
+    text = report_of(data, {"formula": "y ~ arm * x + site", "focus": ["arm"]}).text
+    assert "related y to arm, x, and arm × x, adjusted for site." in text
+
+
+def test_one_outlier_is_not_called_a_curve_outright():
+    x = np.array([*np.arange(60) / 10, 100])
+    y = np.append((2 * x + np.sin(50 * x) / 100)[:-1], -100)
+    summary = report_of({"x": x, "y": y}, "y ~ x").under()
+    assert "or only seem so through extreme values" in summary and "was more curved" not in summary
+
+
+def test_one_outlier_is_not_said_to_leave_an_evident_interaction():
+    data = exact(lambda arm, x: x, arm="AB", x=X)
+    data.loc[len(data)] = {"arm": "B", "x": 30, "y": -60}
+    assert "omits a possible arm × x interaction" in report_of(data, "y ~ arm + x").under()
+
+
+def test_an_intercept_that_groups_share_is_not_given_to_one():
+    assert "for Sex" not in report_of("cats", "Hwt ~ Sex:Bwt", report=FULL).notes("main.table.coefficients")
+
+
+def test_a_probe_outside_the_data_is_marked_in_its_table():
+    data = exact(lambda arm, x: x * (arm == "B"), arm="AB", x=[0.5, 8.5, 9, 9.5, 10])
+    report = report_of(data, {"formula": "y ~ arm * x", "focus": ["arm"]})
+    assert ["‡" in row[0] for row in report.rows("main.table.probes.arm:x")] == [False, False, True]
+
+
+def test_a_test_at_a_mean_that_a_group_never_reaches_is_an_extrapolation():
+    data = exact(lambda arm, x: x + "ABC".index(arm), arm="ABC", x=X)
+    data.loc[data.arm == "C", ["x", "y"]] += 7
+    summary = report_of(data, {"formula": "y ~ arm * x", "focus": ["arm"]}).under()
+    says(summary, "At the mean of x", "by arm, F(", "this is an extrapolation", "for arm C")
+
+
+def test_a_difference_that_holds_everywhere_is_said_once():
+    data = exact(lambda arm, site: (arm == "B") * (5 + "MNOPQ".index(site)), arm="AB", site="MNOPQ")
+    summary = report_of(data, {"formula": "y ~ arm * site", "focus": ["arm"]}).under()
+    says(summary, "significantly higher for arm B than for arm A", "from 5.00 to 9.00, for each level of site.")
+    assert "comparisons" not in summary
+
+
+def test_an_average_that_does_not_differ_keeps_its_sides_apart():
+    contrasts = {"both": {"arm": {"B": 0.5, "C": 0.5, "A": -1}}}
+    text = report_of(arms(10, 9, 11), {"formula": "y ~ arm", "contrasts": contrasts}).under()
+    says(text, "did not differ significantly between the average of", "B and C, and arm A")
+
+
+def test_a_trend_at_one_level_of_a_moderator_does_not_pass_for_the_finding():
+    data = exact(lambda dose, site: dose**2 + (site == "S"), dose=[1, 2, 3], site="NS")
+    model = {"formula": "y ~ dose * site", "coding": {"dose": "polynomial"}}
+    report = report_of(data, model, {"dose": {"type": "categorical"}})
+    assert "trend" not in report.under("Results")
+
+
+def test_an_interaction_that_would_saturate_the_model_gets_no_all_clear():
+    data = pd.DataFrame(
+        {"arm": [*"AAAAABBBBB"], "age": [*"pqrst"] * 2, "y": [2, 12, 28, 28, 31, 32, 104, 206, 186, 102]}
+    )
+    assert "missing_interaction" not in check_names(report_of(data, {"formula": "y ~ arm + age", "family": "poisson"}))
+
+
+def test_an_interaction_between_clusters_is_not_tested_on_their_rows():
+    data = exact(lambda a, b, copy: 3 * (a == b) + copy / 2, a="AB", b="AB", copy=[0, 1, 2])
+    data["plant"] = data.a + data.b + data["copy"].astype(str)
+    assert "missing_interaction" in check_names(report_of(data, "y ~ a + b"))
+    assert "missing_interaction" not in check_names(
+        report_of(data, {"formula": "y ~ a + b", "se": {"cluster": "plant"}})
+    )
+
+
+def test_a_second_focal_number_has_its_slope_too():
+    data = exact(lambda x, z: x * z, x=X, z=X[:3])
+    text = report_of(data, {"formula": "y ~ x * z", "focus": ["x", "z"]}).under("Results")
+    says(text, "At the mean of x, mean y increased with z, b = 3.00")
