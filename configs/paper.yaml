@@ -4,6 +4,7 @@ title: "Dose and Delivery of Vitamin C: A Reanalysis of Odontoblast Growth in Gu
 datasets:
   teeth:
     path: data/tooth_growth.csv
+    rows: guinea pigs
     variables:
       len: {label: odontoblast length}
       supp: {label: supplement, levels: {VC: ascorbic acid, OJ: orange juice}}
@@ -11,10 +12,8 @@ datasets:
 models:
   growth:
     formula: len ~ supp * dose
+    focus: [supp, dose]
     coding: {supp: simple, dose: successive}
-report:
-  tables: [descriptives, tests, coefficients, means, pairs, coding]
-  figures: [means, pairs, diagnostics]
 manuscript:
   running_head: Dose and Delivery of Vitamin C
   authors:

@@ -21,7 +21,8 @@ OF_SHAPE = ("shapiro_wilk", "jarque_bera")
 PREFERRED = ("hypotheses", "contrasts", "pairwise", "marginal_slopes", "slope_differences", "terms")
 
 # "allowed" for by the model's errors, "redone" in a second analysis that tells the rest, or "swayed" by extreme rows.
-Consequence = Literal["", "allowed", "redone", "swayed", "approximate", "predictions", "distribution"]
+# An outlier that is large enough to fail, and does not, is too "close" to its own group.
+Consequence = Literal["", "allowed", "redone", "swayed", "approximate", "predictions", "distribution", "close"]
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,9 @@ def _consequence(judge: Judge, check: Row) -> Consequence:
         return "allowed" if model["method"]["se"] != "classical" else "redone" if redone else ""
     if name in ("missing_interaction", "curvature"):
         return "swayed" if check["size"] is not None and check["size"] <= _share_of_extremes(judge) else ""
+    if name == "outlier":
+        residual_df = model["n"] - len(model["coefficients"])
+        return "close" if (check["statistic"] or 0) ** 2 >= thresholds.RESIDUAL_SHARE * residual_df else ""
     if name not in OF_SHAPE:
         return ""
     if model["outcome"]["kind"] != "continuous":

@@ -176,8 +176,9 @@ def among_pairs(judge: Judge, pairs: list[Pair]) -> list[Claim]:
     found, reference = [pair for pair in known if judge.significant(pair)], judge.reference(pairs[0]["factor"])
     claims: list[Claim] = [_count(judge, pairs)]
     if len(found) <= MOST_PAIRS_SPELT:
-        leading = [pair for pair in found if pair["versus"] == reference and not pair["at"]] or found
-        return claims + [_ranked(pair_claim(judge, pair), pair in leading) for pair in found]
+        found.sort(key=lambda pair: pair["versus"] != reference and not pair["at"] and "sds" not in pair)
+        spelt: list[Claim] = [_ranked(pair_claim(judge, pair), True) for pair in found]
+        return spelt if len(found) == len(pairs) else claims + spelt
     patterns = [_pattern(judge, each) for each in families[: MOST_SPELT + 1] if any(map(judge.significant, each))]
     if all(patterns) and len(families) <= MOST_SPELT:
         # Otherwise the range of the means sums them up.

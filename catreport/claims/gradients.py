@@ -91,6 +91,7 @@ def coefficient_conditions(judge: Judge, row: Coefficient, compared: Sequence[st
     return Conditions(
         at={name: each.levels[0] for name, each in blends.items() if each.how == "level"},
         averaged=tuple(name for name, each in blends.items() if each.how != "level"),
+        equally=all(each.how in ("level", "equal") for each in blends.values()),
         zeros=tuple(row["at_zero"]),
         adjusted=judge.others([*row["weights"], *map(judge.column, row["at_zero"])]),
     )

@@ -35,6 +35,7 @@ class Conditions:
     probe: Probe | None = None
     within: tuple[str, ...] = ()  # factors within whose levels a test is made
     averaged: tuple[str, ...] = ()  # factors on which the result depends
+    equally: bool = True  # whether those have equal weights, or the sample's
     at_means: tuple[str, ...] = ()  # numbers on which it depends
     zeros: tuple[str, ...] = ()  # atoms that a coefficient holds at zero
     set_aside: tuple[str, ...] = ()  # Type I and II: the variables of interactions that the test leaves out

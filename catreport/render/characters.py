@@ -12,7 +12,7 @@ UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uff
 # A left-to-right mark after such words keeps "B − A" in its order, and the numbers that follow in their place.
 _LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 RIGHT_TO_LEFT = re.compile(f"{_LETTER}++(?:[ '\"\u200c-]{_LETTER}++)*+(?!\u200e)")
-RELATION = re.compile(r" ([=<>]) (?=−?[\d.])")
+STATISTIC = re.compile(r" [=<>] (?=−?[\d.])|^\(\d+, [\d.]+\)")
 LINKABLE = re.compile(r"(https?://|mailto:|[^:]*$)", re.IGNORECASE)
 
 # Advance widths of Times, in ems.
@@ -49,8 +49,12 @@ def printable(text: str) -> str:
 
 
 def tied(text: Text) -> Text:
-    """With no break inside "p = .021"."""
-    return tuple(replace(run, text=RELATION.sub("\xa0\\1\xa0", run.text)) if " " in run.text else run for run in text)
+    """With no break inside "p = .021" or "F(2, 48)"."""
+    return tuple(replace(run, text=STATISTIC.sub(_unbroken, run.text)) if " " in run.text else run for run in text)
+
+
+def _unbroken(match: re.Match[str]) -> str:
+    return match[0].replace(" ", "\xa0")
 
 
 def link_of(run: Run) -> str | None:

@@ -138,17 +138,21 @@ def _may_break(item: Item) -> bool:
 
 
 def _height(item: Item, area: Area) -> float:
+    is_compact = area.line < 2 * area.size  # or else every line is double-spaced, with no gaps between paragraphs
+
     def lines(*texts: Text) -> int:
         return sum(ceil(width_of(text) * area.size * area.stretch / area.width / LINE_FILL) for text in texts)
 
     def around(block: Table | Figure) -> float:
-        return area.line * (2.5 + lines(block.title) + SMALL_TYPE * lines(*block.notes))
+        return area.line * (
+            (2.5 if is_compact else 2) + lines(block.title) + (SMALL_TYPE if is_compact else 1) * lines(*block.notes)
+        )
 
     match item:
         case Headline():
-            return area.line * (HEADING_LINES + lines(item.run_in))
+            return area.line * ((HEADING_LINES if is_compact else 1) + lines(item.run_in))
         case Paragraph():
-            return area.line * lines(item.text) + area.size / 2
+            return area.line * lines(item.text) + is_compact * area.size / 2
         case Listing():
             return area.line * lines(*item.items)
         case FittedTable():

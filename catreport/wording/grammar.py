@@ -14,7 +14,7 @@ ANSWER = re.compile(
 CODE = re.compile(r"[A-Za-z]|[A-Z]{2,3}|[A-Za-z]\S*[\d/]\S*|[<>≤≥]=? ?\d.*|\d+ ?([-–]|to) ?\d+|\d+\+")
 AMOUNT = re.compile(r"\d[\d.,]* [^\W\d].*")
 PEOPLE = re.compile(r"\b((wo)?men|children|people|mice)$", re.I)
-PERSONAL = re.compile(r"sex|gender|race|ethnic|religio|status|group|countr|nation|language")
+PERSONAL = re.compile(r"sex|gender|race|ethnic|religio|status|group|countr|nation|language|educat|employ|income")
 TIME = re.compile(
     r"\b(time|day|week|month|year|hour|visit|wave|session|occasion|phase|period|trial|age)s?\b|timepoint", re.I
 )

@@ -112,6 +112,8 @@ class Vocabulary(Structure):
             styles |= dict.fromkeys(things if groups[1:] else (), "adjective")
         # "The control group" would be ambiguous where two factors have such a level.
         shared = [name for name, info in factors.items() if any(uses[level] > 1 for level in info["levels"])]
+        amounts = [name for name in styles if styles[name] == "amount"]
+        shared += amounts if amounts[1:] else []  # as would "at 10 mm"
         return styles | {name: "value" for name in shared if styles[name] in ("group", "amount")}
 
     def _level(self, factor: str, *levels: str) -> Markup:

@@ -58,6 +58,7 @@ def table(view: ModelView) -> Table:
         conditional=any(map(_is_conditional, rows)),
         cell_means=any(row["kind"] == "mean" and row["own"] for row in rows),
         folded=folded,
+        antilogs=view.vocabulary.ratios and any(map(_is_rescaled, rows)),
         betas=bool(betas),
         df=tabulate.shared_df(rows),
     )
@@ -81,6 +82,14 @@ def _conditions(view: ModelView, intercept: Coefficient) -> Markup:
         view.vocabulary, [each for each in held if each.factor in placed], intercept["at_zero"]
     )
     return Markup() if conditions.striptags() in intercept["label"] else conditions
+
+
+def _is_rescaled(row: Coefficient) -> bool:
+    """As a trend is, whose weights compare no two means."""
+    plus = (sum(weight for weight in row["weights"][name].values() if weight > 0) for name in row["own"])
+    return any(abs(total - 1) > 1e-6 for total in plus) and all(
+        min(row["weights"][name].values()) < 0 for name in row["own"]
+    )
 
 
 def _is_conditional(row: Coefficient) -> bool:

@@ -81,6 +81,8 @@ def _shifts(comparison: Comparison, first: ModelView, last: ModelView) -> list[M
     shifts = [
         each for each in comparison["shifts"] if first.judge.is_focal(first.judge.term_columns[rows(each)[0]["term"]])
     ]
+    # A curve's coefficients mean nothing one by one.
+    shifts = [each for each in shifts if _stands_alone(first, rows(each)[0])]
     if not shifts or not comparison["adjusted_for"]:
         return []
     if len(shifts) > MOST_SHIFTS:
@@ -89,6 +91,10 @@ def _shifts(comparison: Comparison, first: ModelView, last: ModelView) -> list[M
     # Non-collapsibility moves an odds ratio away from 1, and never across it.
     collapsing = last.model["method"]["link"] == "logit" and any(move["way"] == "further" for move in moves)
     return [last.say("comparisons.shifts", terms=comparison["adjusted_for"], moves=moves, collapsing=collapsing)]
+
+
+def _stands_alone(view: ModelView, row: Coefficient) -> bool:
+    return not (view.judge.outside(row["at_zero"]) or any(map(view.judge.siblings, row["per"])))
 
 
 def _move(first: ModelView, shift: Shift, before: Coefficient, after: Coefficient) -> dict[str, object]:

@@ -49,10 +49,9 @@ def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
     rest = [
         each for each in every if each not in told and each.macro not in ("convergence", overdispersed and "normality")
     ]
-    passed, borderline = ([each.macro for each in rest if (each.grade == "clear") == clear] for clear in (True, False))
-    said.append(
-        view.say("checks.passed", names=passed, borderline=borderline, figures=keys(figures), tables=keys(tables))
-    )
+    doubts = {each.macro: each.check["p"] for each in rest if each.grade != "clear"}
+    names = [each.macro for each in rest]
+    said.append(view.say("checks.passed", names=names, doubts=doubts, figures=keys(figures), tables=keys(tables)))
     return [*paragraph(*said, uses=(each.use("checks") for each in alike)), *figures, *tables]
 
 

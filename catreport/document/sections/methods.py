@@ -36,8 +36,8 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
     def using(what: str) -> list[ModelView]:
         return [view for view in views if used(view, what)]
 
-    def aspect(macro: str, among: Sequence[ModelView] = views, **facts: object) -> list[Markup]:
-        return _scoped(views, among, lambda view: [view.say(f"methods.{macro}", **facts)])
+    def aspect(macro: str, among: Sequence[ModelView] = views, named: bool = False, **facts: object) -> list[Markup]:
+        return _scoped(views, among, lambda view: [view.say(f"methods.{macro}", **facts)], named)
 
     def adjustments(what: str) -> list[Markup]:
         def clauses(view: ModelView) -> list[Markup]:
@@ -73,6 +73,7 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
         *aspect(
             "means",
             averaged,
+            named=True,
             numeric=any(view.judge.numeric_predictors for view in averaged),
             **{how: any(each[how] for each in weights) for how in ("equal", "proportional")},
         ),
@@ -99,6 +100,7 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
         },
         quantile=any(not view.vocabulary.continuous for view in using("checks")),
         linear=any(view.vocabulary.continuous for view in using("checks")),
+        rows=any(check.get("rows") for view in using("checks") for check in view.judge.checks.values()),
         limits=LIMITS,
         cited=first.thorough,
     )
@@ -110,15 +112,18 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
 
 
 def _scoped(
-    views: Sequence[ModelView], among: Sequence[ModelView], clauses_of: Callable[[ModelView], list[Markup]]
+    views: Sequence[ModelView],
+    among: Sequence[ModelView],
+    clauses_of: Callable[[ModelView], list[Markup]],
+    named: bool = False,
 ) -> list[Markup]:
-    """A clause that has no rival among some of the models needs no list of them: it holds wherever it can apply."""
+    """A clause without a rival holds wherever it can apply, so it lists its models only if they must be `named`."""
     clauses = [(clause, view) for view in among for clause in clauses_of(view) if clause]
     owners = {clause: owners_of([view for _, view in same]) for clause, same in grouped(clauses, itemgetter(0)).items()}
     scoped, everyone = partial(views[0].wording.phrase, "methods.scoped"), owners_of(views)
     sentences = []
     for models, same in grouped(owners, owners.__getitem__).items():
-        if models == everyone or (len(among) < len(views) and len(owners) == 1):
+        if models == everyone or (len(among) < len(views) and len(owners) == 1 and not named):
             sentences += [scoped(clauses=[clause], models="") for clause in same]
         else:
             sentences.append(scoped(clauses=same, models=models))

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from catreport.claims.kinds import Claim, Importance, Level, Meaning
+from catreport.claims.kinds import Claim, Importance, Level, Meaning, NoTerms
 from catreport.document.blocks import Block, Figure, Table
 from catreport.document.sections import cautions
 from catreport.document.sections.exhibits import TABLES, Exhibit, exhibits_of
 from catreport.document.sections.model_view import ModelView, headed, keys, paragraph
 from catreport.document.sections.telling import tell, uses_of
+from catreport.results.model import Coefficient
 from catreport.results.tables import grouped
 
 SHORT_PARAGRAPH = 3  # sentences, up to which a paragraph takes in a further story of one sentence
@@ -67,9 +68,14 @@ def _recoded(view: ModelView) -> list[Claim]:
         row for row in view.model["coefficients"] if row["own"] and row["estimate"] is not None and not row["planned"]
     ]
     focal = [row for row in rows if view.judge.is_focal(row["own"]) and not view.judge.outside(row["at_zero"])]
-    # That which weighs the most levels is the least plain from its label.
-    focal.sort(key=lambda row: -sum(len(row["weights"][name]) for name in row["own"]))
+    # The label of a plain difference says it all, and that which weighs the most levels says the least.
+    focal = [row for row in focal if row["per"] or _own_weights(row) != [-1, 1]]
+    focal.sort(key=lambda row: -len(_own_weights(row)))
     return [*levels, *(Meaning(section="coefficients", row=row) for row in focal[:1])]
+
+
+def _own_weights(row: Coefficient) -> list[float]:
+    return sorted(round(weight, 9) for name in row["own"] for weight in row["weights"][name].values())
 
 
 def _account(view: ModelView, sections: Sequence[str], opening: list[Claim], caution: list[Block]) -> list[Block]:
@@ -104,7 +110,7 @@ def _by_section(view: ModelView, sections: Sequence[str]) -> list[Block]:
     for section in sections:
         shown = [each.block for each in exhibits if each.section == section]
         passages = [[claim for claim in story.claims if claim.section == section] for story in view.stories]
-        passages = [claims for claims in passages if claims]
+        passages = [claims for claims in passages if claims and not isinstance(claims[0], NoTerms)]
         body: list[Block] = []
         for index, claims in enumerate(passages):
             said = tell(view, claims, first=not index)

@@ -120,7 +120,7 @@ def test_rates_are_per_unit_of_exposure():
 def test_a_model_with_other_predictors_has_no_arrows_and_says_what_is_adjusted():
     assert "arrow" not in note("slopes", "means.cyl")
     assert "hold weight and power at their means" in note("slopes", "means.cyl")
-    assert "observations, not adjusted" in note("slopes", "means.cyl")
+    assert "observations, unadjusted" in note("slopes", "means.cyl")
     assert "averaged over s and hold x0 and x1" in note("large", "means.a")
     assert "adjusted" not in note("treatment", "means.spray")
 

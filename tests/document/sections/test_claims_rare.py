@@ -186,9 +186,9 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (("influence", "failed"), {"rows": [4]}, "exceeded 0.5 for Row 4 of the data file, at 12.00"),
         (("influence", "clear"), {"rows": [], "statistic": 0.25}, "exceeded 0.5: The largest was 0.25"),
         (("outlier", "failed"), {"rows": NINE}, "In all, 9 observations were outliers"),
-        (("outlier", "failed"), {"rows": [4, 9]}, "Rows 4 and 9 were outliers, with studentized residuals as extreme"),
+        (("outlier", "failed"), {"rows": [4, 9]}, "Rows 4 and 9 were outliers, with studentized residuals reaching"),
         (("outlier", "failed"), {"rows": [4]}, "Row 4 was an outlier, with a studentized residual of 12.00"),
-        (("outlier", "slight"), {}, "did not stand far enough from the rest to fail the check"),
+        (("outlier", "slight"), {}, "was not extreme enough to fail the check"),
         (("outlier", "clear"), {}, "No observation was a significant outlier"),
         (("missing_interaction", "slight"), {"subjects": ["arm", "z"], "size": 0.004}, "accounted for only 0.4% of"),
         (
@@ -226,9 +226,10 @@ def test_a_check_of_counts_says_what_it_found(say_of_counts, check, facts, words
 
 
 def test_an_all_clear_names_what_was_checked(say):
-    said = say("checks.passed", names=["influence"], borderline=["outlier"], figures=[], tables=[])
-    assert said.startswith("The check of outliers had p < .05 but")
-    assert said.endswith("The check of influence did not fail.")
+    said = say("checks.passed", names=["influence"], doubts={}, figures=[], tables=[])
+    assert said == "The check of influence did not fail."
+    said = say("checks.passed", names=["influence", "outlier"], doubts={"outlier": 0.02}, figures=[], tables=[])
+    assert said == "The checks of influence and outliers (p = .020) did not meet the criteria for failing."
 
 
 # Second analyses

@@ -81,7 +81,7 @@ def test_the_declared_reference_is_what_others_are_compared_with(reference, othe
     report = report_of(
         arms(*means.values()), "y ~ arm", {"arm": {"levels": list("ABC")}}, references={"arm": reference}
     )
-    assert re.findall(r"than for arm (\w)", report.under()) == [reference] * 2
+    assert re.findall(r"than for arm (\w)", report.under()) == [reference, reference, others[0]]
     pairs = {row[0]: row[1] for row in report.rows("main.table.pairs")}
     for level in others:
         difference = signed(means[level] - means[reference])
@@ -262,13 +262,15 @@ def test_means_on_curves_say_where_they_lie():
     data = exact(lambda arm, x, z: bump(arm, 3) + x**2 + z**2, arm="AB", x=X, z=X[:3])
     report = report_of(data, {"formula": "y ~ arm + x + I(x^2) + z + I(z^2)", "focus": ["arm"]})
     assert "arm B (14.25) than for arm A (11.25)" in report.under("Results")
-    assert "These means hold x at its mean of 3.00 and z at its mean of 1.50" in report.under("Results")
+    assert "These means are for x at its mean of 3.00 and z at its mean of 1.50" in report.under("Results")
 
 
 def test_a_result_names_all_that_it_is_averaged_over_or_held_at():
     data = exact(lambda arm, site, x, z: bump(arm, 3), arm="AB", site="NS", x=X[:3], z=X[:3])
     text = report_of(data, {"formula": "y ~ arm * (site + x + z)", "focus": ["arm"]}).under()
-    says(text, "Averaged over site and at the means of x and z, mean y was higher for arm B", "difference = 3.00")
+    says(
+        text, "Averaged equally over site and at the means of x and z, mean y was higher for arm B", "difference = 3.00"
+    )
 
 
 @both("word", "increased", "decreased")

@@ -94,8 +94,8 @@ def test_a_pair_says_what_it_averages_over_beyond_its_own_term():
     frame = simulated(0, 400)
     frame["y"] += 3 * ((frame.c == "c1") & (frame.b == "b1"))
     report = report_of(frame, "y ~ c * b + c * a")
-    assert "Averaged over a, for b = b0, " in report.under("Results")
-    assert "averaged over a" in report.notes("main.table.pairs.c:b")
+    assert "Averaged equally over a, for b = b0, " in report.under("Results")
+    assert "averaged equally over a" in report.notes("main.table.pairs.c:b")
 
 
 def test_differences_beyond_a_groups_range_are_called_extrapolations():
@@ -117,7 +117,7 @@ def test_the_summary_says_where_a_planned_comparison_holds():
     coding = {"tension": {"scheme": "custom", "hypotheses": {"ends": {"H": 1, "L": -1}}}}
     report = report_of("warpbreaks", {"formula": "breaks ~ wool * tension", "coding": coding})
     # The means of tensions H and L over both wools are 21.67 and 36.39.
-    assert report.under().startswith("Averaged over wool, in the planned comparison “ends,”")
+    assert report.under().startswith("Averaged equally over wool, in the planned comparison “ends,”")
     assert "difference = −14.72" in report.under()
 
 

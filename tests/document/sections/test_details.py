@@ -174,7 +174,7 @@ def test_notes_say_where_other_predictors_are_held():
         "Estimates are of mean y, with numeric predictors at their means",
         "The comparisons are averaged over c. They are made at the means of x and z",
     )
-    assert_says(full(frame, "y ~ b * c * x"), "Each estimate is the slope of …, averaged over c")
+    assert_says(full(frame, "y ~ b * c * x"), "Each estimate is the slope of …, averaged equally over c")
 
 
 def test_offsets():

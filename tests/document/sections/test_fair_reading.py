@@ -90,3 +90,21 @@ def test_a_second_focal_number_has_its_slope_too():
     data = exact(lambda x, z: x * z, x=X, z=X[:3])
     text = report_of(data, {"formula": "y ~ x * z", "focus": ["x", "z"]}).under("Results")
     says(text, "At the mean of x, mean y increased with z, b = 3.00")
+
+
+def test_two_factors_of_amounts_are_named():
+    data = exact(lambda length, sway: 5 * (length == "9 mm"), length=["8 mm", "9 mm"], sway=["1 mm", "2 mm"])
+    says(report_of(data, "y ~ length + sway").under(), "higher for length = 9 mm", "than for length = 8 mm")
+
+
+def test_how_one_model_averages_is_not_said_of_all():
+    data = exact(lambda arm, site: 5 + (arm == "B"), arm="AB", site="NS")
+    text = report_of(data, {"plain": {"formula": "y ~ arm"}, "logged": {"formula": "log(y) ~ arm + site"}}).text
+    says(text, "In Model 2, estimated marginal means", "on the log scale")
+
+
+def test_a_curve_s_coefficients_are_not_compared_between_models():
+    data = exact(lambda x, z: x**2 + z, x=X, z=X[:2]).assign(w=lambda frame: frame.x + frame.y / 3)
+    models = {"one": {"formula": "y ~ x + I(x^2)"}, "two": {"formula": "y ~ x + I(x^2) + w"}}
+    report = report_of(data.assign(w=data.w + np.sin(data.index)), models, comparisons={"c": {"models": [*models]}})
+    assert report.results["comparisons"]["c"]["shifts"] and "With adjustment for" not in report.text

@@ -43,7 +43,7 @@ def test_a_factorial_leads_with_its_interaction(looms):
     ) in report.text
     assert "At medium and high tension, the mean number of breaks did not differ significantly" in report.text
     averaged = (
-        "Averaged over tension, the mean number of breaks did not differ significantly by wool, "
+        "Averaged equally over tension, the mean number of breaks did not differ significantly by wool, "
         "F(1, 48) = 3.77, p = .058"
     )
     assert averaged in looms.text and averaged not in report.text

@@ -229,7 +229,7 @@ def test_every_claim_follows_from_the_predictions():
             held = claim.conditions
             try:
                 CHECKS[type(claim)](truth, claim, said)
-                assert all(re.search(rf"[Aa]veraged over [^.]*\b{name}\b", said) for name in held.averaged)
+                assert all(re.search(rf"[Aa]veraged (equally )?over [^.]*\b{name}\b", said) for name in held.averaged)
                 assert all(re.search(rf"[Aa]t the means? of [^.]*\b{name}\b", said) for name in held.at_means)
                 assert all(level in said for level in held.at.values())
                 assert bool(held.adjusted) == ("djusted for" in said)
