@@ -38,9 +38,7 @@ class Checked:
 
     @property
     def is_notable(self) -> bool:
-        """In a large sample, residuals are nearly always detectably short of normal."""
-        is_slight = self.grade == "slight" and self.macro != "normality"
-        return self.grade == "failed" or is_slight or bool(self.check.get("rows"))
+        return self.grade in ("failed", "slight") or bool(self.check.get("rows"))
 
 
 def is_gross(check: Row) -> bool:
@@ -102,7 +100,7 @@ def worries(judge: Judge, held: list[Sensitivity]) -> list[Checked]:
     """
     failed = [each for each in checked(judge) if each.grade == "failed"]
     named = {each.macro: set(each.check["rows"]) for each in failed if "rows" in each.check}
-    idle = {"separation", *("outlier" if each["rows"] else "breusch_pagan" for each in held)}
+    idle = {"separation", *(*(("outlier", "influence") if each["rows"] else ("breusch_pagan",)) for each in held)}
     idle |= {"outlier"} if named.get("outlier", set()) <= named.get("influence", set()) else set()
     collinear = judge.checks.get("collinearity", {}).get("subjects", ())
     idle |= set() if any(judge.is_focal(judge.term_columns[term]) for term in collinear) else {"collinearity"}

@@ -258,6 +258,8 @@ def _count(judge: Judge, pairs: list[Pair]) -> PairCount:
         tested=len(tested),
         total=len(pairs),
         probed=first["variable"] if "sds" in first else None,
+        values=len({pair.get("sds") for pair in pairs}),
+        extrapolated=sum(bool(pair.get("extrapolated")) for pair in tested),
         changed=tuple((alike[0].analysis, len(alike)) for alike in changed),
     )
 

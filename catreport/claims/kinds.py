@@ -165,6 +165,10 @@ class Places(Claim):
     places: tuple[Conditions, ...]
     everywhere: bool  # they are all the places that there are
 
+    @property
+    def values(self) -> int:
+        return len({each.probe for each in self.places})
+
 
 @dataclass(frozen=True, kw_only=True)
 class DoubleDifference(Claim):
@@ -201,7 +205,9 @@ class PairCount(Claim):
     tested: int
     total: int
     within: tuple[str, ...]  # the factors at each of whose levels they are made
-    probed: str | None  # the number at three of whose values they are made
+    probed: str | None  # the number at some of whose values they are made
+    values: int  # how many
+    extrapolated: int  # pairs
     changed: tuple[tuple[Sensitivity, int], ...]  # how many verdicts each second analysis changes
 
     @property

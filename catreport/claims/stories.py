@@ -116,16 +116,16 @@ def _factor(judge: Judge, factor: str, test: TermClaim) -> Story:
     among, ranges = differences.among_pairs(judge, pairs), list(differences.mean_range(judge, term))
     if not pairs:
         return Story([replace(test, importance=Importance.HEADLINE)], frozenset([factor]))
+    # Pairs that were planned have their own verdicts, which a second set would only blur.
+    is_planned = any(sorted(row["cell_weights"]) == [-1, 1] and [*row["cells"][0]] == [factor] for row in judge.planned)
     if len(pairs) == 1 and among and isinstance(among[0], Difference):
         shows_means = among[0].first.mean is not None
         claims = [
-            *among,
+            *_at_most(Importance.DETAIL if is_planned else Importance.HEADLINE, among),
             _beside(test, among[0]),
             *(replace(each, importance=Importance.DETAIL if shows_means else Importance.SUPPORT) for each in ranges),
         ]
         return Story(claims, frozenset([factor]), f"means.{term}", {"means": means})
-    # Pairs that were planned have their own verdicts, which a second set would only blur.
-    is_planned = any(sorted(row["cell_weights"]) == [-1, 1] and [*row["cells"][0]] == [factor] for row in judge.planned)
     stated = [] if is_planned else [claim for claim in among if isinstance(claim, Difference)]
     sized = any(claim.importance == Importance.HEADLINE for claim in stated)
     if is_planned or not (test.verdict.significant or any(claim.verdict.significant for claim in among)):

@@ -13,6 +13,7 @@ ANSWER = re.compile(
 )
 CODE = re.compile(r"[A-Za-z]|[A-Z]{2,3}|[A-Za-z]\S*[\d/]\S*|[<>≤≥]=? ?\d.*|\d+ ?([-–]|to) ?\d+|\d+\+")
 AMOUNT = re.compile(r"\d[\d.,]* [^\W\d].*")
+QUANTITY = re.compile(r"(no|not|non|over|under|up to|more than|less than) ", re.I)
 PEOPLE = re.compile(r"\b((wo)?men|children|people|mice)$", re.I)
 PERSONAL = re.compile(r"sex|gender|race|ethnic|religio|status|group|countr|nation|language|educat|employ|income")
 TIME = re.compile(
@@ -70,7 +71,7 @@ def is_answer(level: str) -> bool:
 
 def is_phrase(level: str) -> bool:
     """Such a level would run into the words around it, as in "the no limit group"."""
-    return bool(re.match(r"(no|not|non) ", level, re.I) or re.search(r" (in|of|on|and|or|to|with|for) ", level))
+    return bool(QUANTITY.match(level) or re.search(r" (in|of|on|and|or|to|with|for) ", level))
 
 
 def is_adjective(level: str) -> bool:
@@ -80,7 +81,8 @@ def is_adjective(level: str) -> bool:
 
 def is_collective(level: str) -> bool:
     """Such a level names its members, as in "for women"."""
-    return bool(re.fullmatch(r"[A-Za-z -]+", level)) and (is_plural(level) or bool(PEOPLE.search(level)))
+    is_name = re.fullmatch(r"[A-Za-z -]+", level) and not QUANTITY.match(level)
+    return bool(is_name) and (is_plural(level) or bool(PEOPLE.search(level)))
 
 
 def plural(label: str) -> str | None:

@@ -18,7 +18,9 @@ CONFIGS = Path(__file__).parents[2] / "configs"
 def test_all_four_formats_carry_the_same_numbers(name, tex, tmp_path):
     out = tmp_path / "out"
     options = ["--out", str(out), "--format", "html,tex" if tex else "html,pdf,docx", "--jobs", "1"]
-    assert main(["run", str(CONFIGS / f"{name}.yaml"), *options]) == 0
+    config = shutil.copytree(CONFIGS, tmp_path / "configs", ignore=shutil.ignore_patterns("reports")) / f"{name}.yaml"
+    config.write_text(config.read_text("utf-8") + "report: {detail: full}\n", "utf-8")
+    assert main(["run", str(config), *options]) == 0
     numbers = decimals(html_text((out / "report.html").read_bytes()))
     assert numbers.total() > 300
     if tex:

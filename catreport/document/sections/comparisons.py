@@ -18,6 +18,7 @@ from catreport.wording import numbers
 
 FIT_STATISTICS = ("r2", "adj_r2", "pseudo_r2", "aic", "bic")
 MOST_SHIFTS = 3
+STEADY = 0.02  # a relative change
 MOST_WITH_INTERVALS = 3  # more models than this get standard errors, which are narrower
 
 
@@ -99,7 +100,7 @@ def _stands_alone(view: ModelView, row: Coefficient) -> bool:
 
 def _move(first: ModelView, shift: Shift, before: Coefficient, after: Coefficient) -> dict[str, object]:
     change = shift["relative_change"] or 0
-    way = "reversed" if change < -1 else "nearer" if change < 0 else "further"
+    way = "steady" if abs(change) < STEADY else "reversed" if change < -1 else "nearer" if change < 0 else "further"
     return {
         "before": before,
         "after": after,

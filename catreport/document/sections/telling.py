@@ -32,7 +32,7 @@ def tell(view: ModelView, claims: Sequence[Claim], brief: bool = False, first: b
         voice = Voice(
             brief,
             view.thorough,
-            not (placed or brief),
+            not (placed or (brief and view.number)),
             "word" if before else "named" if len(adjusted) <= most else "others",
         )
         said.append(view.say(f"claims.{claim.macro}", claim=claim, voice=voice))

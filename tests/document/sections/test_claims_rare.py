@@ -190,7 +190,7 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (("outlier", "failed"), {"rows": [4]}, "Row 4 was an outlier, with a studentized residual of 12.00"),
         (("outlier", "slight"), {}, "was not extreme enough to fail the check"),
         (("outlier", "clear"), {}, "No observation was a significant outlier"),
-        (("missing_interaction", "slight"), {"subjects": ["arm", "z"], "size": 0.004}, "accounted for only 0.4% of"),
+        (("missing_interaction", "slight"), {"subjects": ["arm", "z"], "size": 0.004}, "accounted for 0.4% of"),
         (
             ("missing_interaction", "failed", "swayed"),
             {"subjects": ["arm", "z"], "size": 0.2},
@@ -229,7 +229,7 @@ def test_an_all_clear_names_what_was_checked(say):
     said = say("checks.passed", names=["influence"], doubts={}, figures=[], tables=[])
     assert said == "The check of influence did not fail."
     said = say("checks.passed", names=["influence", "outlier"], doubts={"outlier": 0.02}, figures=[], tables=[])
-    assert said == "The checks of influence and outliers (p = .020) did not meet the criteria for failing."
+    assert said == "The checks of influence and outliers (p = .020) did not fail at their stricter α."
 
 
 # Second analyses

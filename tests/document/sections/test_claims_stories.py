@@ -262,7 +262,7 @@ def test_means_on_curves_say_where_they_lie():
     data = exact(lambda arm, x, z: bump(arm, 3) + x**2 + z**2, arm="AB", x=X, z=X[:3])
     report = report_of(data, {"formula": "y ~ arm + x + I(x^2) + z + I(z^2)", "focus": ["arm"]})
     assert "arm B (14.25) than for arm A (11.25)" in report.under("Results")
-    assert "These means are for x at its mean of 3.00 and z at its mean of 1.50" in report.under("Results")
+    assert "These means hold numeric predictors at their means (x, 3.00; z, 1.50)" in report.under("Results")
 
 
 def test_a_result_names_all_that_it_is_averaged_over_or_held_at():

@@ -273,7 +273,7 @@ def test_an_odds_ratio_that_grows_with_adjustment_is_not_called_confounded():
     assert_says(
         full(frame, models, comparisons={"both": {"models": ["a", "b"]}}),
         "moved from 5.44 to 9.00",
-        "moves an odds ratio away from 1, even without confounding",
+        "can move away from 1 on adjustment even without confounding",
         "Each step is tested by a likelihood-ratio test",
     )
 

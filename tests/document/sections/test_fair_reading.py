@@ -108,3 +108,16 @@ def test_a_curve_s_coefficients_are_not_compared_between_models():
     models = {"one": {"formula": "y ~ x + I(x^2)"}, "two": {"formula": "y ~ x + I(x^2) + w"}}
     report = report_of(data.assign(w=data.w + np.sin(data.index)), models, comparisons={"c": {"models": [*models]}})
     assert report.results["comparisons"]["c"]["shifts"] and "With adjustment for" not in report.text
+
+
+def test_a_count_of_probes_says_how_many_values_there_were():
+    # The mean less an SD is negative, and so has no log. Only arm A reaches the mean plus an SD.
+    data = exact(lambda arm, x: "ABC".index(arm) * (3 + np.log(x)), arm="ABC", x=[1, 2, 3, 4, 60])
+    data = pd.concat([data[(data.x < 60) | (data.arm == "A")], data[data.x == 4].assign(x=12)])
+    text = report_of(data, {"formula": "y ~ arm * log(x)", "focus": ["arm"]}).under("Results")
+    says(text, "made separately at two values of x (three of them outside the range observed for a group)")
+
+
+def test_a_planned_pair_of_two_levels_is_told_once():
+    report = report_of(arms(10, 14), {"formula": "y ~ arm", "contrasts": {"gain": {"arm": {"B": 1, "A": -1}}}})
+    assert report.under("Results").count("difference = 4.00") == 1
