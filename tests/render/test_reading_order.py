@@ -48,6 +48,7 @@ def test_no_line_breaks_inside_a_statistic(format):
     assert [line for line in lines if re.search("^[=<]|[=<]$", line)] == []
 
 
+@pytest.mark.needs("pdf")
 def test_latex_ties_the_text_and_the_abstract():
     finding = styled("<i>p</i> = .021")
     source = render(Document("T", (Paragraph(finding),), replace(FRONT, abstract=(finding,))), "tex", None)
