@@ -66,6 +66,8 @@ class Crossing:
     def ranges(self, values: Floats) -> tuple[Floats, Floats]:
         """The least and the greatest of a column in each cell. An empty cell runs from ∞ to −∞."""
         lows, highs, cells = np.full(len(self), np.inf), np.full(len(self), -np.inf), self.row_cells
+        # A worker's arrays were unpickled, and `at` is 30 times slower unless they have numpy's own dtype object.
+        values = np.asarray(values, np.float64).view(np.float64)
         np.minimum.at(lows, cells, values)
         np.maximum.at(highs, cells, values)
         return lows, highs
