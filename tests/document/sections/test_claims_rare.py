@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from document.test_directions import X, exact, says, tallied
+from document.known_truth import X, exact, says, tallied
 from markupsafe import Markup
 from reporting import WORDING, report_of
 

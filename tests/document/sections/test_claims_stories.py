@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from document.test_directions import FULL, GRADES, HIGHER, X, arms, both, exact, says, signed, tallied
+from document.known_truth import FULL, GRADES, HIGHER, X, arms, both, exact, says, signed, tallied
 from reporting import report_of
 
 

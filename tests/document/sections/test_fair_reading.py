@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from document.test_directions import FULL, X, arms, exact, says
+from document.known_truth import FULL, X, arms, exact, says
 from reporting import report_of
 
 
