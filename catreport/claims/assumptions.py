@@ -123,9 +123,13 @@ def suggests_counts(judge: Judge) -> bool:
     return unsuited and judge.model["outcome"]["looks_like_counts"] and judge.model["outcome"]["kind"] == "continuous"
 
 
-def much_missing(judge: Judge) -> float | None:
+def missing_share(judge: Judge) -> float:
     dropped = judge.model["flow"]["dropped"]
-    share = dropped / (dropped + judge.model["n"])
+    return dropped / (dropped + judge.model["n"])
+
+
+def much_missing(judge: Judge) -> float | None:
+    share = missing_share(judge)
     return share if share > MUCH_MISSING else None
 
 

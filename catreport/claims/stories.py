@@ -8,6 +8,7 @@ from catreport.claims.joint_tests import term_claim
 from catreport.claims.judging import Judge
 from catreport.claims.kinds import (
     Claim,
+    Conditions,
     Difference,
     Explained,
     Importance,
@@ -312,7 +313,7 @@ def _predicted(judge: Judge, row: Prediction, importance: Importance) -> Predict
     return Predicted(
         section="predictions",
         importance=importance,
-        conditions=replace(judge.conditions([], {}), averaged=(), at_means=(), adjusted=judge.others(row["at"])),
+        conditions=Conditions(adjusted=judge.others(row["at"])),
         row=row,
         value=values[category] if known else None,
         category=category,

@@ -51,6 +51,13 @@ class Grouping:
     codes: Integers
     count: int
 
+    def varies_within(self, variable: Factor | Numeric) -> bool:
+        """Whether some group holds more than one of the variable's values."""
+        values = variable.codes if isinstance(variable, Factor) else variable.values
+        some = np.empty(self.codes.max() + 1, values.dtype)
+        some[self.codes] = values
+        return bool((some[self.codes] != values).any())
+
 
 @dataclass(frozen=True)
 class Sample:

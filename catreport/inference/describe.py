@@ -80,14 +80,6 @@ def looks_like_counts(fit: Fit, outcome: Numeric) -> bool:
     return bool(grows and np.mean(centred**3) > LEAST_SKEWNESS * centred.std() ** 3)
 
 
-def varies_within(factor: Factor, sample: Sample) -> bool:
-    if sample.owners is None:
-        return False
-    some_level = np.empty(sample.owners.codes.max() + 1, factor.codes.dtype)
-    some_level[sample.owners.codes] = factor.codes
-    return bool((some_level[sample.owners.codes] != factor.codes).any())
-
-
 def factor_info(fit: Fit, name: str, observed: list[Observed]) -> FactorInfo:
     variable, coding = factor_of(fit.plan.sample, name), fit.plan.codings[name]
     return FactorInfo(
@@ -95,7 +87,7 @@ def factor_info(fit: Fit, name: str, observed: list[Observed]) -> FactorInfo:
         unit=variable.unit,
         levels=list(variable.levels),
         ordered=variable.ordered,
-        within=varies_within(variable, fit.plan.sample),
+        within=bool(fit.plan.sample.owners and fit.plan.sample.owners.varies_within(variable)),
         groups=[{"level": level, **group} for level, group in zip(variable.levels, observed, strict=True)],
         reference=coding.reference,
         scheme=coding.scheme,

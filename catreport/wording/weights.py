@@ -32,10 +32,6 @@ class Difference:
     scale: float = 1
 
     @property
-    def is_pair(self) -> bool:
-        return self.scale == 1 and self.plus.how == self.minus.how == "level"
-
-    @property
     def is_half(self) -> bool:
         """One of two levels less their mean, which is more plainly said as half the difference between them."""
         return self.minus.span == "all" and self.minus.how == "equal" and len(self.minus.weights) == 2

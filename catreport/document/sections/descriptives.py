@@ -5,6 +5,7 @@ from itertools import combinations
 
 from markupsafe import Markup, escape
 
+from catreport.claims.assumptions import missing_share
 from catreport.document.blocks import Block, Figure, Table
 from catreport.document.sections import tabulate
 from catreport.document.sections.means import observed_columns
@@ -31,7 +32,8 @@ def section(views: Sequence[ModelView]) -> list[Block]:
             "numerics": _numerics(alike, owners),
             "correlations": _correlations(alike, owners),
         }
-        said = [first.say("data.flow", models=owners, named=several, share=_dropped_share(first), marked=_marks(first))]
+        share = missing_share(first.judge)
+        said = [first.say("data.flow", models=owners, named=several, share=share, marked=_marks(first))]
         exhibits: list[Table | Figure] = []
         for kind in first.ordered(passages):
             said += passages[kind][0]
@@ -45,10 +47,6 @@ def _marks(view: ModelView) -> dict[str, dict[str, int]]:
     numbers = {x["label"] for x in view.model["numerics"].values() if not view.thorough}
     marks = view.model["flow"].get("marks", {})
     return {label: counts for label, counts in marks.items() if label not in numbers or counts.keys() != {"NA"}}
-
-
-def _dropped_share(view: ModelView) -> float:
-    return view.model["flow"]["dropped"] / (view.model["flow"]["dropped"] + view.model["n"])
 
 
 Passage = tuple[list[Markup], list[Table | Figure]]

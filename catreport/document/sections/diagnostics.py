@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from catreport.claims import assumptions
-from catreport.claims.assumptions import Changed, Checked
+from catreport.claims.assumptions import Changed
 from catreport.document.blocks import Block, Paragraph, Table, Use
 from catreport.document.sections import tabulate
 from catreport.document.sections.model_view import ModelView, headed, keys, owners_of, paragraph
@@ -38,7 +38,9 @@ def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
     tabled = len(view.model["inflation"]) > 1 and view.asks_for("collinearity")
     tables = [_inflation(view, owners)] if tabled else []
     every = [each for each in assumptions.checked(view.judge) if each.check["statistic"] is not None]
-    told = told_checks(view)
+    # These get a sentence with their numbers. The rest are named together as having passed.
+    leading = {each["check"] for each in _told(view)}
+    told = [each for each in every if view.thorough or each.is_notable or each.check["name"] in leading]
     said = [
         view.say(f"checks.{each.macro}", checked=each, check=each.check, cooks=thresholds.COOKS_DISTANCE)
         for each in told
@@ -53,16 +55,6 @@ def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
     names = [each.macro for each in rest]
     said.append(view.say("checks.passed", names=names, doubts=doubts, figures=keys(figures), tables=keys(tables)))
     return [*paragraph(*said, uses=(each.use("checks") for each in alike)), *figures, *tables]
-
-
-def told_checks(view: ModelView) -> list[Checked]:
-    """Those that get a sentence with their numbers. The rest are named together as having passed."""
-    leading = {each["check"] for each in _told(view)}
-    return [
-        each
-        for each in assumptions.checked(view.judge)
-        if each.check["statistic"] is not None and (view.thorough or each.is_notable or each.check["name"] in leading)
-    ]
 
 
 def _inflation(view: ModelView, owners: Markup) -> Table:

@@ -97,10 +97,7 @@ def _account(view: ModelView, sections: Sequence[str], opening: list[Claim], cau
         said = tell(view, claims, first=not index)
         said[0] = _citing(view, said[0], shown)
         blocks += paragraph(*said, uses=uses_of(view, claims))
-    by_kind = {
-        kind: keys([each.block for each in same]) for kind, same in grouped(tables, lambda each: each.kind).items()
-    }
-    blocks += [*caution, *paragraph(view.say("results.exhibits", tables=by_kind, figures=keys(uncited)))]
+    blocks += [*caution, *_listing(view, [*tables, *(each for each in exhibits if each.block in uncited)])]
     cited = [figure for figure in figures if figure not in uncited]
     return [*blocks, *cited, *(each.block for each in tables), *uncited]
 

@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 import numpy as np
 from scipy.special import chdtrc
 
-from catreport.data.sample import Factor, Floats, Integers, Sample
+from catreport.data.sample import Floats, Integers, Sample
 from catreport.fit.checks.thresholds import RESIDUAL_SHARE, UNLIKELY
 from catreport.fit.crossing import Crossing, factor_of, values_of
 from catreport.fit.regression import Regression
@@ -39,13 +39,7 @@ def first_column(fit: Regression, number: str) -> Floats:
 
 def varies_within_clusters(sample: Sample, name: str) -> bool:
     """A term of what does not would be tested as if each cluster's rows were so many clusters."""
-    if sample.cluster is None:
-        return True
-    variable, clusters = sample.variables[name], sample.cluster.codes
-    values = variable.codes if isinstance(variable, Factor) else variable.values
-    some = np.empty(clusters.max() + 1)
-    some[clusters] = values
-    return bool((some[clusters] != values).any())
+    return sample.cluster is None or sample.cluster.varies_within(sample.variables[name])
 
 
 def strongest(fit: Regression, name: CheckName, terms: Iterable[tuple[tuple[str, ...], float, int]]) -> Iterator[Check]:
