@@ -1,0 +1,25 @@
+"""What linear and generalized fits both report, for the columns as they were given."""
+
+import numpy as np
+
+from catreport.data.sample import Floats
+from catreport.fit.multilevel.position import Position
+
+
+class MixedFit:
+    coefficients: Floats
+    spread: Floats  # S, with covariance SS′
+    loglik: float  # with all constants
+    predictor: Floats  # Xb + Zu, with any offset
+
+    def __init__(self, position: Position, modes: Floats, unit: float, sigma: float) -> None:
+        """`modes` are along the position's axes, in multiples of `unit`. Its SDs are multiples of `sigma`."""
+        effects = position.effects
+        axes = effects.to_given @ position.axes
+        root, modes = sigma * axes * position.sds, effects.apply(unit * axes, modes)
+        self.covariances: list[Floats] = [root[factor.span] @ root[factor.span].T for factor in effects.factors]
+        self.modes: list[Floats] = [factor.part(modes)[..., 0] for factor in effects.factors]
+        self.ranks: list[tuple[int, ...]] = [
+            tuple(int(np.count_nonzero(position.sds[factor.span][block])) for block in factor.blocks)
+            for factor in effects.factors
+        ]
