@@ -10,7 +10,7 @@ import numpy as np
 
 from catreport.data.sample import Floats, Integers
 from catreport.fit.multilevel.arrays import sum_by, times
-from catreport.fit.multilevel.effects import Factor
+from catreport.fit.multilevel.random_part import Factor
 
 
 @dataclass

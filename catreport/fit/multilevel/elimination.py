@@ -10,8 +10,8 @@ import numpy as np
 from catreport.data.sample import Floats
 from catreport.fit.multilevel.arrays import inverse_roots, squared, times
 from catreport.fit.multilevel.batches import Batch
-from catreport.fit.multilevel.effects import Factor
 from catreport.fit.multilevel.layout import Layout
+from catreport.fit.multilevel.random_part import Factor
 
 # Stands in for an SD of zero. All that is divided by it is first multiplied by it, so no digits are lost.
 NEGLIGIBLE_SD = 1e-30

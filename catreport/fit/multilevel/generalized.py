@@ -7,23 +7,24 @@ from typing import Literal
 import numpy as np
 
 from catreport.data.sample import Floats, Integers
-from catreport.fit.multilevel import limits
+from catreport.fit.multilevel import capacity
 from catreport.fit.multilevel.arrays import pseudo_inverse_root, whitened
-from catreport.fit.multilevel.estimates import MixedFit
+from catreport.fit.multilevel.groupings import Grouping, NotConverged
 from catreport.fit.multilevel.laplace import RUNAWAY, Laplace, Model, Working
 from catreport.fit.multilevel.layout import layout_of
 from catreport.fit.multilevel.outcomes import Binomial, Poisson
 from catreport.fit.multilevel.position import Position, starting_position
 from catreport.fit.multilevel.profile import first_profile
 from catreport.fit.multilevel.quadrature import Quadrature
-from catreport.fit.multilevel.search import FLAT, STALLED, minimize
-from catreport.fit.multilevel.structure import Grouping, NotConverged
+from catreport.fit.multilevel.reported import FitAtPosition
+from catreport.fit.multilevel.restarts import best_minimum
+from catreport.fit.multilevel.search import FLAT, STALLED
 
 POINTS = (25, 101, 301)  # each is used if the next agrees with it
 AGREEMENT = 0.1  # in deviance
 
 
-class GeneralizedFit(MixedFit):
+class GeneralizedFit(FitAtPosition):
     def __init__(self, point: Laplace, triangle: Floats, order: Integers) -> None:
         """X, with its rows in that order, is the model's times `triangle`."""
         super().__init__(point.position, point.modes, 1, 1)
@@ -56,7 +57,7 @@ def loglik_of(point: Laplace) -> float:
 
 def maximize(model: Model, position: Position, near: Working, confirm: bool = True) -> Laplace:
     try:
-        return minimize((Quadrature if model.points > 1 else Laplace)(model, position, near), confirm)
+        return best_minimum((Quadrature if model.points > 1 else Laplace)(model, position, near), confirm)
     except np.linalg.LinAlgError:
         raise NotConverged(STALLED) from None
 
@@ -87,14 +88,14 @@ def require_finite_sds(point: Laplace) -> None:
     y, effects = point.model.outcome.y, point.effects
     if np.any((y > 0) & (y < 1)):
         return
-    telling = np.abs(point.model.offset) < limits.LINK_SD
+    telling = np.abs(point.model.offset) < capacity.LINK_SD
     for factor in effects.factors:
         trials = np.bincount(factor.levels, point.model.outcome.trials * telling)
         events = np.bincount(factor.levels, point.model.outcome.trials * telling * y)
         unanimous = trials.max() > 1 and np.all((events == 0) | (events == trials))
         if unanimous and point.position.sds[factor.span].any() and spans_constant(effects.columns[:, factor.span]):
             raise NotConverged(RUNAWAY)
-    if np.linalg.norm(point.position.sds) > limits.SEPARATING_SD and np.all((point.predictor > 0) == (y == 1)):
+    if np.linalg.norm(point.position.sds) > capacity.SEPARATING_SD and np.all((point.predictor > 0) == (y == 1)):
         raise NotConverged(RUNAWAY)
 
 

@@ -7,13 +7,13 @@ from typing import Self
 import numpy as np
 
 from catreport.data.sample import Floats
-from catreport.fit.multilevel import limits
+from catreport.fit.multilevel import capacity
 from catreport.fit.multilevel.elimination import Elimination
+from catreport.fit.multilevel.groupings import NotConverged
 from catreport.fit.multilevel.layout import Layout
 from catreport.fit.multilevel.outcomes import Outcome
 from catreport.fit.multilevel.position import Position
 from catreport.fit.multilevel.search import Point
-from catreport.fit.multilevel.structure import NotConverged
 
 MOST_MODE_STEPS = 100
 SETTLED = 1e-8  # a change in the predictor, of which the first-order effect is still allowed for
@@ -105,7 +105,7 @@ class Laplace(Point):
         return type(self)(self.model, position, self.working)
 
     def check(self) -> None:
-        if self.position.sds.max() > limits.LINK_SD:
+        if self.position.sds.max() > capacity.LINK_SD:
             raise NotConverged(RUNAWAY)
 
     @property

@@ -7,12 +7,12 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from catreport.data.sample import Floats, Integers
-from catreport.fit.multilevel import limits
+from catreport.fit.multilevel import capacity
 from catreport.fit.multilevel.arrays import distinct, runs, times
 from catreport.fit.multilevel.batches import Batch, DenseBatch, Places
-from catreport.fit.multilevel.effects import Effects, Factor, slices
-from catreport.fit.multilevel.ordering import Graph, Round, plan_rounds
-from catreport.fit.multilevel.structure import Grouping
+from catreport.fit.multilevel.groupings import Grouping
+from catreport.fit.multilevel.random_part import Effects, Factor, slices
+from catreport.fit.multilevel.rounds import Graph, Round, plan_rounds
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Layout:
         self.passed_on = np.zeros(len(effects.directions), dtype=bool)
         for batch in self.batches:
             self.passed_on[batch.segments[0][0].parameters] |= batch.reach > 0
-        limits.require_memory(self.size * max(1, int(self.passed_on.sum())), "Remove a grouping or random slopes.")
+        capacity.require_memory(self.size * max(1, int(self.passed_on.sum())), "Remove a grouping or random slopes.")
 
         places = Places(self.batches, effects.size)
         for batch in self.batches:
@@ -142,5 +142,5 @@ class Layout:
 def layout_of(groupings: Sequence[Grouping], coefficients: int) -> Layout:
     effects = Effects(groupings)
     largest = coefficients * max(effects.size, coefficients * len(effects.directions))
-    limits.require_memory(largest, "Use fewer fixed or random terms.")
+    capacity.require_memory(largest, "Use fewer fixed or random terms.")
     return Layout(effects)

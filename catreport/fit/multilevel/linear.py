@@ -7,17 +7,17 @@ import numpy as np
 
 from catreport.data.sample import Floats
 from catreport.fit.multilevel.arrays import whitened
-from catreport.fit.multilevel.estimates import MixedFit
+from catreport.fit.multilevel.groupings import Grouping, NotConverged
 from catreport.fit.multilevel.layout import layout_of
 from catreport.fit.multilevel.profile import Profile, first_profile
-from catreport.fit.multilevel.search import minimize
+from catreport.fit.multilevel.reported import FitAtPosition
+from catreport.fit.multilevel.restarts import best_minimum
 from catreport.fit.multilevel.small_sample import KenwardRoger, Satterthwaite
-from catreport.fit.multilevel.structure import Grouping, NotConverged
 
 LEAST_RESIDUAL = 1e-12  # as a share of the outcome's size, below which it is rounding error
 
 
-class LinearFit(MixedFit):
+class LinearFit(FitAtPosition):
     def __init__(self, point: Profile, y: Floats, columns: Floats, triangle: Floats) -> None:
         """[X y] is `columns` times `triangle`."""
         self._point, effects, position, df = point, point.effects, point.position, point.products.df
@@ -52,4 +52,4 @@ def fit_linear(x: Floats, y: Floats, groupings: Sequence[Grouping], reml: bool) 
     start.require_identified()
     if abs(triangle[-1, -1]) <= LEAST_RESIDUAL * np.abs(y).max():
         raise NotConverged("The fixed terms fit the outcome perfectly, so the residual variance is zero.")
-    return LinearFit(minimize(start), y, columns, triangle)
+    return LinearFit(best_minimum(start), y, columns, triangle)

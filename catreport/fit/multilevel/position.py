@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from catreport.data.sample import Floats
-from catreport.fit.multilevel.effects import Effects
+from catreport.fit.multilevel.random_part import Effects
 
 STARTING_SD = 0.5
 
@@ -38,9 +38,11 @@ class Position:
         sums = self.sds[self.effects.first] + self.sds[self.effects.second]
         return np.concatenate([np.ones(len(self.fixed)), sums * self.units])
 
-    @property
-    def covariance(self) -> Floats:
-        return np.asarray((self.axes * self.sds**2) @ self.axes.T)
+    def distance_to(self, other: Position) -> float:
+        """Between the variance parameters, in units of step."""
+        turn = self.axes.T @ other.axes
+        change = self.effects.coordinates((turn * other.sds) @ turn.T - np.diag(self.sds))
+        return float(np.linalg.norm(change / self.units))
 
     def root_after(self, step: Floats) -> Floats:
         change = np.einsum("i,iab->ab", step[len(self.fixed) :] * self.units, self.effects.directions)

@@ -7,13 +7,13 @@ from typing import Self
 import numpy as np
 
 from catreport.data.sample import Floats
-from catreport.fit.multilevel import limits
+from catreport.fit.multilevel import capacity
 from catreport.fit.multilevel.arrays import inverse_roots
 from catreport.fit.multilevel.elimination import Elimination
+from catreport.fit.multilevel.groupings import NotConverged, Unidentified
 from catreport.fit.multilevel.layout import Layout
 from catreport.fit.multilevel.position import Position, starting_position
 from catreport.fit.multilevel.search import Point
-from catreport.fit.multilevel.structure import NotConverged, Unidentified
 from catreport.fit.multilevel.traces import traces_of
 
 LEAST_RESIDUAL_DF = 1e-4
@@ -68,7 +68,7 @@ class Profile(Point):
         return type(self)(self.products, position)
 
     def check(self) -> None:
-        if self.variance_ratio > limits.VARIANCE_RATIO or self.products.df - self.used_df.sum() < LEAST_RESIDUAL_DF:
+        if self.variance_ratio > capacity.VARIANCE_RATIO or self.products.df - self.used_df.sum() < LEAST_RESIDUAL_DF:
             raise NotConverged(NO_RESIDUAL)
 
     @cached_property

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from catreport.data.sample import Floats
+from catreport.fit.multilevel.groupings import NotConverged
 from catreport.fit.multilevel.position import Position
-from catreport.fit.multilevel.structure import NotConverged
 
 MOST_STEPS = 300
 MOST_ROUGH_STEPS = 30
@@ -17,6 +17,7 @@ NEAR = 1.0  # a gain below which the deviance is close enough to quadratic to le
 FLAT = 1e-7  # curvature per unit of step, below which the data say nothing of a direction
 VANISHED = 1e-5  # degrees of freedom used, below which a variance is zero
 LONGEST_STEP = 4.0
+SAME_BASIN = 0.05
 STALLED = "The fit did not converge, so its numbers would mean nothing. Simplify the random terms."
 
 
@@ -128,12 +129,17 @@ def learned(correction: Floats, old: Point, new: Point) -> Floats:
     return np.asarray(correction + np.outer(missed, missed) / (missed @ change))
 
 
-def minimize[P: Point](point: P, confirm: bool = True) -> P:
-    """Without `confirm`, the Hessian is computed only if the search is slow or ends at a variance of zero."""
+def minimize[P: Point](point: P, confirm: bool = True, known: P | None = None) -> P:
+    """Without `confirm`, the Hessian is computed only if the search is slow or ends at a variance of zero.
+
+    A search that comes close to a `known` minimum ends there.
+    """
     radius, exact, last_gain = 1.0, False, np.inf
     correction = np.zeros((len(point.gradient),) * 2)
     for steps in range(MOST_STEPS):
         point.check()
+        if known and point.deviance >= known.deviance and known.position.distance_to(point.position) < SAME_BASIN:
+            return known
         exact |= steps >= MOST_ROUGH_STEPS
         gradient = point.gradient * point.position.rates
         model = Quadratic(gradient, point.hessian if exact else point.rough_hessian(correction))

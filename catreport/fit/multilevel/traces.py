@@ -10,8 +10,8 @@ import numpy as np
 
 from catreport.data.sample import Floats, Integers
 from catreport.fit.multilevel.arrays import times
-from catreport.fit.multilevel.effects import Effects, Factor
 from catreport.fit.multilevel.elimination import Elimination, Pivot, by_level
+from catreport.fit.multilevel.random_part import Effects, Factor
 
 
 def own_directions(effects: Effects, factor: Factor) -> Floats:

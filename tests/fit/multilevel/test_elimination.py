@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from catreport.fit.multilevel import ordering
+from catreport.fit.multilevel import rounds
 from catreport.fit.multilevel.batches import DenseBatch
 from catreport.fit.multilevel.elimination import Elimination
+from catreport.fit.multilevel.groupings import Grouping
 from catreport.fit.multilevel.layout import layout_of
-from catreport.fit.multilevel.structure import Grouping
 from catreport.fit.multilevel.traces import traces_of
 
 ROWS = 300
@@ -27,8 +27,8 @@ PLANS = {
 @pytest.mark.parametrize("sds", [[1, 0.3, 2, 0.1, 0.7, 0.4], [0, 1, 0.5, 0, 0, 0], [0] * 6, [30, 0, 0.01, 1, 5, 20]])
 def test_the_elimination_agrees_with_dense_algebra(monkeypatch, plan, sds):
     round_cost, scatter_cost, expected = PLANS[plan]
-    monkeypatch.setattr(ordering, "ROUND_COST", round_cost)
-    monkeypatch.setattr(ordering, "SCATTER_COST", scatter_cost)
+    monkeypatch.setattr(rounds, "ROUND_COST", round_cost)
+    monkeypatch.setattr(rounds, "SCATTER_COST", scatter_cost)
     random = np.random.default_rng(1)
     pupil = np.arange(ROWS) % 100
     school = np.where(random.random(ROWS) < 0.05, random.integers(0, 25, ROWS), pupil // 4)

@@ -1,6 +1,6 @@
 """The limits of a mixed model, in size and in what can be computed reliably."""
 
-from catreport.fit.multilevel.structure import TooLarge
+from catreport.fit.multilevel.groupings import TooLarge
 
 VARIANCE_PARAMETERS = 200
 CROSSED_EFFECTS = 5_000  # that remain entangled once all that are nested or sparsely crossed are set aside

@@ -7,9 +7,9 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from catreport.data.sample import Floats, Integers
-from catreport.fit.multilevel import limits
+from catreport.fit.multilevel import capacity
 from catreport.fit.multilevel.arrays import sum_by, times, whitened
-from catreport.fit.multilevel.structure import Grouping
+from catreport.fit.multilevel.groupings import Grouping
 
 
 def slices(sizes: Sequence[int]) -> list[slice]:
@@ -42,7 +42,7 @@ class Effects:
         sizes = [count * width for count, width in zip(counts, widths, strict=True)]
         parameters = [sum(size * (size + 1) // 2 for size in grouping.blocks) for grouping in groupings]
         advice = "Remove random slopes, or their correlations."
-        limits.require(sum(parameters), limits.VARIANCE_PARAMETERS, "random variances and correlations", advice)
+        capacity.require(sum(parameters), capacity.VARIANCE_PARAMETERS, "random variances and correlations", advice)
         places = zip(groupings, counts, widths, slices(widths), slices(sizes), slices(parameters), strict=True)
         self.factors = [
             Factor(grouping.levels.astype(np.intp), count, width, slices(grouping.blocks), *place)

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from catreport.data.sample import Integers
-from catreport.fit.multilevel import limits
+from catreport.fit.multilevel import capacity
 from catreport.fit.multilevel.arrays import distinct, runs
 
 # Costs, in floating-point operations of a dense product.
@@ -72,7 +72,7 @@ class Graph:
         taken = int(self.widths[nodes].sum())
         left, products = self.size - taken, int(np.square(self.reach[nodes]).sum())
         sparse_cost = SCATTER_COST * products if products <= room else np.inf
-        dense_cost = 4 * taken * left * (left + 100) if left <= limits.CROSSED_EFFECTS else np.inf
+        dense_cost = 4 * taken * left * (left + 100) if left <= capacity.CROSSED_EFFECTS else np.inf
         saving = 2 * (self.size**3 - left**3) + SCATTER_COST * (self.size**2 - left**2) / 4
         saving -= min(sparse_cost, dense_cost) + ROUND_COST
         if taken < LEAST_SHARE * self.size:
@@ -100,7 +100,7 @@ class Graph:
 def plan_rounds(graph: Graph) -> tuple[list[Round], Integers]:
     """The rounds, and the nodes of the core."""
     rounds: list[Round] = []
-    room = limits.SCATTERED_PRODUCTS
+    room = capacity.SCATTERED_PRODUCTS
     while graph.size:
         groupings = distinct(graph.groupings[graph.remaining]).tolist()
         best = max((graph.round_of(grouping, room) for grouping in groupings), key=lambda each: each.saving)
@@ -109,10 +109,12 @@ def plan_rounds(graph: Graph) -> tuple[list[Round], Integers]:
         rounds.append(best)
         room -= best.products
         rest = graph.without(best)
-        if best.dense or (best.products > rest.size**2 and rest.size <= limits.CROSSED_EFFECTS):
+        if best.dense or (best.products > rest.size**2 and rest.size <= capacity.CROSSED_EFFECTS):
             graph = rest
             break
         graph = graph.linked_after(best)
     what = "random effects that are crossed with each other, beyond those of its largest grouping"
-    limits.require(graph.size, limits.CROSSED_EFFECTS, what, "Remove a grouping or random slopes, or use fewer levels.")
+    capacity.require(
+        graph.size, capacity.CROSSED_EFFECTS, what, "Remove a grouping or random slopes, or use fewer levels."
+    )
     return rounds, graph.remaining

@@ -1,4 +1,4 @@
-"""What a mixed fit is given, and how it can fail."""
+"""What a mixed fit is given, what it gives, and how it can fail."""
 
 from dataclasses import dataclass
 
@@ -12,6 +12,18 @@ class Grouping:
     levels: Integers  # per row, from 0, with every level used
     columns: Floats  # rows × q, of full column rank
     blocks: tuple[int, ...]  # sizes of consecutive sets of columns, correlated within a set and independent between
+
+
+class MixedFit:
+    """All is for the columns as they were given, in the units of the outcome or its link."""
+
+    coefficients: Floats
+    spread: Floats  # S, with covariance SS′
+    loglik: float  # with all constants
+    predictor: Floats  # Xb + Zu, with any offset
+    covariances: list[Floats]  # for each grouping, q × q
+    ranks: list[tuple[int, ...]]  # for each grouping and block; less than the block's size in a singular fit
+    modes: list[Floats]  # for each grouping, levels × q
 
 
 class NotConverged(Exception):
