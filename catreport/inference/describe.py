@@ -43,6 +43,15 @@ def observed_by(sample: Sample, factors: tuple[str, ...]) -> list[Observed]:
             row["counts"] = dict(zip(outcome.levels, table[cell].tolist(), strict=True))
         if trials is not None:
             row["cases"] = int(cases[cell])
+    if owners := sample.owners:
+        span = int(owners.codes.max()) + 1
+        met = np.unique_values(groups.astype(np.int64) * span + owners.codes) // span
+        for row, ids in zip(rows, np.bincount(met, minlength=count).tolist(), strict=True):
+            row["ids"] = ids
+    if (offsets := sample.formula.offsets) and all(atom.function == "log" for atom in offsets):
+        exposures = np.prod([values_of(sample, atom.column) for atom in offsets], axis=0)
+        for row, total in zip(rows, np.bincount(groups, exposures, count).tolist(), strict=True):
+            row["exposure"] = total
     return rows
 
 
@@ -113,14 +122,16 @@ def numeric_info(variable: Numeric, weights: Floats | None) -> NumericInfo:
         return round(float(value) + variable.center / variable.divisor, 12) * variable.divisor
 
     values, restore = variable.values, unscaled if variable.scale else float
+    mean = mean_of(values, weights)
     return NumericInfo(
         label=variable.label,
         unit=variable.unit,
-        mean=mean_of(values, weights) * variable.divisor + variable.center,
+        mean=mean * variable.divisor + variable.center,
         sd=sd_of(values, weights) * variable.divisor,
         min=restore(values.min()),
         max=restore(values.max()),
         whole=not (np.round(values[:WHOLE_SAMPLE] * variable.divisor + variable.center, 6) % 1).any(),
+        below_mean=float(np.average(values < mean, weights=weights)),
         scale=variable.scale,
         center=variable.center,
         divisor=variable.divisor,

@@ -3,12 +3,12 @@
 from typing import TypedDict
 
 from catreport.fit.estimator import Fit
-from catreport.inference import marginal
+from catreport.inference import marginal, shapes
 from catreport.inference.cell_contrasts import contrasts, hypotheses, outside_pairs
 from catreport.inference.coded_coefficients import coefficients
 from catreport.inference.marginal_slopes import marginal_slopes
 from catreport.inference.term_tests import term_tests
-from catreport.results.model import Coefficient, Contrast, MarginalSlope, Pair, Slope, TermTest
+from catreport.results.model import Coefficient, Contrast, CurveTest, MarginalSlope, Pair, Slope, TermTest, Trend
 
 
 class Tested(TypedDict):
@@ -21,6 +21,9 @@ class Tested(TypedDict):
     slopes: list[Slope]
     slope_differences: list[Pair]
     marginal_slopes: list[MarginalSlope]
+    tangents: list[MarginalSlope]
+    curves: list[CurveTest]
+    trends: list[Trend]
     contrasts: list[Contrast]
     hypotheses: list[Contrast]
     outside_pairs: list[Contrast]
@@ -38,6 +41,9 @@ def tested_tables(fit: Fit) -> Tested:
         slopes=list(marginal.slopes(fit)),
         slope_differences=list(marginal.slope_differences(fit)),
         marginal_slopes=marginal_slopes(fit),
+        tangents=list(shapes.tangents(fit)),
+        curves=list(shapes.curves(fit)),
+        trends=list(shapes.trends(fit)),
         contrasts=list(contrasts(fit)),
         hypotheses=list(hypotheses(fit)),
         outside_pairs=list(outside_pairs(fit)),

@@ -85,6 +85,8 @@ class Observed(TypedDict):
     sd: float | None
     counts: NotRequired[dict[str, int]]  # a categorical outcome's rows per level
     cases: NotRequired[int]  # where a row stands for several: the trials
+    ids: NotRequired[int]  # how many different ones, where they repeat
+    exposure: NotRequired[float]  # the total, where the offsets are all logs
 
 
 class Mean(Estimate):
@@ -151,6 +153,26 @@ class MarginalSlope(Test):
     value: NotRequired[float]
 
 
+class Trend(Test):
+    """A polynomial contrast of a factor's marginal means.
+
+    That of degree 1 is the slope of the line through them: per level, or from the first to the last if the levels are
+    not evenly spaced.
+    """
+
+    term: str
+    factor: str
+    degree: int
+    evenly_spaced: bool
+
+
+class CurveTest(Verdict):
+    """All the terms of one number together. `term` is the first of them."""
+
+    term: str
+    variable: str  # the column
+
+
 class Contrast(Test):
     """A weighted comparison of marginal means. `adjust` is the method that was really applied to the family."""
 
@@ -212,12 +234,12 @@ CheckName = Literal[
     "influence",  # statistic: the largest Cook's distance; rows: those past 0.5
     "outlier",  # the largest studentized residual, with Bonferroni's p; rows: those that are outliers
     "missing_interaction",  # χ², p adjusted for the pairs tried; subjects: the worst pair; size: its share of residuals
-    "curvature",  # likewise, for the square of a number
+    "curvature",  # likewise, for the square of a number, or the next power of one that has several terms
     "dispersion",  # Pearson's χ²; size: that over its df
     "excess_zeros",  # z; size: observed zeros over expected
     "separation",  # statistic: rows predicted perfectly; cells: groups in which the outcome is always at one extreme
     "convergence",  # statistic: iterations. A fit that does not converge is refused, so this never fails
-    "proportional_odds",  # the score test's χ²
+    "proportional_odds",  # the score test's χ²; subjects: if it fails, the term that departs most clearly
 ]
 
 
@@ -234,6 +256,11 @@ class Check(TypedDict):
     subjects: NotRequired[list[str]]
     rows: NotRequired[list[int]]
     cells: NotRequired[list[Levels]]
+    # An omitted interaction's direction. Of two numbers: whether one's slope `rises` with the other. Of a factor and a
+    # number: the levels whose slopes the model puts most too low and too high. Of two factors: likewise their cells.
+    rises: NotRequired[bool]
+    underestimated: NotRequired[Levels]
+    overestimated: NotRequired[Levels]
     observed: NotRequired[float]
     expected: NotRequired[float]
 
@@ -296,6 +323,7 @@ class NumericInfo(TypedDict):
     min: float
     max: float
     whole: bool  # every value is
+    below_mean: float  # the share of the values that are
     scale: Scaling | None
     center: float
     divisor: float
@@ -392,6 +420,9 @@ class ModelResults(TypedDict):
     slopes: list[Slope]
     slope_differences: list[Pair]
     marginal_slopes: list[MarginalSlope]
+    tangents: list[MarginalSlope]  # a curve's slopes, with its own number as the `moderator`
+    curves: list[CurveTest]
+    trends: list[Trend]
     contrasts: list[Contrast]  # those under `contrasts`
     hypotheses: list[Contrast]  # those of a custom coding
     outside_pairs: list[Contrast]  # each cell of a factorial design against a group outside it

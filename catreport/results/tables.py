@@ -34,6 +34,9 @@ TABLES = {
     "hypotheses": TableKind(("name", *TEST), has_verdicts=True),
     "outside_pairs": TableKind(("term", *TEST), has_verdicts=True),
     "marginal_slopes": TableKind(("variable", *TEST), has_verdicts=True),
+    "tangents": TableKind(("variable", "value", *TEST), has_verdicts=True),
+    "curves": TableKind(("variable", "df", "df_resid", "statistic", "p"), has_verdicts=True),
+    "trends": TableKind(("factor", "degree", *TEST), has_verdicts=True),
     "predictions": TableKind(()),
     "checks": TableKind(("name", "statistic", "p", "failed")),
     "inflation": TableKind(("term", "df", "gvif")),
@@ -79,7 +82,8 @@ def _subject(row: Row) -> Iterator[Hashable]:
         yield from (row.get("variable"), row.get("sds"))
         return
     yield frozenset(row.get("term", "").split(":"))
-    yield from (row.get(field) for field in ("name", "variable", "category", "below", "sds"))
+    yield from (row.get(field) for field in ("name", "variable", "category", "below", "sds", "degree"))
+    yield "estimate" in row  # a curve's test is not its slope
     yield from (frozenset(row[field].items()) for field in ("levels", "at", "names") if field in row)
     if "weights" in row:
         yield frozenset((factor, *each) for factor, weights in row["weights"].items() for each in weights.items())

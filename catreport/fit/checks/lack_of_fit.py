@@ -21,13 +21,38 @@ def missing_interaction(fit: Regression) -> Iterator[Check]:
     columns = [[*term.factors, *(atom.column for atom in term.atoms)] for term in design.terms]
     together = {pair for names in columns for pair in permutations(names, 2)}
     apart = [pair for pair in combinations([*design.factor_names, *design.numeric_names], 2) if pair not in together]
-    return strongest(fit, "missing_interaction", explained_by_pairs(fit, apart))
+    for check in strongest(fit, "missing_interaction", explained_by_pairs(fit, apart)):
+        if (check["p"] or 0) < UNLIKELY:
+            add_direction(fit, check)
+        yield check
+
+
+def add_direction(fit: Regression, check: Check) -> None:
+    """From the scores of the interaction's columns, each over its own standard error."""
+    scores, weights, (first, second) = fit.maximum.scores, fit.maximum.weights, check["subjects"]
+    if first not in fit.design.factors:
+        x, z = (np.subtract(each, each.mean()) for each in (values_along(fit, first), values_along(fit, second)))
+        check["rises"] = bool(scores @ (x * z) > 0)
+        return
+    crossing = Crossing(fit.plan.sample, (first, second) if second in fit.design.factors else (first,))
+    total = partial(np.bincount, crossing.row_cells, minlength=len(crossing))
+    if second not in fit.design.factors:
+        x = values_along(fit, second)
+        x = x - (total(weights * x) / total(weights).clip(1e-300))[crossing.row_cells]
+        scores, weights = scores * x, weights * x**2
+    departures = total(scores) / np.sqrt(total(weights).clip(1e-9))
+    check["underestimated"] = crossing.levels[int(departures.argmax())]
+    check["overestimated"] = crossing.levels[int(departures.argmin())]
+
+
+def values_along(fit: Regression, number: str) -> Floats:
+    """Its first column, turned to rise with the number if a negative power makes it fall."""
+    column, values = first_column(fit, number), values_of(fit.plan.sample, number)
+    return column if column @ (values - values.mean()) >= 0 else -column
 
 
 def curvature(fit: Regression) -> Iterator[Check]:
-    """Along each number that enters in one form only."""
-    straight = [name for name in fit.design.numeric_names if len(fit.design.numerics[name].columns) == 1]
-    return strongest(fit, "curvature", (((name,), *explained_by_square(fit, name)) for name in straight))
+    return strongest(fit, "curvature", (((name,), *explained_by_power(fit, name)) for name in fit.design.numeric_names))
 
 
 OMITTED_TERMS = (missing_interaction, curvature)
@@ -72,13 +97,14 @@ def strongest(fit: Regression, name: CheckName, terms: Iterable[tuple[tuple[str,
         )
 
 
-def explained_by_square(fit: Regression, number: str) -> tuple[float, int]:
-    """By what is new in the square, beside the whole model. With two values, nothing is."""
-    square, weights, matrix = first_column(fit, number) ** 2, fit.maximum.weights, fit.observations.matrix
-    new = square - np.average(square, weights=weights) if fit.threshold_count else square
+def explained_by_power(fit: Regression, number: str) -> tuple[float, int]:
+    """By what is new in a line's square or a parabola's cube, beside the whole model. With few values, nothing is."""
+    power = first_column(fit, number) ** (len(fit.design.numerics[number].columns) + 1)
+    weights, matrix = fit.maximum.weights, fit.observations.matrix
+    new = power - np.average(power, weights=weights) if fit.threshold_count else power
     new = new - matrix.times(fit.span.root @ (matrix.sums(new) @ fit.span.root))
     information = weights @ new**2
-    is_new = information > 1e-9 * (weights @ square**2)
+    is_new = information > 1e-9 * (weights @ power**2)
     return (float((fit.maximum.scores @ new) ** 2 / information), 1) if is_new else (0.0, 0)
 
 
