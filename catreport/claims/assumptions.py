@@ -18,7 +18,7 @@ MUCH_MISSING = 0.1
 FEW_CLUSTERS = 30
 OF_SHAPE = ("shapiro_wilk", "jarque_bera")
 # A comparison that several tables hold is named by the first of these.
-PREFERRED = ("hypotheses", "contrasts", "pairwise", "marginal_slopes", "slope_differences", "terms")
+PREFERRED = ("hypotheses", "contrasts", "pairwise", "marginal_slopes", "slope_differences", "trends", "terms")
 
 # "allowed" for by the model's errors, "redone" in a second analysis that tells the rest, or "swayed" by extreme rows.
 # An outlier that is large enough to fail, and does not, is too "close" to its own group.
@@ -39,6 +39,11 @@ class Checked:
     @property
     def is_notable(self) -> bool:
         return self.grade in ("failed", "slight") or bool(self.check.get("rows"))
+
+    @property
+    def is_negligible(self) -> bool:
+        """A small omitted term that the extreme rows could account for."""
+        return self.grade == "slight" and self.consequence == "swayed" and self.macro != "normality"
 
 
 def is_gross(check: Row) -> bool:
@@ -101,7 +106,7 @@ def worries(judge: Judge, held: list[Sensitivity]) -> list[Checked]:
     failed = [each for each in checked(judge) if each.grade == "failed"]
     named = {each.macro: set(each.check["rows"]) for each in failed if "rows" in each.check}
     idle = {"separation", *(*(("outlier", "influence") if each["rows"] else ("breusch_pagan",)) for each in held)}
-    idle |= {"outlier"} if named.get("outlier", set()) <= named.get("influence", set()) else set()
+    idle |= {"outlier"} if "influence" in named else set()  # one caution covers the rows of both
     collinear = judge.checks.get("collinearity", {}).get("subjects", ())
     idle |= set() if any(judge.is_focal(judge.term_columns[term]) for term in collinear) else {"collinearity"}
 
@@ -116,6 +121,10 @@ def worries(judge: Judge, held: list[Sensitivity]) -> list[Checked]:
         for each in failed
         if each.macro not in idle and each.consequence not in ("allowed", "predictions") and not is_left_to_rows(each)
     ]
+
+
+def extreme_rows(judge: Judge) -> set[int]:
+    return {*check.get("rows", ()) for check in judge.checks.values() if check["failed"]}
 
 
 def suggests_counts(judge: Judge) -> bool:
@@ -174,7 +183,11 @@ def _comparison(judge: Judge, change: Changed) -> Hashable:
     row = change.before
     is_single = any(test["df"] == 1 and "df_untested" not in test for test in judge.rows_by_term("terms", row["term"]))
     # Simple effects, probes and groups' slopes belong to an interaction without being its test.
-    is_part = change.table in ("probes", "slopes") or (change.table == "pairwise" and row["at"]) or "moderator" in row
+    is_part = change.table in ("probes", "slopes", "curves") or row.get("at") or "moderator" in row
+    if change.table == "tangents" and not row["sds"]:
+        return str(row["term"])
+    if change.table in ("trends", "coefficients") and judge.rows_by_term("trends", row["term"]):
+        return row["term"], round(row["statistic"], 6)
     if change.table == "probes" and not row["sds"]:
         return key_of({key: value for key, value in row.items() if key not in ("sds", "variable")})
     return row["term"] if is_single and not is_part and change.table != "outside_pairs" else key_of(row)

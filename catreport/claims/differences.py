@@ -18,18 +18,19 @@ from catreport.claims.kinds import (
     Pattern,
     Places,
     Side,
+    Turnover,
     Verdict,
     WeightedSum,
 )
+from catreport.claims.orientation import reversed_pair
 from catreport.results.model import Contrast, Levels, Pair
 from catreport.results.tables import Row, grouped, is_adjusted, readable
 from catreport.wording import weights
 
 MOST_SPELT = 4  # pairs or families that get a sentence each
 MOST_PAIRS_SPELT = 3  # significant ones
-MOST_PLACES = 6
-MOST_CLAUSES = 3
-MOST_LEVELS_NAMED = 12
+MOST_CLAUSES = 2
+MOST_LEVELS_NAMED = 9
 
 
 def side(judge: Judge, levels: Levels, at: Levels) -> Side:
@@ -94,6 +95,7 @@ def contrast_claim(judge: Judge, row: Contrast) -> Difference | DoubleDifference
             factor=factor,
             levels=levels,
             places=places,
+            parts=_simple_effects(judge, factor, levels, places),
             higher=(row["estimate"] or 0) > 0,
         )
     if sides is None:
@@ -127,6 +129,16 @@ def _crossing(judge: Judge, row: Contrast) -> tuple[str, tuple[str, str], tuple[
     (a, b), (here, there) = (cell[factor] for cell in plus), ({k: c[k] for k in c if k != factor} for c in plus)
     minus = (weight.get(frozenset(cell.items())) for cell in (here | {factor: b}, there | {factor: a}))
     return (factor, (a, b), (here, there)) if all(each == -1 for each in minus) else None
+
+
+def _simple_effects(judge: Judge, factor: str, levels: tuple[str, str], places: Sequence[Levels]) -> tuple[Row, ...]:
+    found = [
+        pair if pair["level"] == levels[0] else reversed_pair(pair)
+        for place in places
+        for pair in judge.model["pairwise"]
+        if (pair["factor"], pair["at"], {pair["level"], pair["versus"]}) == (factor, place, {*levels})
+    ]
+    return tuple(found) if len(found) == 2 and all(pair["estimate"] is not None for pair in found) else ()
 
 
 def _sides(judge: Judge, row: Contrast, by_cell: dict[str, float]) -> list[Side] | None:
@@ -173,21 +185,31 @@ def among_pairs(judge: Judge, pairs: list[Pair]) -> list[Claim]:
         return []
     if len(families) == len(pairs):
         return _two_levels(judge, pairs, known)
-    found, reference = [pair for pair in known if judge.significant(pair)], judge.reference(pairs[0]["factor"])
-    claims: list[Claim] = [_count(judge, pairs)]
-    if len(found) <= MOST_PAIRS_SPELT:
-        found.sort(key=lambda pair: pair["versus"] != reference and not pair["at"] and "sds" not in pair)
-        spelt: list[Claim] = [_ranked(pair_claim(judge, pair), True) for pair in found]
-        return spelt if len(found) == len(pairs) else claims + spelt
+    found = [pair for pair in known if judge.significant(pair)]
+    if 0 < len(found) <= MOST_PAIRS_SPELT:
+        return _one_by_one(judge, pairs, found)
+    claims: list[Claim] = [count(judge, pairs)]
     patterns = [_pattern(judge, each) for each in families[: MOST_SPELT + 1] if any(map(judge.significant, each))]
     if all(patterns) and len(families) <= MOST_SPELT:
         # Otherwise the range of the means sums them up.
         leads = len(families) > 1 or pairs[0]["adjust"] == "dunnett"
         claims += (_ranked(pattern, leads) for pattern in filter(None, patterns))
     # One pair is singled out only to give the size of a difference from the reference.
+    reference = judge.reference(pairs[0]["factor"])
     versus = [pair for pair in found if pair["versus"] == reference and not pair.get("extrapolated")]
     widest = max(versus, key=lambda pair: abs(pair["estimate"] or 0), default=None)
     return claims + ([_ranked(pair_claim(judge, widest), "sds" in widest)] if widest else [])
+
+
+def _one_by_one(judge: Judge, pairs: list[Pair], found: list[Pair]) -> list[Claim]:
+    """The significant pairs, those with the reference first, and then the rest together."""
+    reference, rest = judge.reference(pairs[0]["factor"]), [pair for pair in pairs if not judge.significant(pair)]
+    found = sorted(found, key=lambda pair: pair["versus"] != reference and not pair["at"] and "sds" not in pair)
+    claims: list[Claim] = [_ranked(pair_claim(judge, pair), True) for pair in found]
+    tested = [pair for pair in rest if pair["p"] is not None]
+    if tested[1:]:
+        return [*claims, replace(count(judge, rest), others=True)]
+    return [*claims, *(pair_claim(judge, pair) for pair in tested)]
 
 
 def _ranked[Kind: Claim](claim: Kind, leads: bool) -> Kind:
@@ -197,8 +219,8 @@ def _ranked[Kind: Claim](claim: Kind, leads: bool) -> Kind:
 def _two_levels(judge: Judge, pairs: list[Pair], known: list[Pair]) -> list[Claim]:
     if len(known) > MOST_SPELT:
         places = list(_many_places(judge, pairs))
-        is_all = any(isinstance(claim, Places) and claim.everywhere for claim in places)
-        return places if is_all else [_ranked(_count(judge, pairs), True), *places]
+        is_all = any(isinstance(claim, Places) for claim in places)
+        return places if is_all else [_ranked(count(judge, pairs), True), *places]
     claims = [_ranked(pair_claim(judge, pair), True) for pair in known]
     quiet = [each for each in claims if each.verdict == Verdict(tested=True) and not each.outside]
     if len(quiet) < 2 or len(quiet) == len(claims):
@@ -215,11 +237,9 @@ def _two_levels(judge: Judge, pairs: list[Pair], known: list[Pair]) -> list[Clai
 
 
 def _many_places(judge: Judge, pairs: list[Pair]) -> Iterator[Claim]:
-    """Each direction with its places or, where those are too many or need caveats, the two ends."""
+    """Each direction with its places or, where those need caveats, the two ends."""
     found = list(filter(judge.significant, pairs))
-    is_uniform = len(found) == len(pairs) and len({(pair["estimate"] or 0) > 0 for pair in found}) == 1
-    is_long = not is_uniform and len(found) > (MOST_PLACES // 2 if "sds" in pairs[0] else MOST_PLACES)
-    if is_long or any(judge.overturns(pair) or pair_claim(judge, pair).outside for pair in found):
+    if any(map(judge.overturns, pairs)) or any(pair_claim(judge, pair).outside for pair in found):
         ends = [pick(found, key=lambda pair: pair["estimate"] or 0) for pick in (min, max)]
         yield from (_ranked(pair_claim(judge, pair), True) for pair in found if pair in ends)
         return
@@ -231,7 +251,7 @@ def _many_places(judge: Judge, pairs: list[Pair]) -> Iterator[Claim]:
                 importance=Importance.HEADLINE,
                 conditions=replace(first.conditions, at={}, probe=None, means_at=()),
                 verdict=first.verdict,
-                everywhere=is_uniform,
+                total=len(pairs),
                 higher=higher,
                 rows=tuple(sorted(alike, key=lambda pair: abs(pair["estimate"] or 0))),
                 places=tuple(judge.conditions([pair["factor"]], pair) for pair in alike),
@@ -241,7 +261,7 @@ def _many_places(judge: Judge, pairs: list[Pair]) -> Iterator[Claim]:
         )
 
 
-def _count(judge: Judge, pairs: list[Pair]) -> PairCount:
+def count(judge: Judge, pairs: list[Pair]) -> PairCount:
     first, tested = pairs[0], [pair for pair in pairs if pair["p"] is not None]
     conditions = judge.conditions([first["factor"]], first)
     overturns = [each for pair in tested for each in judge.overturns(pair)]
@@ -260,7 +280,7 @@ def _count(judge: Judge, pairs: list[Pair]) -> PairCount:
         probed=first["variable"] if "sds" in first else None,
         values=len({pair.get("sds") for pair in pairs}),
         extrapolated=sum(bool(pair.get("extrapolated")) for pair in tested),
-        changed=tuple((alike[0].analysis, len(alike)) for alike in changed),
+        changed=tuple(map(Turnover.of, changed)),
     )
 
 
@@ -281,13 +301,13 @@ def _pattern(judge: Judge, family: list[Pair]) -> Pattern | None:
     )
     if len(clauses) > MOST_CLAUSES or sum(len(higher) + len(lower) for higher, lower in clauses) > MOST_LEVELS_NAMED:
         return None
+    turned = any(higher == (judge.reference(factor),) for higher, _ in clauses)
     return Pattern(
         section="pairs",
         conditions=judge.conditions([factor], family[0]),
         verdict=judge.verdict(found[0]),
         factor=factor,
         clauses=tuple(
-            Clause(lower, False, higher) if higher == (judge.reference(factor),) else Clause(higher, True, lower)
-            for higher, lower in clauses
+            Clause(lower, False, higher) if turned else Clause(higher, True, lower) for higher, lower in clauses
         ),
     )

@@ -4,19 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from catreport.claims.judging import Judge
-from catreport.claims.kinds import Claim, Conditions, Curve, Importance, Slope, SlopeRange, Trend
+from catreport.claims.kinds import Claim, Conditions, Curve, Importance, Slope, SlopeRange, Trend, WholeCurve
 from catreport.results.model import Coefficient
 from catreport.results.tables import Row
 from catreport.wording import weights
 
 MOST_SPELT = 4
-MOST_TRENDS = 6
 
 
 def slope_claim(judge: Judge, row: Row) -> Slope:
     atom = row["variable"]
     conditions = judge.conditions([judge.column(atom)], row)
-    if judge.siblings(atom):
+    if judge.siblings(atom) and row.get("moderator") != judge.column(atom):
         conditions = replace(conditions, at_means=(*conditions.at_means, judge.column(atom)))
     return Slope(
         section="slopes",
@@ -36,7 +35,7 @@ def is_slope(judge: Judge, row: Row) -> bool:
 
 def among_slopes(judge: Judge, rows: Sequence[Row]) -> list[Claim]:
     """One number's slope in each group, or at each value of another."""
-    known = [row for row in rows if is_slope(judge, row)]
+    known = [row for row in rows if is_slope(judge, row) and judge.is_inside(row)]
     if not known:
         return []
     if len(known) <= MOST_SPELT:
@@ -65,9 +64,8 @@ def curve_claim(judge: Judge, rows: Sequence[Row]) -> Curve | None:
     if not judge.significant(square):
         return None
     column = judge.column(line["variable"])
-    x, bends_up = judge.model["numerics"][column], square["estimate"] > 0
+    x = judge.model["numerics"][column]
     turn = x["mean"] - line["estimate"] / (2 * square["estimate"]) * x["divisor"]
-    place = (turn - x["min"]) / (x["max"] - x["min"])
     return Curve(
         section="slopes",
         importance=Importance.HEADLINE,
@@ -75,11 +73,23 @@ def curve_claim(judge: Judge, rows: Sequence[Row]) -> Curve | None:
         verdict=judge.verdict(square),
         row=square,
         column=column,
-        part="all" if not 0 < place < 1 else "after" if place < 1 / 3 else "before" if place > 2 / 3 else "both",
-        rises=bends_up == (place < 1 / 3),
-        turn=turn if 0 < place < 1 else None,
-        steepens=place <= 0,
+        turn=turn if x["min"] < turn < x["max"] else None,
+        bends_up=square["estimate"] > 0,
+        steepens=turn <= x["min"],
     )
+
+
+def whole_curve(judge: Judge, column: str) -> Iterator[WholeCurve]:
+    for row in judge.model["curves"]:
+        if row["variable"] == column and row["p"] is not None:
+            conditions = judge.conditions([column], {})
+            yield WholeCurve(section="tests", conditions=conditions, verdict=judge.verdict(row), row=row)
+
+
+def tangents(judge: Judge, column: str) -> list[Claim]:
+    """A curve's slope at the lowest and the highest of the values that it was probed at."""
+    rows = [row for row in judge.model["tangents"] if row["moderator"] == column]
+    return among_slopes(judge, rows[::2] if rows[2:] else rows)
 
 
 def coefficient_conditions(judge: Judge, row: Coefficient, compared: Sequence[str]) -> Conditions | None:
@@ -97,21 +107,25 @@ def coefficient_conditions(judge: Judge, row: Coefficient, compared: Sequence[st
     )
 
 
-def trends(judge: Judge, factor: str) -> Iterator[Trend]:
-    """The linear and the quadratic, and any higher one that is significant."""
-    for row in judge.coefficients_of[factor][:MOST_TRENDS]:
-        reading = judge.reading(factor, row["weights"][factor])
-        if not isinstance(reading, weights.Trend) or row["planned"] or row["p"] is None:
-            return
-        if (reading.degree <= 2 or judge.significant(row)) and (held := coefficient_conditions(judge, row, [factor])):
-            yield Trend(
-                section="coefficients",
-                # At one level of a moderator that the coding happened to pick, it would pass for the whole finding.
-                importance=Importance.DETAIL if held.at or held.zeros else Importance.SUPPORT,
-                conditions=held,
-                verdict=judge.verdict(row),
-                row=row,
-                factor=factor,
-                degree=reading.degree,
-                positive=(row["estimate"] or 0) > 0,
-            )
+def trends(judge: Judge, factor: str) -> list[Trend]:
+    """The linear one leads unless the means bend. A higher one is worth a sentence only if it is significant."""
+    rows = [row for row in judge.rows_by_term("trends", factor) if row["p"] is not None]
+    bends = any(row["degree"] > 1 and judge.significant(row) for row in rows)
+
+    def importance(row: Row) -> Importance:
+        if row["degree"] == 1:
+            return Importance.HEADLINE if judge.significant(row) and not bends else Importance.SUPPORT
+        return Importance.SUPPORT if judge.significant(row) or judge.overturns(row) else Importance.DETAIL
+
+    return [
+        Trend(
+            section="coefficients",
+            importance=importance(row),
+            conditions=judge.conditions([factor], {}),
+            verdict=judge.verdict(row),
+            row=row,
+            factor=factor,
+            positive=row["estimate"] > 0,
+        )
+        for row in rows
+    ]

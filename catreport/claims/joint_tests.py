@@ -38,12 +38,17 @@ def _form(judge: Judge, test: TermTest, parts: tuple[str, ...], as_means: bool) 
     if test["p"] is None or (all_separated and not judge.significant(test)):
         return "untestable"
     if any(judge.siblings(atom, parts) for atom in test["atoms"]):
-        return "curve" if len(parts) == 1 else "interaction"
+        return "interaction" if parts[1:] else "bend" if _is_bend(judge, parts[0]) else "curve"
     if len(parts) == 1:
         return "number" if test["atoms"] else "factor"
     if as_means:
         return "cells"
     return "moderated" if len({*map(judge.column, parts)}) == len(parts) == 2 else "interaction"
+
+
+def _is_bend(judge: Judge, atom: str) -> bool:
+    """Whether this is the only function of a number that also enters plainly."""
+    return [judge.model["atoms"][other]["function"] for other in judge.siblings(atom)] == [None]
 
 
 def _conditions(judge: Judge, test: TermTest, parts: tuple[str, ...], within: tuple[str, ...]) -> Conditions:

@@ -8,6 +8,8 @@ from catreport.results.model import Change, ModelResults, Sensitivity
 from catreport.results.tables import Row, changed_row, is_adjusted, key_of
 from catreport.wording.structure import Structure
 
+ATYPICAL = 1 / 6
+
 
 class Judge(Structure):
     def __init__(self, model: ModelResults) -> None:
@@ -17,14 +19,27 @@ class Judge(Structure):
     def significant(self, row: Row) -> bool:
         return row["p"] is not None and row["p"] < self.alpha
 
+    def heeds(self, analysis: Sensitivity) -> bool:
+        """Whether there is more than chance to a second analysis. If so, every verdict that it changes says so."""
+        return bool(analysis["changes"]) or self.significant(self.checks[analysis["check"]])
+
+    def share_if_atypical(self, column: str) -> float | None:
+        """The share of a number's values that lie below its mean, where that is far from half."""
+        share = self.model["numerics"][column]["below_mean"]
+        return share if abs(share - 0.5) > ATYPICAL else None
+
+    def is_inside(self, row: Row) -> bool:
+        """Whether the value at which a number is probed lies within the data."""
+        if "sds" not in row:
+            return True
+        x = self.model["numerics"][row.get("moderator") or row["variable"]]
+        return bool(x["min"] <= row["value"] <= x["max"])
+
     @cached_property
     def _changes(self) -> dict[Hashable, list[tuple[Sensitivity, Change]]]:
         found: dict[Hashable, list[tuple[Sensitivity, Change]]] = {}
-        for analysis in self.model["sensitivity"]:
-            # A finding that is lost is worth a word where the check was significant, even if it did not fail.
-            is_suspect = self.significant(self.checks[analysis["check"]])
-            lost = [each for each in analysis["within_chance"] if self.significant(changed_row(self.model, each))]
-            for change in analysis["changes"] + (lost if is_suspect else []):
+        for analysis in filter(self.heeds, self.model["sensitivity"]):
+            for change in analysis["changes"] + analysis["within_chance"]:
                 found.setdefault(key_of(changed_row(self.model, change)), []).append((analysis, change))
         return found
 

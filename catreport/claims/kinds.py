@@ -5,9 +5,11 @@ from enum import IntEnum
 from typing import ClassVar, Literal
 
 from catreport.results.model import Adjustment, Levels, Sensitivity
-from catreport.results.tables import Row, readable
+from catreport.results.tables import Row, grouped, readable
 from catreport.wording.numbers import column_decimals
 from catreport.wording.weights import Blend
+
+MOST_PLACES_NAMED = 6
 
 Section = Literal["contrasts", "tests", "means", "pairs", "slopes", "coefficients", "predictions"]
 
@@ -69,6 +71,25 @@ class Verdict:
     adjust: Adjustment | None = None  # that its p value really got
     overturns: tuple[Overturn, ...] = ()
 
+    @property
+    def overturns_alike(self) -> list[list[Overturn]]:
+        """Grouped by the verdict that they give."""
+        return list(grouped(self.overturns, lambda each: (each.p is None, each.reversed)).values())
+
+
+@dataclass(frozen=True)
+class Turnover:
+    """How many of some results a second analysis makes significant, and how many it leaves no longer so."""
+
+    analysis: Sensitivity
+    gained: int
+    lost: int  # with those that are significant in the other direction
+
+    @classmethod
+    def of(cls, overturns: list[Overturn]) -> Turnover:
+        gained = sum(each.significant and not each.reversed for each in overturns)
+        return cls(overturns[0].analysis, gained, len(overturns) - gained)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Claim:
@@ -87,7 +108,7 @@ class TermClaim(Claim):
     macro = "term"
 
     row: Row
-    form: Literal["factor", "cells", "number", "curve", "moderated", "interaction", "untestable"]
+    form: Literal["factor", "cells", "number", "bend", "curve", "moderated", "interaction", "untestable"]
     parts: tuple[str, ...]  # what is compared; in "moderated", the first depends on the second
     among: tuple[str, ...] = ()  # the only levels that the test compares, where empty cells leave others out
     lone: tuple[Levels, ...] = ()  # the groups of one cluster or row that it leaves out
@@ -163,11 +184,22 @@ class Places(Claim):
     higher: bool
     rows: tuple[Row, ...]  # from the smallest difference to the largest
     places: tuple[Conditions, ...]
-    everywhere: bool  # they are all the places that there are
+    total: int  # places, with those of other verdicts
+
+    @property
+    def everywhere(self) -> bool:
+        return len(self.places) == self.total
 
     @property
     def values(self) -> int:
         return len({each.probe for each in self.places})
+
+    @property
+    def named(self) -> list[str]:
+        """The places, where they are a few levels of one factor."""
+        first = self.places[0]
+        is_short = len(first.at) == 1 and not first.probe and len(self.places) <= MOST_PLACES_NAMED
+        return [*each.at.values() for each in self.places] if is_short else []
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -182,6 +214,7 @@ class DoubleDifference(Claim):
     levels: tuple[str, str]
     places: tuple[Levels, Levels]
     higher: bool  # in the first place
+    parts: tuple[Row, ...] = ()  # the difference in each place, where both are known
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -208,7 +241,8 @@ class PairCount(Claim):
     probed: str | None  # the number at some of whose values they are made
     values: int  # how many
     extrapolated: int  # pairs
-    changed: tuple[tuple[Sensitivity, int], ...]  # how many verdicts each second analysis changes
+    changed: tuple[Turnover, ...]
+    others: bool = False  # they are those that are left, once the significant ones have been told
 
     @property
     def partial(self) -> bool:
@@ -274,12 +308,18 @@ class Curve(Claim):
 
     row: Row
     column: str
-    # In which part of the data the curve moves one way: all of it, or that before or after its `turn`. Of a turn near
-    # the middle, both.
-    part: Literal["all", "before", "after", "both"]
-    rises: bool  # in that part, or in the first of both
-    turn: float | None
+    turn: float | None  # where that lies inside the data
+    bends_up: bool
     steepens: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class WholeCurve(Claim):
+    """The joint test of a number's terms."""
+
+    macro = "whole_curve"
+
+    row: Row
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -288,7 +328,6 @@ class Trend(Claim):
 
     row: Row
     factor: str
-    degree: int
     positive: bool
 
 
@@ -318,6 +357,7 @@ class Explained(Claim):
     macro = "explained"
 
     row: Row
+    inflated: bool  # so many coefficients raise R² well above its adjusted value
 
 
 @dataclass(frozen=True, kw_only=True)

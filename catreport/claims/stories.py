@@ -16,21 +16,23 @@ from catreport.claims.kinds import (
     MeanRange,
     NoTerms,
     PairCount,
+    Pattern,
     Places,
     Predicted,
     Slope,
     TermClaim,
     Trend,
 )
-from catreport.results.model import Prediction
+from catreport.results.model import Pair, Prediction
 from catreport.results.tables import Row, grouped
 
 MOST_QUIET = 3  # terms that are not significant and still get a sentence each
 MOST_EQUALS = 2  # predictors that are all told in full, where no focus says which matters
-MOST_FURTHER = 4  # sentences on a second focal factor, past which its pairs are only counted
+MOST_FURTHER = 3  # sentences on a second focal factor, past which its pairs are only counted
 MOST_PLANNED = 8
 MOST_PREDICTIONS = 3
 MOST_STORIES = 12
+NOTABLE_SHRINKAGE = 0.05  # of R²
 
 
 @dataclass(frozen=True)
@@ -48,16 +50,23 @@ class Story:
     def is_told(self) -> bool:
         return any(claim.importance < Importance.DETAIL for claim in self.claims)
 
+    @property
+    def is_found(self) -> bool:
+        return any(claim.verdict.significant for claim in self.claims)
+
     def in_passing(self) -> Story:
         """A factor keeps its test and, if anything is significant, its range. Its pairs are left to a table."""
         if len(self.columns) > 1 or "pairs" not in self.rows:
             return self
-        found = self.significant or any(claim.verdict.significant for claim in self.claims)
-        kept = (TermClaim, MeanRange, Trend) if found else (TermClaim,)
-        claims = [
-            each if isinstance(each, kept) else replace(each, importance=Importance.DETAIL) for each in self.claims
-        ]
-        return replace(self, claims=claims, rows=self.rows if found else {"means": self.rows["means"]})
+
+        def rank(claim: Claim) -> Importance:
+            if isinstance(claim, MeanRange) and self.is_found:
+                return min(claim.importance, Importance.SUPPORT)
+            is_kept = isinstance(claim, TermClaim) or (isinstance(claim, Trend) and self.is_found)
+            return claim.importance if is_kept else Importance.DETAIL
+
+        claims = [replace(each, importance=rank(each)) for each in self.claims]
+        return replace(self, claims=claims, rows=self.rows if self.is_found else {"means": self.rows["means"]})
 
     def as_detail(self) -> Story:
         return Story(_at_most(Importance.DETAIL, self.claims), self.columns)
@@ -90,8 +99,9 @@ def stories_of(judge: Judge) -> list[Story]:
             min(map(order.index, story.columns)),
         )
     )
-    if not judge.model["focus"] and sum(story.is_told and len(story.columns) == 1 for story in stories) > MOST_EQUALS:
-        stories[1:] = [story.in_passing() for story in stories[1:]]
+    if not judge.model["focus"]:
+        many = sum(story.is_told and len(story.columns) == 1 for story in stories) > MOST_EQUALS
+        stories[1:] = [story.in_passing() if many or not story.is_found else story for story in stories[1:]]
     return [*_planned(judge), *_outside(judge), *_abridged(judge, stories), *_whole(judge)]
 
 
@@ -114,32 +124,46 @@ def _factor(judge: Judge, factor: str, test: TermClaim) -> Story:
     pairs, means = judge.rows_by_term("pairwise", term), [row for row in judge.level_rows if row["term"] == term]
     beyond = differences.outside_of(judge, [row["levels"] for row in means])
     test = replace(test, outside=tuple(each for each in beyond if each.column in test.conditions.at_means))
-    among, ranges = differences.among_pairs(judge, pairs), list(differences.mean_range(judge, term))
     if not pairs:
         return Story([replace(test, importance=Importance.HEADLINE)], frozenset([factor]))
     # Pairs that were planned have their own verdicts, which a second set would only blur.
     is_planned = any(sorted(row["cell_weights"]) == [-1, 1] and [*row["cells"][0]] == [factor] for row in judge.planned)
-    if len(pairs) == 1 and among and isinstance(among[0], Difference):
-        shows_means = among[0].first.mean is not None
-        claims = [
-            *_at_most(Importance.DETAIL if is_planned else Importance.HEADLINE, among),
-            _beside(test, among[0]),
-            *(replace(each, importance=Importance.DETAIL if shows_means else Importance.SUPPORT) for each in ranges),
-        ]
+    among = _at_most(Importance.DETAIL if is_planned else Importance.HEADLINE, differences.among_pairs(judge, pairs))
+    if len(pairs) == 1 and among:
+        claims = [*among, _beside(test, among[0]), *_range_beside(judge, term, among)]
         return Story(claims, frozenset([factor]), f"means.{term}", {"means": means})
-    stated = [] if is_planned else [claim for claim in among if isinstance(claim, Difference)]
-    sized = any(claim.importance == Importance.HEADLINE for claim in stated)
-    if is_planned or not (test.verdict.significant or any(claim.verdict.significant for claim in among)):
-        among = _at_most(Importance.DETAIL, among)
-    named = {side.levels[factor] for claim in stated for side in (claim.first, claim.second) if side.mean is not None}
-    ends = {row["levels"][factor] for each in ranges for row in (each.lowest, each.highest, each.reference) if row}
-    rank = Importance.HEADLINE if not sized else Importance.DETAIL if ends <= named else Importance.SUPPORT
-    spans = [replace(each, importance=rank) for each in ranges]
-    if not (spans or sized or is_planned) and (known := [pair for pair in pairs if pair["estimate"] is not None]):
-        widest = differences.pair_claim(judge, max(known, key=lambda pair: abs(pair["estimate"])))
-        among = [*(claim for claim in among if claim != widest), replace(widest, importance=Importance.HEADLINE)]
-    claims = [replace(test, importance=Importance.HEADLINE), *spans, *gradients.trends(judge, factor), *among]
+    claims = _several_levels(judge, test, among) if is_planned else _unplanned(judge, test, among, pairs)
     return Story(claims, frozenset([factor]), f"means.{term}", {"means": means, "pairs": [] if is_planned else pairs})
+
+
+def _unplanned(judge: Judge, test: TermClaim, among: list[Claim], pairs: list[Pair]) -> list[Claim]:
+    """Pairs are left to their table where trends were asked for, or where nothing was found."""
+    known = [pair for pair in pairs if pair["estimate"] is not None]
+    is_found = test.verdict.significant or any(judge.significant(pair) or judge.overturns(pair) for pair in known)
+    if not is_found or gradients.trends(judge, test.parts[0]):
+        among = _at_most(Importance.DETAIL, among)
+    claims = _several_levels(judge, test, among)
+    if known and not any(claim.importance == Importance.HEADLINE for claim in claims[1:]):
+        # Nothing else gives a size.
+        widest = differences.pair_claim(judge, max(known, key=lambda pair: abs(pair["estimate"] or 0)))
+        rest = [claim for claim in claims if getattr(claim, "row", None) is not widest.row]
+        return [*rest, replace(widest, importance=Importance.HEADLINE)]
+    return claims
+
+
+def _several_levels(judge: Judge, test: TermClaim, among: list[Claim]) -> list[Claim]:
+    sized = [claim for claim in among if claim.importance == Importance.HEADLINE]
+    ranges = _range_beside(judge, test.row["term"], sized)
+    return [replace(test, importance=Importance.HEADLINE), *ranges, *gradients.trends(judge, test.parts[0]), *among]
+
+
+def _range_beside(judge: Judge, term: str, claims: list[Claim]) -> list[Claim]:
+    """The range of the means leads where no difference gives a size, and is needless where those give means."""
+    stated = [claim for claim in claims if isinstance(claim, Difference)]
+    rank = (
+        Importance.HEADLINE if not stated else Importance.SUPPORT if stated[0].first.mean is None else Importance.DETAIL
+    )
+    return [replace(each, importance=rank) for each in differences.mean_range(judge, term)]
 
 
 def _at_most(importance: Importance, claims: Sequence[Claim]) -> list[Claim]:
@@ -150,10 +174,16 @@ def _number(judge: Judge, column: str, tests: list[TermClaim]) -> Story:
     rows = [row for test in tests for row in judge.rows_by_term("marginal_slopes", test.row["term"])]
     figure, columns = f"slopes.{tests[0].row['term']}", frozenset([column])
     slopes = gradients.among_slopes(judge, rows)
+    whole: list[Claim] = list(gradients.whole_curve(judge, column))
+    tangents = gradients.tangents(judge, column)
     if curve := gradients.curve_claim(judge, rows):
-        # The slope at the mean gives the size of a curve that runs one way.
-        sizes = slopes if curve.part == "all" and judge.model["focus"] else _at_most(Importance.DETAIL, slopes)
-        return Story([*sizes, curve, *_at_most(Importance.DETAIL, tests)], columns, figure)
+        whole = _at_most(Importance.SUPPORT if judge.model["focus"] else Importance.DETAIL, whole)
+        return Story([*whole, curve, *tangents, *_at_most(Importance.DETAIL, [*slopes, *tests])], columns, figure)
+    if tangents and any(test.verdict.significant and judge.model["atoms"][test.parts[0]]["function"] for test in tests):
+        # No one slope stands for a curve, and its terms mean little one by one.
+        heads = [replace(each, importance=Importance.HEADLINE) for each in whole]
+        rest = _at_most(Importance.DETAIL if whole else Importance.SUPPORT, tests)
+        return Story([*heads, *tangents, *rest, *_at_most(Importance.DETAIL, slopes)], columns, figure)
     stated = {claim.row["term"]: claim for claim in slopes if isinstance(claim, Slope)}
     rest = [
         _beside(test, stated[test.row["term"]])
@@ -163,16 +193,20 @@ def _number(judge: Judge, column: str, tests: list[TermClaim]) -> Story:
         )
         for test in tests
     ]
-    return Story([*slopes, *rest], columns, figure)
+    is_news = whole and whole[0].verdict.significant != any(claim.verdict.significant for claim in slopes)
+    return Story(
+        [*_at_most(Importance.SUPPORT if is_news else Importance.DETAIL, whole), *slopes, *rest], columns, figure
+    )
 
 
 Findings = tuple[list[Claim], dict[str, Sequence[Row]]]  # and the rows that a table should hold
 
 
-def _in_brief(claims: list[Claim]) -> list[Claim]:
-    """Of a second focal predictor."""
-    is_long = claims[MOST_FURTHER:] and isinstance(claims[0], PairCount)
-    return _at_most(Importance.SUPPORT, claims[:1] if is_long else claims)
+def _further_pairs(judge: Judge, pairs: list[Pair]) -> list[Claim]:
+    """Of a second focal factor. Where its patterns say it all, a count or an example would only repeat them."""
+    claims = differences.among_pairs(judge, pairs)
+    claims = [claim for claim in claims if isinstance(claim, Pattern)] or claims
+    return _at_most(Importance.SUPPORT, [differences.count(judge, pairs)] if claims[MOST_FURTHER:] else claims)
 
 
 def _cells(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
@@ -184,7 +218,7 @@ def _cells(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
     if not any(isinstance(claim, Difference | Places) and claim.importance == Importance.HEADLINE for claim in claims):
         claims += [replace(each, importance=Importance.HEADLINE) for each in differences.mean_range(judge, term)]
     for further in (by_factor.get(factor, []) for factor in also_focal):
-        claims += _in_brief(differences.among_pairs(judge, further))
+        claims += _further_pairs(judge, list(further))
         pairs += further
     means = [row for row in judge.level_rows if row["term"] == term and row["observed"]["n"]]
     return claims, {"means": means, "pairs": pairs}
@@ -194,7 +228,8 @@ def _probed(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
     """A factor's differences at values of a number."""
     term = test.row["term"]
     probes = [row for row in judge.rows_by_term("probes", term) if row["factor"] == test.parts[0]]
-    claims, slopes = differences.among_pairs(judge, probes), judge.rows_by_term("slopes", term)
+    claims = differences.among_pairs(judge, list(filter(judge.is_inside, probes)))
+    slopes = judge.rows_by_term("slopes", term)
     if all(isinstance(claim, PairCount) or claim.importance > Importance.HEADLINE for claim in claims):
         claims += gradients.among_slopes(judge, slopes)
     elif also_focal:
@@ -208,9 +243,11 @@ def _sloped(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
     slopes = judge.rows_by_term("slopes", term)
     claims = gradients.among_slopes(judge, slopes or judge.rows_by_term("marginal_slopes", term))
     for part in also_focal:
-        probes = [row for row in judge.rows_by_term("probes", term) if row["factor"] == part]
-        claims += _in_brief(differences.among_pairs(judge, probes))
-        claims += _in_brief(gradients.among_slopes(judge, judge.rows_by_term("marginal_slopes", part)))
+        probes = [row for row in judge.rows_by_term("probes", term) if row["factor"] == part and judge.is_inside(row)]
+        claims += _further_pairs(judge, probes)
+        claims += _at_most(
+            Importance.SUPPORT, gradients.among_slopes(judge, judge.rows_by_term("marginal_slopes", part))
+        )
     several = {"slopes": slopes, "slope_differences": judge.rows_by_term("slope_differences", term)}
     return claims, {**several} if len(slopes) > 2 else {}
 
@@ -290,7 +327,10 @@ def _whole(judge: Judge) -> list[Story]:
     if len(model["terms"]) > 1 or model["fit"].get("r2_about_mean") is False:
         importance = Importance.DETAIL if model["focus"] or "r2" not in model["fit"] else Importance.SUPPORT
         verdict = judge.verdict({"p": None, **model["fit"]})
-        claims.append(Explained(section="tests", importance=importance, verdict=verdict, row=model["fit"]))
+        inflated = model["fit"].get("r2", 0) - model["fit"].get("adj_r2", 0) > NOTABLE_SHRINKAGE
+        claims.append(
+            Explained(section="tests", importance=importance, verdict=verdict, row=model["fit"], inflated=inflated)
+        )
     for row in judge.coefficients_of["Intercept"]:
         if row["estimate"] is not None and (held := gradients.coefficient_conditions(judge, row, [])):
             importance = Importance.DETAIL if model["terms"] else Importance.HEADLINE

@@ -43,8 +43,15 @@ class Report:
             facing, thorough = facing_references(model), config.report.listed(name, "sections") is not None
             figures = model_figures(name, facing, plots[name], wording, thorough)
             self.views.append(ModelView(name, self.numbers[name], facing, figures, wording, config, self.mentioned))
+        self.sides = {
+            name: [
+                ModelView(model, self.numbers[model], fit, {}, wording, config) for model, fit in each["models"].items()
+            ]
+            for name, each in results["comparisons"].items()
+        }
+        compared = [*comparisons.summary(results["comparisons"][name], sides) for name, sides in self.sides.items()]
         self.sections = {
-            "summary": _summary(results, self.views, self.numbers, wording),
+            "summary": [*_summary(results, self.views, self.numbers, wording), *compared],
             "data": self._headed("data", descriptives.section(self.views)),
             "results": self._headed("results", self._results()),
             "diagnostics": self._headed("diagnostics", diagnostics.section(self.views)),
@@ -85,11 +92,7 @@ class Report:
                 blocks += headed(heading, 2, body) if heading else body
         for name, asked in config.comparisons.items():
             if comparison := results["comparisons"].get(name):
-                sides = [
-                    ModelView(model, numbers[model], fit, {}, wording, config)
-                    for model, fit in comparison["models"].items()
-                ]
-                body = comparisons.section(name, comparison, sides, self.mentioned)
+                body = comparisons.section(name, comparison, self.sides[name], self.mentioned)
             else:
                 body = failure(name) if name in results["failed"] else []
             blocks += headed(wording.phrase("overview.comparison", name=name, title=asked.title), 2, body)

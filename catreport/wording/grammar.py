@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-LevelStyle = Literal["code", "degree", "adjective", "group", "amount", "value", "occasion", "condition"]
+LevelStyle = Literal["code", "degree", "adjective", "group", "kind", "name", "amount", "value", "occasion", "condition"]
 
 DEGREE = re.compile(r"(very )?(low|medium|moderate|intermediate|high|small|large|mild|severe|weak|strong)", re.I)
 RANK = re.compile(r"first|second|third|fourth|fifth|\d(st|nd|rd|th)", re.I)
@@ -16,6 +16,11 @@ AMOUNT = re.compile(r"\d[\d.,]* [^\W\d].*")
 QUANTITY = re.compile(r"(no|not|non|over|under|up to|more than|less than) ", re.I)
 PEOPLE = re.compile(r"\b((wo)?men|children|people|mice)$", re.I)
 PERSONAL = re.compile(r"sex|gender|race|ethnic|religio|status|group|countr|nation|language|educat|employ|income")
+# Labels that "group" already stands for.
+GROUPING = re.compile(
+    r"group|condition|treatment|therapy|drug|program|method|cohort|status|species|sex|gender|race|ethnic"
+)
+PLACE = re.compile(r"\b(country|nation|region|state|city|continent|province|island)$", re.I)
 TIME = re.compile(
     r"\b(time|day|week|month|year|hour|visit|wave|session|occasion|phase|period|trial|age)s?\b|timepoint", re.I
 )
@@ -57,6 +62,22 @@ def takes_adjectives(label: str, levels: list[str]) -> bool:
     """Whether "the left side" can stand for "the left group". People are not so described."""
     is_thing = re.fullmatch(r"[a-z]{3,}( [a-z]+)?", label) and not (PERSONAL.search(label) or is_plural(label))
     return bool(is_thing) and not any(is_answer(level) or is_collective(level) for level in levels)
+
+
+def group_style(label: str, levels: list[str]) -> LevelStyle:
+    """A group names its factor where that reads well, as in "the slow learning group". "Norway" needs no noun."""
+    is_numbered = all(re.fullmatch(r"[a-z]+ \d+", level) for level in levels)
+    if is_numbered or (PLACE.search(label) and all(level[0].isupper() for level in levels)):
+        return "name"
+    is_plain = re.fullmatch(r"[a-z]{4,}( [a-z]+)?", label) and not (GROUPING.search(label) or is_plural(label))
+    are_words = all(re.fullmatch(r"[a-z-]+", level) and level not in label for level in levels)
+    if not (is_plain and are_words) or all(map(is_collective, levels)):
+        return "group"
+    return (
+        "adjective"
+        if label.endswith(("type", "side", "region", "area", "sector")) and not any(map(is_answer, levels))
+        else "kind"
+    )
 
 
 def is_event(label: str) -> bool:

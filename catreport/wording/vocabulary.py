@@ -20,6 +20,7 @@ lazy from catreport.wording import meanings
 Scale = Literal["plain", "log", "sqrt", "power", "odds", "ordinal", "count", "rate"]
 
 
+IN_A_CELL = ("group", "kind", "adjective", "code", "name", "value", "condition", "amount", "degree", "occasion")
 PREPOSITIONS = {"degree": "at", "amount": "at", "occasion": "at", "condition": "in"}
 
 
@@ -78,14 +79,14 @@ class Vocabulary(Structure):
         self.was, self.it = (wording.phrase(f"names.{word}", plural=plural or odds) for word in ("was", "it"))
         self.mean_was, self.mean_it = (wording.phrase(f"names.{word}", plural=plural) for word in ("was", "it"))
 
-    def per_many(self, rate: float, decimals: int) -> Markup:
+    def per_many(self, rate: float, decimals: int, with_unit: bool = True) -> Markup:
         """A rate for as many units of exposure as make the model's largest one at least 1."""
         rates = [readable(row)["estimate"] or 0 for row in self.level_rows]
         digits = max(0, -math.floor(math.log10(max(rates, default=0) or 1)))
         digits = 0 if digits < 2 else digits
         value = numbers.number(rate * 10**digits, max(decimals - digits, 1))
         xs = [self.model["numerics"][x] for x in self.exposures]
-        return self.wording.phrase("names.rate", value=value, base=10**digits, xs=xs)
+        return self.wording.phrase("names.rate", value=value, base=10**digits, xs=xs) if with_unit else Markup(value)
 
     def label(self, name: str) -> str:
         """The label of a factor or a numeric column."""
@@ -114,7 +115,9 @@ class Vocabulary(Structure):
         shared = [name for name, info in factors.items() if any(uses[level] > 1 for level in info["levels"])]
         amounts = [name for name in styles if styles[name] == "amount"]
         shared += amounts if amounts[1:] else []  # as would "at 10 mm"
-        return styles | {name: "value" for name in shared if styles[name] in ("group", "amount")}
+        styles |= {name: "value" for name in shared if styles[name] in ("group", "amount")}
+        plain = (name for name in styles if styles[name] == "group")
+        return styles | {name: grammar.group_style(factors[name]["label"], factors[name]["levels"]) for name in plain}
 
     def _level(self, factor: str, *levels: str) -> Markup:
         return self._named(factor, levels, self.styles[factor])
@@ -133,9 +136,8 @@ class Vocabulary(Structure):
         if len(levels) == 1:
             return self.level(*next(iter(levels.items())))
         # A row is in one group, so at most one level is called a group.
-        spelt = len(levels) > 2 or all(self.styles[factor] == "group" for factor in levels)
-        order = ("group", "adjective", "code", "value", "condition", "amount", "degree", "occasion").index
-        factors = list(levels) if spelt else sorted(levels, key=lambda factor: order(self.styles[factor]))
+        spelt = len(levels) > 2 or all(self.styles[factor] in ("group", "kind") for factor in levels)
+        factors = list(levels) if spelt else sorted(levels, key=lambda factor: IN_A_CELL.index(self.styles[factor]))
         styles = ["value" if spelt else self.styles[factor] for factor in factors]
         parts = [self._named(factor, [levels[factor]], style) for factor, style in zip(factors, styles, strict=True)]
         return self.wording.phrase("names.cell", levels=parts, styles=styles)
@@ -183,14 +185,17 @@ class Vocabulary(Structure):
         numeric = self.model["numerics"][atom["column"]]
         if atom["function"] == "log" and not numeric["scale"]:
             return math.log(2)
-        usable = atom["function"] or numeric["divisor"] != 1 or 0.1 <= numeric["sd"] < 100
+        usable = not self.ratios or atom["function"] or numeric["divisor"] != 1 or 0.1 <= numeric["sd"] < 30
         return 1 if usable else 10.0 ** math.floor(math.log10(numeric["sd"]))
 
     def stepped(self, row: Mapping[str, Any], atom: str) -> Mapping[str, Any]:
-        """A slope whose ratio is for the step that `per(atom, each=True)` names."""
-        if not (ratio := self.back.ratio) or (step := self._step(atom)) == 1:
+        """A slope, or its ratio, for the step that `per(atom, each=True)` names."""
+        if (step := self._step(atom)) == 1:
             return row
-        return {**row, "back": {key: None if row[key] is None else one(ratio, row[key] * step) for key in row["back"]}}
+        limits = {key: row[key] and row[key] * step for key in ("estimate", "ci_low", "ci_high")}
+        if not (ratio := self.back.ratio):
+            return {**row, **limits, "se": row["se"] and row["se"] * step}
+        return {**row, "back": {key: None if value is None else one(ratio, value) for key, value in limits.items()}}
 
     def held(self, row: Coefficient) -> Markup:
         """The conditions of an intercept, to follow what it estimates."""

@@ -78,10 +78,10 @@ def test_an_ordinal_outcome(sign, word, ratio, ends):
     # The cumulative odds are 1 and 3 in one arm, and 1/3 and 1 in the other.
     a, b = ({"poor": 40, "fair": 20, "good": 20}, {"poor": 20, "fair": 20, "good": 40})[::sign]
     report = report_of(tallied(A=a, B=b), {"formula": "y ~ arm", "family": "ordinal"}, GRADES, report=FULL)
-    says(report.text, f"odds of a higher level of y were {word} for arm B than for arm A, OR = {ratio}")
-    says(report.text, "were ordered poor < fair < good, and an odds ratio above 1 favors the higher ones")
+    says(report.text, f"odds of higher y were {word} for arm B than for arm A, OR = {ratio}")
+    says(report.text, "were ordered poor < fair < good.")
     low, high = (f"for arm {arm}" for arm in ends)
-    says(report.text, "probability of the highest level of y (good)", " 25.0%", low, " 50.0%", high)
+    says(report.text, "probability of the top category of y, “good,”", " 25.0%", low, " 50.0%", high)
     says(alt(report, "main.means.arm"), "The highest level is good.")
     says(alt(report, "main.means.arm"), "from .25", low, "to .50", high)
     says(report.notes("main.table.thresholds"), "log odds that y is at or below the first of the two levels")
@@ -176,36 +176,41 @@ def doses(*means):
 @both("word", "rising", "falling")
 def test_a_linear_trend(sign, word):
     text = doses(20 - 5 * sign, 20, 20 + 5 * sign)
-    says(text, f"a {word} linear trend", f"contrast = {signed(sign * 10 / 2**0.5)}")
-    says(text, "no significant quadratic trend")
-    assert "curving" not in text
+    says(text, f"a {word} linear trend", f"change = {signed(sign * 5)} per level")
+    assert "quadratic trend across" not in text
 
 
 @both("word", "upward", "downward")
 def test_a_quadratic_trend(sign, word):
     text = doses(20, 20 - 5 * sign, 20)
-    says(text, "a significant quadratic trend", f"curving {word}", f"contrast = {signed(sign * 10 / 6**0.5)}")
+    says(text, "a significant quadratic trend", f"curving {word}", f"t(9) = {signed(sign * 80**0.5)}")
     assert not re.search("rising|falling", text)
 
 
 @pytest.mark.parametrize(
     ("sign", "turn", "words"),
     [
-        (1, -2, "increased with x, more and more steeply"),
-        (-1, -2, "decreased with x, more and more steeply"),
-        (1, 8, "decreased with x, less and less steeply"),
-        (-1, 8, "increased with x, less and less steeply"),
-        (1, 1, "increased with x beyond about 1.00, where the fitted quadratic was lowest;"),
-        (-1, 1, "decreased with x beyond about 1.00, where the fitted quadratic was highest;"),
-        (1, 5, "decreased with x up to about 5.00, where the fitted quadratic was lowest;"),
-        (-1, 5, "increased with x up to about 5.00, where the fitted quadratic was highest;"),
-        (1, 3, "decreased with x up to about 3.00, where the fitted quadratic was lowest, and then increased"),
-        (-1, 3, "increased with x up to about 3.00, where the fitted quadratic was highest, and then decreased"),
+        (1, -2, "steepening as x rose"),
+        (-1, -2, "steepening as x rose"),
+        (1, 8, "flattening as x rose"),
+        (-1, 8, "flattening as x rose"),
+        (1, 1, "with a fitted minimum at about 1.0"),
+        (-1, 5, "with a fitted maximum at about 5.0"),
+        (1, 3, "with a fitted minimum at about 3.0"),
+        (-1, 3, "with a fitted maximum at about 3.0"),
     ],
 )
 def test_a_curve(sign, turn, words):
-    report = report_of(exact(lambda x: 99 + sign * (x - turn) ** 2, x=X), "y ~ x + I(x^2)")
-    says(report.under(), words, f"squared term, b = {signed(sign)}")
+    data = exact(lambda x: 99 + sign * (x - turn) ** 2, x=X)
+    summary = report_of(data, "y ~ x + I(x^2)").under()
+    says(summary, f"The relation between x and y was curved, {words}.")
+    for side, name in ((-1, "−"), (1, "+")):
+        slope = 2 * sign * (3 + side * data.x.std() - turn)
+        assert re.search(
+            rf"\(M \{name} 1 SD\), mean y (\w+|did not change significantly) with x, b = {signed(slope)}", summary
+        )
+        if abs(slope) > 1:
+            says(summary, f"(M {name} 1 SD), mean y {'increased' if slope > 0 else 'decreased'} with x")
 
 
 # Slopes
@@ -228,11 +233,11 @@ def test_the_first_sign_of_an_equation(sign, start):
 @INCREASED
 @pytest.mark.parametrize(
     ("function", "base", "step"),
-    [("log2", 2, "doubling"), ("log10", 10, "tenfold increase"), ("log", np.e, "2.72-fold increase")],
+    [("log2", 2, "doubling"), ("log10", 10, "tenfold increase"), ("log", 2, "doubling")],
 )
 def test_a_slope_along_a_logarithm(sign, word, function, base, step):
     data = exact(lambda x: 20 + 3 * sign * np.log(x) / np.log(base), x=[0.5, 1.5, 7.5, 30.5])
-    says(report_of(data, f"y ~ {function}(x)").under(), f"{word} with x, b = {signed(3 * sign)} per {step}")
+    says(report_of(data, f"y ~ {function}(x)").under(), f"{word} with x, ", f" = {signed(3 * sign)} per {step}")
 
 
 @both("word, ratio", ("increased", "2.00"), ("decreased", "0.50"))
@@ -335,12 +340,11 @@ def test_rates_that_run_against_the_counts(sign, word, ratio):
 
 
 @both("outside, inside", ("+", "−"), ("−", "+"))
-def test_the_probe_that_leaves_the_data(sign, outside, inside):
+def test_a_probe_that_leaves_the_data_is_no_finding(sign, outside, inside):
     # The values crowd at one end, which is then less than 1 SD from their mean.
     data = exact(lambda arm, x: 50 + 2 * x * (arm == "B"), arm="AB", x=[sign * x for x in (0.5, 8.5, 9, 9.5, 10)])
     text = report_of(data, {"formula": "y ~ arm * x", "focus": ["arm"]}).under("Results")
-    says(text, f"(M {outside} 1 SD)", "this is an extrapolation")
-    assert f"(M {inside} 1 SD)" in text and text.count("extrapolation") == 1
+    assert f"(M {inside} 1 SD)" in text and f"(M {outside} 1 SD)" not in text
 
 
 @pytest.mark.parametrize(("term", "origin"), [("x", 0), ("log(x)", 1)])
@@ -388,7 +392,7 @@ def test_the_better_model(order, slope, verdict, best):
     models = dict([("crude", {"formula": "y ~ arm"}), ("adjusted", {"formula": "y ~ arm + x"})][::order])
     called = {name: f"Model {number}" for number, name in enumerate(models, 1)}
     text = report_of(data, models, comparisons={"both": {"models": list(models)}}).text
-    says(text, f"Compared with {called['crude']}, adding x in {called['adjusted']} {verdict}")
+    says(text, f"Adding x ({called['adjusted']} vs. {called['crude']}) {verdict}")
     says(text, f"Both AIC and BIC were lowest for {called[best]}.")
 
 

@@ -230,8 +230,7 @@ VARIABLES = {
             "y ~ c",
             {"family": "ordinal"},
             "shift: c1 − c0",
-            "The difference in the log odds of a higher level of y (shift c1 minus shift c0). "
-            "Its antilog is the odds ratio.",
+            "The difference in the log odds of higher y (shift c1 minus shift c0). Its antilog is the odds ratio.",
         ),
     ],
 )

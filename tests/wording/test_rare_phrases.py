@@ -3,12 +3,18 @@
 import pytest
 from reporting import WORDING
 
+from catreport.claims.kinds import Overturn, Verdict
 from catreport.wording.text import legible
 
 NOTHING = {"estimate": None, "ci_low": None, "ci_high": None, "p": None}
 CALLED = {"a": "Model 1", "b": "Model 2"}
 MONTHS = [{"label": "exposure", "unit": "months"}]
 KNOWN = {"read": 9, "excluded": 0, "dropped": 0, "subset": {}, "dropped_levels": {}}
+SECOND = {"method": "welch", "rows": []}, {"method": "without_rows", "rows": [3]}
+GAINED, LOST = (
+    Verdict(overturns=tuple(Overturn(each, p, p < 0.05, False) for each, p in zip(SECOND, ps, strict=True)))
+    for ps in ((0.01, 0.02), (0.1, 0.2))
+)
 
 
 def vocabulary(model=None, **facts):
@@ -58,12 +64,30 @@ def again(method, p, reversed=False):
     return {"analysis": {"method": method, "rows": []}, "p": p, "reversed": reversed}
 
 
+def placed(**facts):
+    return {"v": vocabulary(**{"probabilities": False} | facts), "columns": [*"abcd"], "shares": [None] * 4}
+
+
 def step(**facts):
     step = {"larger": "b", "smaller": "a", **facts}
-    return {"v": vocabulary(), "step": step, "called": CALLED, "significant": False}
+    return {"v": vocabulary(), "step": step, "called": CALLED, "verdict": Verdict()}
 
 
 PHRASES = [
+    ("methods.coding", coding("reference", {"a": "P", "b": "Q"}) | {"scaled": True}, "(P and Q, respectively), each"),
+    ("claims.held_at", placed(probabilities=True), "These probabilities are at the mean a, b, c, and d."),
+    ("claims.held_at", placed(scale="rate"), "These rates are at"),
+    ("methods.coding", coding("reference", {"smoker": "no"}), "the reference level, “no”"),
+    (
+        "claims.overturned",
+        {"v": vocabulary(), "verdict": GAINED, "subject": "it"},
+        "p = .010, and without Row 3, p = .020",
+    ),
+    (
+        "claims.overturned",
+        {"v": vocabulary(), "verdict": LOST, "subject": "it"},
+        "p = .100, or without Row 3, p = .200",
+    ),
     ("apa.joint", {"row": NOTHING, "alpha": 0.05}, "not estimable"),
     ("apa.ci", {"row": NOTHING, "alpha": 0.05}, "CI not estimable"),
     (

@@ -14,13 +14,16 @@ from catreport.results.tables import grouped
 def caution(view: ModelView, named: bool = False, figures: Sequence[str] = ()) -> list[Block]:
     """`named`: it stands apart from the model's results, and so says which model it is about."""
     said = sentences(view, figures=figures)
+    if not view.is_summarized and (share := missing(view)):
+        said.append(share)
     lead = view.wording.phrase("overview.lead", models=view.called) if named and said else ""
     return paragraph(lead, *said, style="caution", uses=[view.use("checks")] if view.worries else [])
 
 
 def sentences(view: ModelView, brief: bool = False, figures: Sequence[str] = ()) -> list[Markup]:
     """`figures` show what the checks found."""
-    worries = [view.say("cautions.worry", checked=each) for each in view.worries]
+    extreme = len(assumptions.extreme_rows(view.judge))
+    worries = [view.say("cautions.worry", checked=each, extreme=extreme) for each in view.worries]
     if worries:
         worries[-1] = view.wording.phrase("results.citing", sentence=worries[-1], tables=[], figures=[*figures])
     anchored = view.model["thresholds"] or any(row["kind"] == "mean" for row in view.model["coefficients"])

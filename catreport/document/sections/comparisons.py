@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
+from math import isclose
 from typing import Any
 
 from markupsafe import Markup
 
+from catreport.claims.kinds import Verdict
 from catreport.document.blocks import Block, Table
 from catreport.document.sections import tabulate
 from catreport.document.sections.means import named_cells
@@ -13,7 +15,7 @@ from catreport.document.sections.model_view import ModelView, owners_of, paragra
 from catreport.document.sections.tabulate import Series, series
 from catreport.results.comparison import Comparison, Shift
 from catreport.results.model import Coefficient
-from catreport.results.tables import grouped, readable
+from catreport.results.tables import Row, grouped, readable
 from catreport.wording import numbers
 
 FIT_STATISTICS = ("r2", "adj_r2", "pseudo_r2", "aic", "bic")
@@ -25,21 +27,13 @@ MOST_WITH_INTERVALS = 3  # more models than this get standard errors, which are 
 def section(name: str, comparison: Comparison, views: Sequence[ModelView], mentioned: Collection[str]) -> list[Block]:
     """`views` are those of the comparison's own fits."""
     first, owners = views[0], owners_of(views)
-    called = {view.name: view.called for view in views}
     tables = [_side_by_side(name, comparison, views)]
     refitted = any(view.model["flow"]["unshared"] for view in views)
     said = [first.say("comparisons.opening", models=owners, refitted=refitted, table=tables[0].key)]
     if comparison["same_fit"]:
         tables += [_means(name, views)] if first.model["means"] else []
         said.append(first.say("comparisons.same_fit", tables=[table.key for table in tables[1:]]))
-    if comparison["steps"]:
-        by_name = {view.name: view for view in views}
-        said += [
-            by_name[step["larger"]].say(
-                "comparisons.step", step=step, called=called, significant=first.judge.significant(step)
-            )
-            for step in comparison["steps"]
-        ]
+    said += _tested(comparison, views)
     if comparison["steps"] and (comparison["steps"][1:] or first.thorough or f"{name}.table.steps" in mentioned):
         tables.append(_steps(name, comparison, views))
         said[-1] = first.wording.phrase("results.citing", sentence=said[-1], tables=[tables[-1].key], figures=[])
@@ -55,6 +49,33 @@ def section(name: str, comparison: Comparison, views: Sequence[ModelView], menti
         said.append(first.say("comparisons.criteria", aic=aic.called, bic=bic.called))
     uses = [view.use(what) for view in views for what in ("coefficients", "model")]
     return [*paragraph(*said, uses=uses), *paragraph(*_shifts(comparison, first, views[-1])), *tables]
+
+
+def summary(comparison: Comparison, views: Sequence[ModelView]) -> list[Block]:
+    shown = all("summary" in view.sections for view in views)
+    return (
+        paragraph(*_tested(comparison, views), style="flush", uses=[view.use("model") for view in views])
+        if shown
+        else []
+    )
+
+
+def _tested(comparison: Comparison, views: Sequence[ModelView]) -> list[Markup]:
+    by_name, called = {view.name: view for view in views}, {view.name: view.called for view in views}
+    return [
+        view.say("comparisons.step", step=step, called=called, verdict=_verdict(view, step))
+        for step in comparison["steps"]
+        for view in [by_name[step["larger"]]]
+    ]
+
+
+def _verdict(larger: ModelView, step: Row) -> Verdict:
+    """A step that is the test of one term shares that test's fate in a second analysis."""
+    tests = (test for term in step["added"] for test in larger.judge.rows_by_term("terms", term))
+    same = (
+        test for test in tests if test["df"] == step["df"] and isclose(test["p"] or 0, step["p"] or 0, rel_tol=1e-6)
+    )
+    return next(map(larger.judge.verdict, same), Verdict(step["p"] is not None, larger.judge.significant(step)))
 
 
 def _share_an_outcome(views: Sequence[ModelView]) -> bool:
@@ -101,9 +122,15 @@ def _stands_alone(view: ModelView, row: Coefficient) -> bool:
 def _move(first: ModelView, shift: Shift, before: Coefficient, after: Coefficient) -> dict[str, object]:
     change = shift["relative_change"] or 0
     way = "steady" if abs(change) < STEADY else "reversed" if change < -1 else "nearer" if change < 0 else "further"
+    is_slope = len(before["per"]) == 1 and not (before["weights"] or before["at_zero"])
+    atom = before["per"][0] if is_slope and first.vocabulary.ratios else None
+    sides = sorted(before["weights"][before["own"][0]].items(), key=lambda each: -each[1]) if before["own"] else []
+    is_pair = len(before["weights"]) == 1 and not before["per"] and [round(w, 9) for _, w in sides] == [1, -1]
     return {
-        "before": before,
-        "after": after,
+        "before": first.vocabulary.stepped(before, atom) if atom else before,
+        "after": first.vocabulary.stepped(after, atom) if atom else after,
+        "atom": atom,
+        "pair": [level for level, _ in sides] if is_pair and not before["at_zero"] else [],
         "way": way,
         "size": abs(change) if first.judge.significant(before) else None,
     }

@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 from catreport.claims.assumptions import missing_share
 from catreport.document.blocks import Block, Figure, Table
 from catreport.document.sections import tabulate
-from catreport.document.sections.means import observed_columns
+from catreport.document.sections.means import observed_columns, people
 from catreport.document.sections.model_view import ModelView, keys, owners_of, paragraph
 from catreport.document.sections.tabulate import series
 from catreport.results.model import NumericInfo
@@ -23,6 +23,7 @@ def section(views: Sequence[ModelView]) -> list[Block]:
     blocks: list[Block] = []
     samples = grouped((view for view in views if "descriptives" in view.sections), lambda view: view.sample)
     several = len({view.model["dataset"] for view in views}) > 1
+    described: set[Markup] = set()
     for alike in samples.values():
         first = alike[0]
         sharing = [view for view in views if view.sample == first.sample]
@@ -36,8 +37,9 @@ def section(views: Sequence[ModelView]) -> list[Block]:
         said = [first.say("data.flow", models=owners, named=several, share=share, marked=_marks(first))]
         exhibits: list[Table | Figure] = []
         for kind in first.ordered(passages):
-            said += passages[kind][0]
+            said += [sentence for sentence in passages[kind][0] if sentence not in described]
             exhibits += passages[kind][1]
+        described.update(said)
         blocks += [*paragraph(*said), *exhibits]
     return blocks
 
@@ -101,6 +103,7 @@ def _groups_table(same: Sequence[ModelView], owners: Markup) -> Table:
             view, head, [*(group["level"] for _, group in groups), view.wording.phrase("tables.total")], levels=True
         ),
         series(view, "n", [numbers.count(row["n"]) for row in rows]),
+        *people(view, rows),
         series(view, "percent", [numbers.percent(row["n"] / view.model["n"]) for row in rows]),
     ]
     spanner = view.say("tables.outcome_spanner")

@@ -6,16 +6,17 @@ from markupsafe import Markup
 
 from catreport.claims import assumptions
 from catreport.claims.assumptions import Changed
+from catreport.claims.kinds import Turnover
 from catreport.document.blocks import Block, Paragraph, Table, Use
 from catreport.document.sections import tabulate
+from catreport.document.sections.methods import LIMITS
 from catreport.document.sections.model_view import ModelView, headed, keys, owners_of, paragraph
 from catreport.document.sections.tabulate import series
-from catreport.fit.checks import thresholds
 from catreport.results.model import Sensitivity
 from catreport.results.tables import grouped
 from catreport.wording import numbers
 
-MOST_LISTED = 3
+MOST_LISTED = 2
 
 
 def section(views: Sequence[ModelView]) -> list[Block]:
@@ -38,13 +39,11 @@ def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
     tabled = len(view.model["inflation"]) > 1 and view.asks_for("collinearity")
     tables = [_inflation(view, owners)] if tabled else []
     every = [each for each in assumptions.checked(view.judge) if each.check["statistic"] is not None]
+    every = [each for each in every if view.thorough or not each.is_negligible]
     # These get a sentence with their numbers. The rest are named together as having passed.
     leading = {each["check"] for each in _told(view)}
     told = [each for each in every if view.thorough or each.is_notable or each.check["name"] in leading]
-    said = [
-        view.say(f"checks.{each.macro}", checked=each, check=each.check, cooks=thresholds.COOKS_DISTANCE)
-        for each in told
-    ]
+    said = [view.say(f"checks.{each.macro}", checked=each, check=each.check, limits=LIMITS) for each in told]
     if view.thorough and assumptions.suggests_counts(view.judge):
         said.append(view.say("checks.counts"))
     overdispersed = view.judge.checks.get("dispersion", {}).get("failed")  # so the distribution is wrong in any case
@@ -52,8 +51,11 @@ def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
         each for each in every if each not in told and each.macro not in ("convergence", overdispersed and "normality")
     ]
     doubts = {each.macro: each.check["p"] for each in rest if each.grade != "clear"}
-    names = [each.macro for each in rest]
-    said.append(view.say("checks.passed", names=names, doubts=doubts, figures=keys(figures), tables=keys(tables)))
+    names, exhibits = (
+        [each.macro for each in rest if each.grade == "clear"],
+        {"figures": keys(figures), "tables": keys(tables)},
+    )
+    said.append(view.say("checks.passed", names=names, doubts=doubts, limits=LIMITS, **exhibits))
     return [*paragraph(*said, uses=(each.use("checks") for each in alike)), *figures, *tables]
 
 
@@ -74,9 +76,11 @@ def _second_analyses(alike: Sequence[ModelView]) -> list[Block]:
     blocks: list[Block] = []
     for same in grouped(alike, lambda view: tuple(_sentences(view, []))).values():
         view, owners = same[0], owners_of(same)
-        by_analysis = [_differing(view, each) for each in view.model["sensitivity"]]
+        by_analysis = [
+            _differing(view, each) for each in (view.model["sensitivity"] if view.asks_for("changes") else _told(view))
+        ]
         changes = [*each for each in by_analysis]
-        many = any(len(each) > MOST_LISTED for each in by_analysis) and view.may_choose("tables")
+        many = any(len(_unstated(view, each)) > MOST_LISTED for each in by_analysis) and view.may_choose("tables")
         tables = [_changes(view, changes, owners)] if changes and (many or view.asks_for("changes")) else []
         if said := list(_sentences(view, keys(tables))):
             lead = view.wording.phrase("overview.lead", models=owners) if len(same) < len(alike) else ""
@@ -90,7 +94,7 @@ def _differing(view: ModelView, analysis: Sensitivity) -> list[Changed]:
 
 
 def _told(view: ModelView) -> list[Sensitivity]:
-    """One that no failed check, gross departure or named row called for is worth a word only if a verdict differs."""
+    """One that no failed check, gross departure or named row called for is worth a word only if a finding cites it."""
     return [
         each
         for each in view.model["sensitivity"]
@@ -98,22 +102,38 @@ def _told(view: ModelView) -> list[Sensitivity]:
         or each["rows"]
         or view.judge.checks[each["check"]]["failed"]
         or assumptions.is_gross(view.judge.checks[each["check"]])
-        or _differing(view, each)
+        or (view.judge.heeds(each) and _differing(view, each))
     ]
 
 
+def _unstated(view: ModelView, changes: list[Changed]) -> list[Changed]:
+    """Those that no finding's own sentence tells."""
+    return [each for each in changes if not (view.judge.heeds(each.overturn.analysis) and view.states(each.before))]
+
+
 def _sentences(view: ModelView, tables: list[str]) -> Iterator[Markup]:
-    held = []
+    held, noted = [], False
     for analysis in _told(view):
+        changes = _differing(view, analysis)
+        listed = _unstated(view, changes)
         if not analysis["possible"]:
             yield view.say("checks.impossible", analysis=analysis)
-        elif changes := _differing(view, analysis):
-            listed = [] if tables and len(changes) > MOST_LISTED else changes[: 2 * MOST_LISTED]
-            yield view.say("checks.changes", analysis=analysis, total=len(changes), listed=listed, tables=tables)
+        elif listed:
+            counts = Turnover.of([each.overturn for each in changes])
+            yield view.say(
+                "checks.changes",
+                analysis=analysis,
+                listed=listed,
+                further=len(listed) < len(changes),
+                counts=counts if tables or len(listed) > MOST_LISTED else None,
+                tables=tables,
+                weaker=not (view.judge.heeds(analysis) or counts.gained),
+            )
         else:
             held.append(analysis)
+            noted |= bool(changes)
     if held:
-        yield view.say("checks.held", analyses=held)
+        yield view.say("checks.held", analyses=held, noted=noted)
 
 
 def _adjustments(view: ModelView, changes: list[Changed]) -> Iterator[Use]:

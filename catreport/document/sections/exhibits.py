@@ -11,6 +11,8 @@ from catreport.document.sections import coefficients, means, pairs, requests, sl
 from catreport.document.sections.model_view import ModelView
 from catreport.results.tables import Row, grouped, rows_of
 
+MOST_LEADS = 2
+
 
 @dataclass(frozen=True)
 class Exhibit:
@@ -21,10 +23,10 @@ class Exhibit:
 
 def exhibits_of(view: ModelView, sections: Sequence[str]) -> list[Exhibit]:
     """In the order of the sections and, within each, of the config's `tables`."""
-    lead = lead_figure(view)
+    leads = lead_figures(view)
 
     def drawn(section: Section, *names: str) -> list[Exhibit]:
-        return [Exhibit(section, "figure", figure) for figure in view.figures(*names, chosen=[lead] if lead else [])]
+        return [Exhibit(section, "figure", figure) for figure in view.figures(*names, chosen=leads)]
 
     found: list[Exhibit] = []
     for section in sections:
@@ -32,7 +34,7 @@ def exhibits_of(view: ModelView, sections: Sequence[str]) -> list[Exhibit]:
             made = {kind: make(view, kind) for kind, make in TABLES[section].items()}
             found += view.in_order({kind: [Exhibit(section, kind, each) for each in made[kind]] for kind in made})  # type: ignore[arg-type]
         if section == "means":
-            found += drawn("means", *_outermost(view, lead))
+            found += drawn("means", *_outermost(view, leads))
         elif section == "pairs":
             several = (name for name in view.offered("pairs") if view.judge.rows_by_term("pairwise", name[6:])[1:])
             found += drawn("pairs", *several)
@@ -41,19 +43,24 @@ def exhibits_of(view: ModelView, sections: Sequence[str]) -> list[Exhibit]:
     return found
 
 
-def lead_figure(view: ModelView) -> str | None:
-    """That of the first story which has one. An interaction that was not found is shown only for want of another."""
-    offered = {*view.offered("means"), *view.offered("slopes")}
-    return next((story.figure for story in view.stories if story.figure in offered), None)
+def lead_figures(view: ModelView) -> list[str]:
+    """That of the first story which has one, and that of a later one about a focal predictor that it does not show."""
+    offered, unseen = {*view.offered("means"), *view.offered("slopes")}, set(view.model["focus"])
+    leads: list[str] = []
+    for story in view.stories:
+        if story.figure in offered and (not leads or (story.is_told and unseen & story.columns)):
+            leads.append(story.figure)
+            unseen -= story.columns
+    return leads[:MOST_LEADS]
 
 
-def _outermost(view: ModelView, lead: str | None) -> list[str]:
+def _outermost(view: ModelView, leads: list[str]) -> list[str]:
     """A term's means are not drawn again where a higher term's figure shows them, unless it is named or leads."""
     parts = {name: set(view.judge.parts(name.partition(".")[2])) for name in view.offered("means")}
     return [
         name
         for name, own in parts.items()
-        if name == lead or f"{view.name}.{name}" in view.mentioned or not any(own < other for other in parts.values())
+        if name in leads or f"{view.name}.{name}" in view.mentioned or not any(own < other for other in parts.values())
     ]
 
 

@@ -23,11 +23,27 @@ def named_cells(view: ModelView, rows: Rows) -> tuple[Series, list[Markup]]:
     ), [] if alone else terms
 
 
+def people(view: ModelView, rows: Sequence[Mapping[str, Any]], spanner: str = "") -> list[Series]:
+    """How many of those studied each group holds, where they have several observations each."""
+    if "ids" not in rows[0]:
+        return []
+    return [series(view, view.say("tables.people_head"), [numbers.count(row["ids"]) for row in rows], spanner)]
+
+
 def observed_columns(view: ModelView, rows: Sequence[Mapping[str, Any]], spanner: str = "") -> list[Series]:
-    """The outcome as observed in groups of rows: its mean and SD, or the event's proportion."""
+    """The outcome as observed in groups of rows: its mean and SD, the event's proportion, or its rate."""
     decimals = view.wording.decimals
     if view.vocabulary.scale == "odds":
         return [series(view, "proportion", [numbers.probability(row["mean"], decimals) for row in rows], spanner)]
+    if view.vocabulary.scale == "rate":
+        events, exposures = [round((row["mean"] or 0) * row["n"]) for row in rows], [row["exposure"] for row in rows]
+        rates = [count / time if time else None for count, time in zip(events, exposures, strict=True)]
+        places = numbers.column_decimals([{"ci_low": 0, "ci_high": rate} for rate in rates if rate], decimals)
+        return [
+            series(view, "events", list(map(numbers.count, events)), spanner),
+            series(view, "exposure", list(map(numbers.rough, exposures)), spanner),
+            series(view, "rate", [numbers.number(rate, places) for rate in rates], spanner),
+        ]
     decimals = numbers.decimals_for_spread(view.model["outcome"]["observed"]["sd"], decimals)
     return [
         series(view, field, [numbers.number(row[field], decimals) for row in rows], spanner) for field in ("mean", "sd")
@@ -63,6 +79,7 @@ def _means(view: ModelView, rows: Rows) -> list[Series]:
     transformed = any("back" in row for row in rows)
     return [
         series(view, "n", [numbers.count(each.get("cases", each["n"])) for each in observed], "observed"),
+        *people(view, observed, "observed"),
         *observed_columns(view, observed, "observed"),
         series(view, head, tabulate.values(means, "estimate", decimals, probability), "estimated"),
         *([] if transformed else [series(view, "se", tabulate.values(rows, "se", decimals), "estimated")]),

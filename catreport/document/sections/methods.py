@@ -53,7 +53,7 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
         for view in averaged
     ]
     model = [view.opening(views) for view in views if not used(view, "introduced")]
-    model += [sentence for macro in ("family", "outcome", "offset", "errors") for sentence in aspect(macro)]
+    model += [*aspect(macro) for macro in ("family", "outcome", "offset", "independence", "errors")]
     codings = {*_codings(view, brief=False) for view in using("coefficients")}
     model += _scoped(views, using("coefficients"), partial(_codings, brief=len(codings) > MOST_CODINGS_SPELT))
     model += _scoped(views, views, _scalings)
@@ -67,19 +67,18 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
                 for view in tested
                 for test in view.model["terms"]
             ),
-            curves=any(view.judge.curved or view.judge.interactions for view in tested),
-            numeric=any(view.judge.numeric_predictors for view in tested),
+            numeric=any(map(_tests_at_means, tested)),
         ),
         *aspect(
             "means",
             averaged,
             named=True,
+            mixed=len({view.vocabulary.ratios for view in averaged}) > 1,
             numeric=any(view.judge.numeric_predictors for view in averaged),
             **{how: any(each[how] for each in weights) for how in ("equal", "proportional")},
         ),
         *adjustments("contrasts"),
         *adjustments("pairs"),
-        *aspect("ratios"),
         first.say(
             "methods.effect_size",
             adjusted=any(view.judge.columns[1:] for view in using("d")),
@@ -109,6 +108,11 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
     second = first.say("methods.second_analyses", redone=redone, causes=causes, limits=LIMITS) if redone else ""
     software = first.say("methods.software", versions=versions, thorough=first.thorough)
     return [*paragraph(*model), *paragraph(*inference), *paragraph(checks, second, software)]
+
+
+def _tests_at_means(view: ModelView) -> bool:
+    crossed = (test["atoms"] for test in view.model["terms"] if test["term"] in view.judge.interactions)
+    return bool(view.judge.curved or any(crossed))
 
 
 def _scoped(

@@ -94,7 +94,7 @@ def _account(view: ModelView, sections: Sequence[str], opening: list[Claim], cau
             passages.append((claims, shown))
     blocks = []
     for index, (claims, shown) in enumerate(passages):
-        said = tell(view, claims, first=not index)
+        said = tell(view, claims, earlier=[*each for each, _ in passages[:index]])
         said[0] = _citing(view, said[0], shown)
         blocks += paragraph(*said, uses=uses_of(view, claims))
     blocks += [*caution, *_listing(view, [*tables, *(each for each in exhibits if each.block in uncited)])]
@@ -110,7 +110,7 @@ def _by_section(view: ModelView, sections: Sequence[str]) -> list[Block]:
         passages = [claims for claims in passages if claims and not isinstance(claims[0], NoTerms)]
         body: list[Block] = []
         for index, claims in enumerate(passages):
-            said = tell(view, claims, first=not index)
+            said = tell(view, claims, earlier=[*each for each in passages[:index]])
             said[0] = said[0] if index else _citing(view, said[0], shown)
             body += paragraph(*said, uses=uses_of(view, claims))
         body = body or _listing(view, [each for each in exhibits if each.section == section])

@@ -74,6 +74,9 @@ class ModelView:
         # A section that is asked for by name is given whole.
         self.thorough = sections is not None
         self.sections: tuple[str, ...] = get_args(SectionName) if sections is None else sections
+        self.is_summarized = "summary" in self.sections and not (
+            config.manuscript and config.manuscript.unplaced("summary")
+        )
         self.table_kinds = self._asked(self._tables, get_args(TableKind))
         # So is an appendix that a manuscript places.
         self.in_appendix = self.thorough or bool(config.manuscript and not config.manuscript.unplaced("appendix"))
@@ -111,6 +114,12 @@ class ModelView:
         claims = [claim for story in self.stories for claim in story.claims if claim.importance < Importance.DETAIL]
         rows = [*rows for story in self.stories for rows in story.rows.values()]
         return {*map(key_of, rows), *(key_of(row) for claim in claims if (row := getattr(claim, "row", None)))}
+
+    def states(self, row: Row) -> bool:
+        """Whether a sentence of the short results is about this row."""
+        claims = (claim for story in self.stories for claim in story.claims if claim.importance < Importance.DETAIL)
+        is_short = not (self.thorough or self.in_paper)
+        return is_short and any(getattr(claim, "row", None) is row for claim in claims)
 
     @cached_property
     def called(self) -> Markup:

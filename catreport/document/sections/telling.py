@@ -18,25 +18,36 @@ MOST_CONTROLS_NAMED, MOST_NAMED_AGAIN = 6, 2
 class Voice:
     brief: bool  # as in a summary, which gives sizes and intervals but no test of an estimate
     thorough: bool
-    placing: bool  # it says at which values of curves its means lie, as the first of a paragraph to give any does
+    valued: bool  # it gives the means at which numbers are held, as no earlier sentence of its paragraph has
+    warned: bool  # an earlier sentence has said why this one is an extrapolation
     # How a sentence speaks of what it is adjusted for: by name, as "the other predictors", or by the word "adjusted".
     controls: Literal["named", "others", "word"]
 
 
-def tell(view: ModelView, claims: Sequence[Claim], brief: bool = False, first: bool = True) -> list[Markup]:
-    """The sentences of one paragraph. The `first` paragraph about a model names its controls."""
-    said, before, placed = [], None, False
+def tell(view: ModelView, claims: Sequence[Claim], brief: bool = False, earlier: Sequence[Claim] = ()) -> list[Markup]:
+    """The sentences of one paragraph, which need not repeat what paragraphs of `earlier` claims have set out."""
+    placed = {*claim.conditions.means_at for claim in earlier}
+    unplaced = [claim for claim in claims if not placed.issuperset(claim.conditions.means_at)]
+    held = list(dict.fromkeys(column for claim in unplaced for column in claim.conditions.means_at))
+    said, before = [], None
+    valued: set[str] = set()
+    warned: set[tuple[str, str]] = set()
     for claim in claims:
         adjusted = claim.conditions.adjusted
-        most = MOST_CONTROLS_NAMED if first and before is None else MOST_NAMED_AGAIN
+        most = MOST_CONTROLS_NAMED if not earlier and before is None else MOST_NAMED_AGAIN
+        beyond = {(each.column, repr(cell)) for each in getattr(claim, "outside", ()) for cell in each.cells or [None]}
         voice = Voice(
             brief,
             view.thorough,
-            not (placed or (brief and view.number)),
+            not valued.issuperset(claim.conditions.at_means),
+            bool(beyond) and beyond <= warned,
             "word" if before else "named" if len(adjusted) <= most else "others",
         )
         said.append(view.say(f"claims.{claim.macro}", claim=claim, voice=voice))
-        before, placed = adjusted, placed or bool(claim.conditions.means_at)
+        before, warned = adjusted, warned | beyond
+        valued.update(claim.conditions.at_means)
+        if unplaced and claim is unplaced[-1]:
+            said.append(view.say("claims.held_at", columns=held, shares=list(map(view.judge.share_if_atypical, held))))
     return said
 
 
@@ -55,7 +66,7 @@ def uses_of(view: ModelView, claims: Iterable[Claim], brief: bool = False) -> It
                 yield from [view.use("means")] if claim.first.mean is not None else []
                 yield from [view.use("d")] if "cohens_d" in claim.row and not brief else []
             case kinds.PairCount():
-                yield from (view.use("second", analysis["method"]) for analysis, _ in claim.changed)
+                yield from (view.use("second", each.analysis["method"]) for each in claim.changed)
         if claim.section in ("pairs", "contrasts") and claim.verdict.tested:
             row = getattr(claim, "row", {})
             unadjusted = (

@@ -8,14 +8,16 @@ from markupsafe import Markup
 from reporting import WORDING, report_of
 
 from catreport.claims.assumptions import Changed, Checked
+from catreport.claims.differences import count
 from catreport.claims.judging import Judge
-from catreport.claims.kinds import Conditions, Difference, Overturn, PairCount, TermClaim, Verdict
+from catreport.claims.kinds import Conditions, Difference, Overturn, TermClaim, Turnover, Verdict
 from catreport.claims.stories import stories_of
+from catreport.document.sections.methods import LIMITS
 from catreport.document.sections.telling import Voice
 from catreport.wording.text import legible
 from catreport.wording.vocabulary import Vocabulary
 
-VOICE = Voice(brief=False, thorough=False, placing=True, controls="named")
+VOICE = Voice(brief=False, thorough=False, valued=True, warned=False, controls="named")
 WELCH = {"method": "welch", "rows": []}
 
 
@@ -35,7 +37,7 @@ class Speaker:
     def check(self, name, grade, consequence="", **facts):
         check = {"name": name, "statistic": 12, "df": 1, "p": 0.002, "failed": grade == "failed", **facts}
         checked = Checked(check, grade, consequence)
-        return self(f"checks.{checked.macro}", checked=checked, check=check, cooks=0.5)
+        return self(f"checks.{checked.macro}", checked=checked, check=check, limits=LIMITS)
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +58,7 @@ def say_of_counts():
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"lone": ({"arm": "C"},)}, "leaving aside arm C, mean y differed by arm"),
+        ({"lone": ({"arm": "C"},)}, "Leaving aside arm C, mean y (adjusted for site, x, and z) differed by arm"),
         ({"among": ("A", "B")}, "differed between arm"),
         ({"among": ("A", "B", "C")}, "differed among arm"),
         ({"disputed": True}, "the Wald test of the same estimate disagrees, the result is inconclusive"),
@@ -71,13 +73,16 @@ def test_a_test_says_what_it_leaves_out(say, changes, words):
 @pytest.mark.parametrize(
     ("overturn", "words"),
     [
-        (Overturn(WELCH, None, significant=False, reversed=False), "this could not be tested"),
-        (Overturn(WELCH, 0.02, significant=True, reversed=False), "this was significant, p = .020"),
+        (Overturn(WELCH, None, significant=False, reversed=False), "could not be tested with Welch’s standard errors"),
+        (
+            Overturn(WELCH, 0.02, significant=True, reversed=False),
+            "was significant with Welch’s standard errors, p = .020",
+        ),
     ],
 )
 def test_a_second_analysis_can_gain_a_finding_or_fail_to_test_it(say, overturn, words):
     text = say.claim(Difference, conditions=Conditions(), verdict=Verdict(tested=True, overturns=(overturn,)))
-    says(text, "did not differ significantly", f"; but with Welch’s standard errors, {words}.")
+    says(text, "did not differ significantly", f"; however, the difference {words}.")
 
 
 def test_an_estimate_without_a_test_has_no_interval(say):
@@ -100,7 +105,8 @@ def test_an_unnamed_difference_without_an_estimate(say):
     ],
 )
 def test_how_many_pairs_differed(say, found, tested, words):
-    assert words in say.claim(PairCount, found=found, tested=tested, total=tested)
+    claim = replace(count(Judge(say.model), say.model["pairwise"]), found=found, tested=tested, total=tested)
+    assert words in say("claims.pair_count", claim=claim, voice=VOICE)
 
 
 # Cautions
@@ -157,14 +163,22 @@ def test_one_cluster_cannot_show_how_clusters_vary(say, monkeypatch, factors, ce
     assert f"There was only one cluster {words} cluster cannot" in say("cautions.lone", factors=factors, cells=cells)
 
 
+def test_a_curve_that_extreme_values_may_have_bent_is_a_doubt(say):
+    checked = Checked({"name": "curvature", "subjects": ["x"]}, "failed", "swayed")
+    assert "The model’s curve for x may miss part" in say("cautions.worry", checked=checked, extreme=1)
+
+
 def test_several_outliers_are_a_worry(say):
     checked = Checked({"name": "outlier", "rows": [4, 9]}, "failed")
-    assert say("cautions.worry", checked=checked) == "The results may be swayed by two outlying observations."
+    assert say("cautions.worry", checked=checked, extreme=2).endswith("swayed by two outlying observations.")
+    checked = Checked({"name": "influence", "rows": [4]}, "failed")
+    assert say("cautions.worry", checked=checked, extreme=2).endswith("two outlying or influential observations.")
 
 
 # Checks
 
 NINE = list(range(2, 11))
+SIDES = {"underestimated": {"arm": "C"}, "overestimated": {"arm": "A"}}
 SHAPE = {"size": 1.5, "kurtosis": 3}
 
 
@@ -174,13 +188,13 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (("breusch_pagan", "failed"), {"size": 2}, "2.0 times the smallest, so the p values may be too small or too"),
         (("breusch_pagan", "clear"), {"size": None}, "At least one group’s residuals did not vary at all, but the"),
         (("breusch_pagan", "clear"), {"size": 0}, "The test of unequal variances was not significant, Breusch"),
-        (("breusch_pagan", "weak"), {"size": 2}, "but the test of unequal variances was not significant at the"),
+        (("breusch_pagan", "weak"), {"size": 2}, "but the test of unequal variances fell short of the checks’ α"),
         (("breusch_pagan", "slight"), {"size": 1.2}, "differed slightly, Breusch–Pagan χ²(1) = 12.00, p = .002"),
         (("jarque_bera", "failed", "predictions"), SHAPE, "not normal, Jarque–Bera χ²(1) = 12.00, p = .002, with"),
         (("jarque_bera", "slight"), SHAPE, "departed mildly from normality"),
         (("jarque_bera", "weak"), SHAPE, "The evidence against normality was too weak to act on"),
         (("jarque_bera", "clear"), SHAPE, "did not depart significantly from normality"),
-        (("collinearity", "failed"), {"subjects": ["x", "z"]}, "collinear, which widens the intervals for x and z"),
+        (("collinearity", "failed"), {"subjects": ["x", "z"]}, "Collinearity was high for x and z"),
         (("collinearity", "clear"), {}, "Collinearity was within the usual limit"),
         (("influence", "failed"), {"rows": NINE}, "exceeded 0.5 for 9 observations, reaching 12.00"),
         (("influence", "failed"), {"rows": [4]}, "exceeded 0.5 for Row 4 of the data file, at 12.00"),
@@ -188,14 +202,31 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (("outlier", "failed"), {"rows": NINE}, "In all, 9 observations were outliers"),
         (("outlier", "failed"), {"rows": [4, 9]}, "Rows 4 and 9 were outliers, with studentized residuals reaching"),
         (("outlier", "failed"), {"rows": [4]}, "Row 4 was an outlier, with a studentized residual of 12.00"),
-        (("outlier", "slight"), {}, "was not extreme enough to fail the check"),
+        (("outlier", "slight"), {}, "was not extreme enough to count as an outlier"),
         (("outlier", "clear"), {}, "No observation was a significant outlier"),
-        (("missing_interaction", "slight"), {"subjects": ["arm", "z"], "size": 0.004}, "accounted for 0.4% of"),
+        (
+            ("missing_interaction", "slight"),
+            {"subjects": ["arm", "z"], "size": 0.004, **SIDES},
+            "accounted for 0.4% of",
+        ),
         (
             ("missing_interaction", "failed", "swayed"),
-            {"subjects": ["arm", "z"], "size": 0.2},
-            "through extreme values",
+            {"subjects": ["arm", "z"], "size": 0.2, **SIDES},
+            "extreme values. The slope of z appeared more positive for arm C than for arm A.",
         ),
+        (
+            ("missing_interaction", "failed"),
+            {"subjects": ["x", "z"], "size": 0.2, "rises": True},
+            "x appeared more positive at higher values of z",
+        ),
+        (("missing_interaction", "failed"), {"subjects": ["x", "z"], "size": 0.2, "rises": False}, "more negative at"),
+        (
+            ("missing_interaction", "failed"),
+            {"subjects": ["arm", "site"], "size": 0.2, **SIDES},
+            "too low for arm C, and too high for arm A",
+        ),
+        (("curvature", "failed"), {"subjects": ["x"], "size": 0.2}, "An omitted higher power of x accounted for 20%"),
+        (("proportional_odds", "failed"), {"subjects": ["arm"]}, "p = .002, most clearly for arm."),
         (("missing_interaction", "clear"), {}, "no clear sign of an interaction"),
         (("curvature", "failed"), {"subjects": ["z"], "size": 0.2}, "χ²(1) = 12.00, Bonferroni p = .002."),
         (("curvature", "clear"), {}, "no clear curvature"),
@@ -216,9 +247,9 @@ def test_a_check_says_what_it_found(say, check, facts, words):
     [
         (("dispersion", "failed", "allowed"), {"size": 3}, "p = .002. The robust standard errors allow for this."),
         (("dispersion", "failed"), {"size": 3}, "too small, and a quasi-Poisson or negative binomial model"),
-        (("dispersion", "weak"), {"size": 1.3}, "suggests overdispersion but is not significant"),
+        (("dispersion", "weak"), {"size": 1.3}, "p = .002, short of the checks’ α of .01."),
         (("excess_zeros", "failed"), {"observed": 3, "expected": 0.01}, "(3 observed, fewer than 0.1 expected)"),
-        (("jarque_bera", "failed", "distribution"), SHAPE, "the assumed distribution of y fits poorly"),
+        (("jarque_bera", "failed", "distribution"), SHAPE, "the assumed distribution may fit poorly"),
     ],
 )
 def test_a_check_of_counts_says_what_it_found(say_of_counts, check, facts, words):
@@ -226,10 +257,11 @@ def test_a_check_of_counts_says_what_it_found(say_of_counts, check, facts, words
 
 
 def test_an_all_clear_names_what_was_checked(say):
-    said = say("checks.passed", names=["influence"], doubts={}, figures=[], tables=[])
-    assert said == "The check of influence did not fail."
-    said = say("checks.passed", names=["influence", "outlier"], doubts={"outlier": 0.02}, figures=[], tables=[])
-    assert said == "The checks of influence and outliers (p = .020) did not fail at their stricter α."
+    doubts = {"outlier": 0.02, "curvature": 0.03, "dispersion": 0.04}
+    assert say("checks.passed", names=["influence"], doubts=doubts, limits=LIMITS, figures=[], tables=[]) == (
+        "The evidence of an outlier (p = .020), of curvature (p = .030), and of overdispersion (p = .040) fell short "
+        "of the checks’ α of .01. The check of influence found no clear problem."
+    )
 
 
 # Second analyses
@@ -246,6 +278,8 @@ def lost(table, **row):
         (lost("coefficients", label="arm: B − A"), "the coefficient “arm: B − A”"),
         (lost("outside_pairs", cells=[{"arm": "C"}, {"arm": "A"}]), "the difference between arm C and arm A"),
         (lost("contrasts", name="new"), "the comparison “new”"),
+        (lost("curves", variable="x"), "the joint test of x"),
+        (lost("trends", factor="arm", degree=2), "the quadratic trend in arm"),
         (lost("slopes", variable="I(x^2)", levels={"arm": "B"}), "the curvature in x for arm B"),
         (lost("slopes", variable="z", moderator="x", sds=0, value=2), "the slope of z with x at 2.00 (M)"),
         (
@@ -258,19 +292,28 @@ def test_a_changed_conclusion_is_named(say, change, words):
     assert say("checks.subject", change=change) == words
 
 
-def test_changes_past_those_listed_are_counted(say):
-    listed = [lost("terms", term=term) for term in ("arm", "site", "z")]
-    text = say("checks.changes", analysis=WELCH, total=7, listed=listed, tables=[])
-    says(
-        text, "seven verdicts changed; for example, the test of arm", "(p = .010 before, p = .200 after); the", "; and"
-    )
+@pytest.mark.parametrize(
+    ("facts", "words"),
+    [
+        ({"counts": Turnover(WELCH, gained=2, lost=5)}, "errors, five results lost significance and two gained it."),
+        ({"counts": Turnover(WELCH, gained=1, lost=0)}, "errors, one result gained significance."),
+        ({"further": True}, "besides the changes that the results note, the test of arm was no longer significant"),
+        (
+            {"weaker": True},
+            "after), and the test of z was no longer significant (p = .010 before, p = .200 after), perhaps",
+        ),
+    ],
+)
+def test_changes_are_listed_or_counted(say, facts, words):
+    usual = {"listed": [lost("terms", term=term) for term in ("arm", "z")], "counts": None, "tables": []}
+    assert words in say("checks.changes", analysis=WELCH, **usual | {"further": False, "weaker": False} | facts)
 
 
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lost("terms", term="arm"), "the test of arm could no longer be made."),
-        (lost("contrasts", name="new"), "the comparison “new” could no longer be tested."),
+        (lost("terms", term="arm"), "the test of arm could no longer be made"),
+        (lost("contrasts", name="new"), "the comparison “new” could no longer be tested"),
     ],
 )
 def test_a_conclusion_that_a_second_analysis_cannot_test(say, change, words):
@@ -279,7 +322,7 @@ def test_a_conclusion_that_a_second_analysis_cannot_test(say, change, words):
 
 
 def test_conclusions_that_held_are_those_about_the_focus(say):
-    text = say("checks.held", analyses=[WELCH, {"method": "without_rows", "rows": NINE}])
+    text = say("checks.held", analyses=[WELCH, {"method": "without_rows", "rows": NINE}], noted=False)
     says(text, "conclusion about arm or z changed with Welch’s standard errors or without those observations.")
 
 

@@ -138,7 +138,7 @@ def test_planned_comparisons_come_first_by_name_with_their_own_adjustment():
     says(report.text, "“early,”", "difference = 1.00", "t(12) = 1.79, adjusted p = .198, d = 1.10")
     says(report.under("Method"), "lanned comparisons were adjusted by Bonferroni’s method")
     says(report.under("Method"), "airwise comparisons were adjusted by Scheffé’s method")
-    says(report.under("Results"), "three of the six Scheffé-adjusted comparisons")
+    says(report.under("Results"), "None of the other three Scheffé-adjusted comparisons")
 
 
 CROSSING = {"gain": {"arm:site": {"B:S": 1, "A:S": -1, "B:N": -1, "A:N": 1}}}
@@ -148,21 +148,24 @@ def crossing(by):
     return exact(lambda arm, site: 20 + (site == "S") * bump(arm, by), arm="AB", site="NS")
 
 
-@both("word, ratio", ("higher", "2.00"), ("lower", "0.50"))
-def test_a_planned_difference_of_differences(sign, word, ratio):
-    data, sides = crossing(4 * sign), f"was {word} for site S than for site N"
+@both("ratio", "2.00", "0.50")
+def test_a_planned_difference_of_differences(sign, ratio):
+    data = crossing(4 * sign)
+    north, south = (data[data.site == site].groupby("arm").y.mean().diff().iloc[-1] for site in "NS")
+    sides = f"was {signed(south)} for site S and {signed(north)} for site N; these differed,"
     text = report_of(data, {"formula": "y ~ arm * site", "contrasts": CROSSING}).under()
-    says(text, "“gain,”", "(arm B minus arm A)", sides, f"difference = {signed(4 * sign)}")
+    says(text, "“gain,”", "arm B minus arm A", sides, f"difference = {signed(4 * sign)}")
     text = report_of(
         data.assign(y=2 ** (data.y / 4)), {"formula": "log(y) ~ arm * site", "contrasts": CROSSING}
     ).under()
-    says(text, "“gain,”", "(arm B over arm A)", sides, f"ratio of ratios = {ratio}")
-    says(text, "ratio", "between arm", "depended on site")
+    sides = f"was {2 ** (south / 4):.2f} for site S and {2 ** (north / 4):.2f} for site N"
+    says(text, "“gain,”", "arm B over arm A", sides, f"ratio of ratios = {ratio}")
+    says(text, "between arm and y (as a ratio of geometric means) depended on site")
 
 
 def test_a_planned_difference_of_differences_that_is_not_significant_has_no_direction():
     text = report_of(crossing(0.5), {"formula": "y ~ arm * site", "contrasts": CROSSING}).under()
-    says(text, "“gain,”", "did not differ significantly between site S and site N, difference = 0.50")
+    says(text, "“gain,”", "for site S and", "for site N; these did not differ significantly, difference = 0.50")
 
 
 @pytest.mark.parametrize(("last", "verdict"), [(23, "was 9.00, 95% CI"), (20, "was 0.00, which was not significantly")])
@@ -188,8 +191,8 @@ def test_a_planned_comparison_of_an_empty_cell(weights, words):
 
 
 def test_dunnetts_comparisons_name_their_control():
-    text = report_of(arms(20, 20, 25), {"formula": "y ~ arm", "adjust": "dunnett"}).text
-    says(text, "in one of the two Dunnett-adjusted comparisons with arm A")
+    text = report_of(arms(20, 20, 25, 20), {"formula": "y ~ arm", "adjust": "dunnett"}).text
+    says(text, "Neither of the other two Dunnett-adjusted comparisons with arm A")
 
 
 @both("word", "higher", "lower")
@@ -198,21 +201,22 @@ def test_a_pattern_is_told_from_the_reference(sign, word):
     says(text, f"significantly {word} for arm", "B, C, D, and E than for arm A.")
 
 
-def test_a_pattern_of_three_clauses():
+def test_a_pattern_has_two_clauses_at_most_and_one_direction():
+    text = report_of(arms(30, 20, 20, 10), "y ~ arm").text
+    says(text, "lower for arm B, C, and D than for arm A, and lower for arm D than for arm B and C.")
     text = report_of(arms(10, 20, 30, 40), "y ~ arm").text
-    says(text, "higher for arm D than for", "A, B, and C; higher for arm C than for", "; and higher for arm B than for")
+    assert "in all six Tukey-adjusted comparisons" in text and "significantly higher" not in text
 
 
 @both("word, ratios", ("higher", "2.00 to 4.00"), ("lower", "0.50 to 0.25"))
 def test_the_places_of_many_simple_effects(sign, word, ratios):
     gaps = {"P": 4, "Q": 0, "R": 8, "S": 0, "T": 0}
     data = exact(lambda arm, site: 20 + bump(arm, sign * gaps[site]), arm="AB", site=gaps)
-    claim, places = f"significantly {word} for arm B than for arm A", "in two cases: for site P; and for site R."
+    claim, places = f"significantly {word} for arm B than for arm A", "For sites P and R, "
     text = report_of(data, "y ~ arm * site").under()
-    says(text, "two of the five comparisons", "for each level of site")
-    says(text, claim, f"differences from {signed(4 * sign)} to {signed(8 * sign)}", places)
+    says(text, places, claim, f"differences from {signed(4 * sign)} to {signed(8 * sign)}")
     text = report_of(data.assign(y=2 ** (data.y / 4)), "log(y) ~ arm * site").under()
-    says(text, claim, "ratios from", *ratios.split(), places)
+    says(text, places, claim, "ratios from", *ratios.split())
 
 
 def test_the_places_of_many_rate_ratios():
@@ -227,13 +231,13 @@ def test_pairs_within_the_cells_of_two_factors_are_counted():
     data = exact(lambda arm, site, lot: bump(arm, 9) * (site == "S") * (lot == "Q"), arm="ABC", site="NS", lot="PQ")
     text = report_of(data, "y ~ arm * site * lot").under("Results")
     says(text, "arm × site × lot interaction", "was statistically significant")
-    says(text, "two of the 12", "made separately for each combination of site and lot")
+    says(text, "None of the other 10", "within each combination of site and lot")
 
 
 def test_pairs_at_three_values_of_a_number_are_counted():
     data = exact(lambda arm, x: bump(arm, 3 * (x - 3)), arm="ABC", x=X)
     text = report_of(data, {"formula": "y ~ arm * x", "focus": ["arm"]}).under("Results")
-    says(text, "four of the nine", "made separately at three values of x")
+    says(text, "four of the nine", "at three values of x")
 
 
 def test_values_at_which_two_levels_do_not_differ_share_a_sentence():
@@ -255,48 +259,51 @@ def test_a_mean_outside_a_groups_own_range_is_an_extrapolation():
     data[["x", "z"]] += np.where(data[["arm"]] == "B", 20, 0)
     summary = report_of(data, {"formula": "y ~ arm + x + z", "focus": ["arm"]}).under()
     outside = "lies outside the range observed for arm"
-    says(summary, "this is an extrapolation, as the overall mean of x", outside, ", and the overall mean of z", outside)
+    says(summary, "this is an extrapolation, as the overall mean x", outside, ", and the overall mean z", outside)
 
 
 def test_means_on_curves_say_where_they_lie():
     data = exact(lambda arm, x, z: bump(arm, 3) + x**2 + z**2, arm="AB", x=X, z=X[:3])
     report = report_of(data, {"formula": "y ~ arm + x + I(x^2) + z + I(z^2)", "focus": ["arm"]})
     assert "arm B (14.25) than for arm A (11.25)" in report.under("Results")
-    assert "These means hold numeric predictors at their means (x, 3.00; z, 1.50)" in report.under("Results")
+    assert "These means are at the mean x of 3.00 and the mean z of 1.50." in report.under("Results")
 
 
 def test_a_result_names_all_that_it_is_averaged_over_or_held_at():
     data = exact(lambda arm, site, x, z: bump(arm, 3), arm="AB", site="NS", x=X[:3], z=X[:3])
     text = report_of(data, {"formula": "y ~ arm * (site + x + z)", "focus": ["arm"]}).under()
     says(
-        text, "Averaged equally over site and at the means of x and z, mean y was higher for arm B", "difference = 3.00"
+        text,
+        "Averaged equally over site and at the mean x of 1.50 and the mean z of 1.50, mean y was higher for arm B",
+        "difference = 3.00",
     )
 
 
-@both("word", "increased", "decreased")
-@pytest.mark.parametrize(("turn", "shape"), [(-2, "more and more steeply on the log"), (1, "squared term on the log")])
-def test_a_curve_on_a_link_names_its_scale(sign, word, turn, shape):
-    data = exact(lambda x: sign * (x - turn) ** 2, x=X)
-    says(report_of(data.assign(y=np.exp(data.y / 10)), "log(y) ~ x + I(x^2)").under(), f"{word} with x", shape)
+@both("word", "minimum", "maximum")
+def test_a_curve_on_a_link_names_its_scale(sign, word):
+    data = exact(lambda x: 12 + sign * (x - 3) ** 2 / 4, x=X)
+    says(report_of(data.assign(y=np.exp(data.y)), "log(y) ~ x + I(x^2)").under(), "x and ln(y) was curved", word)
+    counts = report_of(data.assign(y=(data.y * 20).round()), {"formula": "y ~ x + I(x^2)", "family": "poisson"})
+    says(counts.under(), "x and y (on the log scale) was curved", f"{word} at about 3.0")
 
 
 def test_a_trend_on_a_link_names_its_scale():
     data = arms(0, 3, 6)
     model = {"formula": "log(y) ~ arm", "coding": {"arm": "polynomial"}}
     text = report_of(data.assign(y=np.exp(data.y)), model, {"arm": {"levels": list("ABC")}}).text
-    says(text, "rising linear trend", f"contrast = {6 / 2**0.5:.2f} on the log")
+    says(text, "rising linear trend", f"ratio = {np.exp(3):.2f} per level")
 
 
 def test_many_slopes_on_a_link_range_as_ratios():
     data = exact(lambda arm, x: 4 * ("ABCDE".index(arm) - 2) * (x - 3), arm="ABCDE", x=X)
     text = report_of(data.assign(y=2 ** (data.y / 4)), "log(y) ~ arm * x").under()
-    says(text, "ratio", "per unit", "depended on arm")
+    says(text, "between x and y (as a ratio of geometric means) depended on arm")
     says(text, "ranged from 0.25", "for arm A to 4.00", "for arm E")
 
 
 def test_a_line_and_a_square_that_are_not_significant():
     text = report_of(exact(lambda x: 20, x=X), "y ~ x + I(x^2)", report=FULL).under("Model Fit and Term Tests")
-    says(text, "x² term for mean y was not statistically significant")
+    says(text, "The relation between x and y was not significantly curved")
     text = report_of(exact(lambda x: 20, x=X), "y ~ x", report=FULL).under("Model Fit and Term Tests")
     says(text, "Mean y was not significantly associated with x, F(1, 22) = 0.00")
 
@@ -352,18 +359,21 @@ def overturned():
 def test_a_finding_is_overturned_in_its_own_sentence(overturned):
     report = report_of(overturned, "y ~ arm")
     for text in (report.under(), report.under("Results")):
-        says(text, "higher for arm B", "; but with Welch’s standard errors, this was not significant, p = .329")
+        says(
+            text,
+            "higher for arm B",
+            "; however, the difference was not significant with Welch’s standard errors, p = .329",
+        )
 
 
 @pytest.mark.parametrize("settings", [{}, FULL])
 def test_one_comparison_is_one_changed_conclusion(overturned, settings):
     # The term's test, the coefficient and the pair are the same comparison.
     report = report_of(overturned, "y ~ arm", report=settings)
-    [welch] = re.findall(r"With Welch’s standard errors, (.*?\))\.", report.under("Checks"))
     if settings:
-        assert welch.startswith("one verdict changed")
+        says(report.under("Checks"), "With Welch’s standard errors, one result lost significance (Table")
     else:
-        assert welch.startswith("the difference between arm B and arm A") and welch.count("no longer significant") == 1
+        says(report.under("Checks"), "Apart from what the results note, no reported conclusion changed with Welch’s")
 
 
 # What is missing from a report

@@ -16,7 +16,7 @@ def wobble(rows):
 
 def test_a_gaussian_offset_is_named_as_part_of_the_outcome():
     report = report_of("cars", {"formula": "mpg ~ am + offset(wt)", "predict": [{"wt": 3}]}, GEARBOX)
-    assert report.under().startswith("Mean mpg minus wt was") and "automatic group (13.38)" in report.under()
+    assert report.under().startswith("Mean mpg minus wt was") and "automatic gearbox group (13.38)" in report.under()
     assert "For wt = 3, with gearbox averaged over, mean mpg was predicted to be" in report.text
 
 
@@ -35,7 +35,7 @@ def test_a_sequential_test_says_what_it_ignores_and_a_mean_what_it_is_adjusted_f
     report = report_of("cars", {"formula": "mpg ~ am + wt", "anova": 1}, GEARBOX)
     assert "Before adjustment for wt, mean mpg differed by gearbox" in report.under()
     assert report.under().startswith(
-        "Adjusted for wt, mean mpg did not differ significantly between the manual group ("
+        "Adjusted for wt, mean mpg did not differ significantly between the manual gearbox group ("
     )
 
 
@@ -57,9 +57,9 @@ def test_curves_that_cross_twice_are_an_interaction_though_their_slopes_agree_at
     x = np.tile(np.linspace(-3, 3, 30), 2)
     frame = {"arm": np.repeat(["A", "B"], 30), "x": x + 10, "y": np.repeat([1, -1], 30) * x**2 + np.tile(wobble(30), 2)}
     text = report_of(frame, "y ~ arm * (x + I(x^2))").text
-    assert "At the mean of x, the x × arm interaction for mean y was not statistically significant" in text
-    assert text.startswith("The x² × arm interaction for mean y was statistically significant")
-    assert "At the mean of x, for arm A, mean y was not significantly associated with x" in text
+    assert "At the mean x of 10.00, the x × arm interaction was not statistically significant" in text
+    assert text.startswith("The x² × arm interaction was statistically significant for y")
+    assert "For arm A, mean y (at the mean x of 10.00) was not significantly associated with x" in text
 
 
 def test_a_curve_that_the_model_lacks_is_a_caution():
@@ -74,7 +74,7 @@ def test_a_reversal_is_told_beside_the_finding_and_both_estimates_are_tabled():
     x = np.append(np.arange(60) / 10, 100)
     report = report_of({"x": x, "y": np.append(2 * x[:-1] + wobble(60) / 100, -100)}, "y ~ x", report=FULL)
     finding = report.paragraphs[0]
-    assert "decreased with x" in finding and "without Row 62, it was significant in the other direction" in finding
+    assert "decreased with x" in finding and "it was significant in the other direction without Row 62" in finding
     _, before, _, after, _ = report.rows("main.table.changes")[-1]
     assert before.startswith("−") and after == "2.00"
 
@@ -94,7 +94,7 @@ def test_a_pair_says_what_it_averages_over_beyond_its_own_term():
     frame = simulated(0, 400)
     frame["y"] += 3 * ((frame.c == "c1") & (frame.b == "b1"))
     report = report_of(frame, "y ~ c * b + c * a")
-    assert "Averaged equally over a, for b = b0, " in report.under("Results")
+    assert "For b = b0, mean y (averaged equally over a) " in report.under("Results")
     assert "averaged equally over a" in report.notes("main.table.pairs.c:b")
 
 
@@ -102,7 +102,7 @@ def test_differences_beyond_a_groups_range_are_called_extrapolations():
     x = np.append(np.arange(20), 50 + np.arange(20)) + 0.5
     frame = {"arm": np.repeat(["A", "B"], 20), "x": x, "y": np.repeat([0, 1], 20) * x + wobble(40)}
     summary = report_of(frame, {"formula": "y ~ arm * x", "focus": ["arm"]}).under()
-    assert summary.count("With x at") == summary.count("this is an extrapolation") == 3
+    assert summary.count("With x at") == summary.count("is an extrapolation") == 3
 
 
 def test_slopes_from_one_intercept_are_tested_within_the_groups():
@@ -117,7 +117,7 @@ def test_the_summary_says_where_a_planned_comparison_holds():
     coding = {"tension": {"scheme": "custom", "hypotheses": {"ends": {"H": 1, "L": -1}}}}
     report = report_of("warpbreaks", {"formula": "breaks ~ wool * tension", "coding": coding})
     # The means of tensions H and L over both wools are 21.67 and 36.39.
-    assert report.under().startswith("Averaged equally over wool, in the planned comparison “ends,”")
+    assert report.under().startswith("In the planned comparison “ends,” mean breaks (averaged equally over wool)")
     assert "difference = −14.72" in report.under()
 
 
@@ -149,7 +149,7 @@ def test_a_comparison_says_what_it_cannot_compare():
 def test_a_robust_test_is_not_passed_off_as_that_of_the_r2_beside_it():
     models = {"one": {"formula": "mpg ~ wt"}, "two": {"formula": "mpg ~ wt + hp", "se": "HC3"}}
     text = report_of("cars", models, comparisons={"steps": {"models": ["one", "two"]}}).text
-    assert "adding hp in Model 2 was statistically significant, ΔR² = .07, robust F(1, 29)" in text
+    assert "Adding hp (Model 2 vs. Model 1) was statistically significant, ΔR² = .07, robust F(1, 29)" in text
     assert "R² = .83, robust F(2, 29)" in text
 
 

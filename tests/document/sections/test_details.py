@@ -164,7 +164,7 @@ def test_binary_outcomes_and_trials():
 
 def test_a_lone_term_of_a_quasi_model_has_its_denominator():
     text = full(simulated(0, 60, "poisson"), {"formula": "y ~ b", "family": "quasipoisson"})
-    assert_says(text, "The test has 57 denominator df")
+    assert_says(text, "The F test for y, with 57 denominator df")
 
 
 def test_notes_say_where_other_predictors_are_held():
@@ -196,7 +196,7 @@ def test_offsets():
             "y ~ b",
             BY_PERSON,
             [
-                "clustered on person (40 clusters), which assumes…with the CR2 correction",
+                "clustered on person (40 clusters, assumed independent), with the CR2 correction",
                 "approximate Hotelling F tests (HTZ; Pustejovsky & Tipton, 2018)",
                 "Standard errors are clustered on person (CR2)",
                 "confidence intervals, from cluster-robust standard errors",
@@ -205,9 +205,9 @@ def test_offsets():
         (
             "y ~ b",
             BY_PERSON | {"type": "CR1"},
-            ["(40 clusters; CR1; ", "Terms have Wald tests, with 39 denominator df"],
+            ["assumed independent; CR1; ", "The Wald test for y, with 39 denominator df"],
         ),
-        ("y ~ b", "welch", ["each group had its own variance", "by Welch’s F tests", "Standard errors are Welch’s"]),
+        ("y ~ b", "welch", ["Each group had its own variance", "by Welch’s F tests", "Standard errors are Welch’s"]),
         ("y ~ b * c", "welch", ["Welch–James F tests (Johansen, 1980)"]),
     ],
 )
@@ -256,7 +256,7 @@ def test_steps_name_their_tests_and_their_rows():
     assert_says(
         full(frame, models, comparisons={"steps": {"models": list(models)}}),
         "refitted on the 95 observations that all of them can use, so their estimates can differ from those above",
-        "adding z in Model 3 was not statistically significant",
+        "Adding z (Model 3 vs. Model 2) was not statistically significant",
         "Tests of the Nested Models",
         "N = 95. Each step is tested by an F test on the larger model’s error (Model 2) or a Wald test on the larger "
         "model’s robust errors (Model 3)",

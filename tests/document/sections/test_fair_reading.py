@@ -24,7 +24,7 @@ def test_one_outlier_is_not_called_a_curve_outright():
     x = np.array([*np.arange(60) / 10, 100])
     y = np.append((2 * x + np.sin(50 * x) / 100)[:-1], -100)
     summary = report_of({"x": x, "y": y}, "y ~ x").under()
-    assert "or only seem so through extreme values" in summary and "was more curved" not in summary
+    assert "may be more curved" in summary and "was more curved" not in summary
 
 
 def test_one_outlier_is_not_said_to_leave_an_evident_interaction():
@@ -47,27 +47,27 @@ def test_a_test_at_a_mean_that_a_group_never_reaches_is_an_extrapolation():
     data = exact(lambda arm, x: x + "ABC".index(arm), arm="ABC", x=X)
     data.loc[data.arm == "C", ["x", "y"]] += 7
     summary = report_of(data, {"formula": "y ~ arm * x", "focus": ["arm"]}).under()
-    says(summary, "At the mean of x", "by arm, F(", "this is an extrapolation", "for arm C")
+    says(summary, "At the mean x of 5.33", "by arm, F(", "this is an extrapolation", "for arm C")
 
 
 def test_a_difference_that_holds_everywhere_is_said_once():
     data = exact(lambda arm, site: (arm == "B") * (5 + "MNOPQ".index(site)), arm="AB", site="MNOPQ")
     summary = report_of(data, {"formula": "y ~ arm * site", "focus": ["arm"]}).under()
-    says(summary, "significantly higher for arm B than for arm A", "from 5.00 to 9.00, for each level of site.")
+    says(summary, "Within each level of site", "significantly higher for arm B than for arm A", "from 5.00 to 9.00.")
     assert "comparisons" not in summary
 
 
 def test_an_average_that_does_not_differ_keeps_its_sides_apart():
     contrasts = {"both": {"arm": {"B": 0.5, "C": 0.5, "A": -1}}}
     text = report_of(arms(10, 9, 11), {"formula": "y ~ arm", "contrasts": contrasts}).under()
-    says(text, "did not differ significantly between the average of", "B and C, and arm A")
+    says(text, "did not differ significantly when the average of", "B and C was compared with arm A")
 
 
-def test_a_trend_at_one_level_of_a_moderator_does_not_pass_for_the_finding():
-    data = exact(lambda dose, site: dose**2 + (site == "S"), dose=[1, 2, 3], site="NS")
+def test_a_trend_is_that_of_the_marginal_means():
+    data = exact(lambda dose, site: 4 * dose + dose * (site == "S") / 10, dose=[1, 2, 3], site="NS")
     model = {"formula": "y ~ dose * site", "coding": {"dose": "polynomial"}}
     report = report_of(data, model, {"dose": {"type": "categorical"}})
-    assert "trend" not in report.under("Results")
+    says(report.under("Results"), "Averaged equally over site", "rising linear trend", "change = 4.05 per level")
 
 
 def test_an_interaction_that_would_saturate_the_model_gets_no_all_clear():
@@ -89,7 +89,7 @@ def test_an_interaction_between_clusters_is_not_tested_on_their_rows():
 def test_a_second_focal_number_has_its_slope_too():
     data = exact(lambda x, z: x * z, x=X, z=X[:3])
     text = report_of(data, {"formula": "y ~ x * z", "focus": ["x", "z"]}).under("Results")
-    says(text, "At the mean of x, mean y increased with z, b = 3.00")
+    says(text, "At the mean x of 3.00, mean y increased with z, b = 3.00")
 
 
 def test_two_factors_of_amounts_are_named():
@@ -115,7 +115,7 @@ def test_a_count_of_probes_says_how_many_values_there_were():
     data = exact(lambda arm, x: "ABC".index(arm) * (3 + np.log(x)), arm="ABC", x=[1, 2, 3, 4, 60])
     data = pd.concat([data[(data.x < 60) | (data.arm == "A")], data[data.x == 4].assign(x=12)])
     text = report_of(data, {"formula": "y ~ arm * log(x)", "focus": ["arm"]}).under("Results")
-    says(text, "made separately at two values of x (three of them outside the range observed for a group)")
+    says(text, "at two values of x (three of them outside the range observed for a group)")
 
 
 def test_a_planned_pair_of_two_levels_is_told_once():

@@ -47,13 +47,13 @@ def test_a_factorial_leads_with_its_interaction(looms):
         "F(1, 48) = 3.77, p = .058"
     )
     assert averaged in looms.text and averaged not in report.text
-    assert "holds only at the levels or values that its label names" in report.notes("main.table.coefficients")
+    assert "holds only where its label says" in report.notes("main.table.coefficients")
 
 
 def test_pairs_are_summarised(sprays):
     assert "significantly higher for sprays A, B, and F than for sprays C, D, and E." in sprays.text
     assert "nine of the 15 Tukey-adjusted comparisons between sprays" in sprays.text
-    assert "14.50 for spray A, the reference, and ranged from 2.08 for spray C to 16.67 for spray F" in sprays.under()
+    assert "from 2.08 for spray C to 16.67 for spray F, and was 14.50 for spray A, the reference" in sprays.under()
     assert (
         "lower for spray C (2.08) than for spray A (14.50), difference = −12.42, adjusted 95% CI [−17.12, −7.72], "
         "t(66) = −7.76, adjusted p < .001"
@@ -65,7 +65,7 @@ def test_pairs_are_summarised(sprays):
 def test_a_changed_conclusion_is_flagged_in_the_summary_the_text_and_the_table(looms):
     assert "The variances were unequal" in looms.under()
     [sentence] = [each for each in looms.under("Pairwise Comparisons").split(". ") if "adjusted p = .023" in each]
-    assert sentence.endswith("with Welch’s standard errors, this was not significant, adjusted p = .055")  # R's ptukey
+    assert sentence.endswith("not significant with Welch’s standard errors, adjusted p = .055")  # R's ptukey
     assert "medium − low" in [row[0] for row in looms.rows("main.table.pairs") if ".023^a" in row]
     assert ["−10.00", ".023", "−10.00", ".055"] in [row[1:] for row in looms.rows("main.table.changes")]
 
@@ -186,7 +186,7 @@ def test_separation_is_named_and_gives_no_estimate():
         "cured": [1, 1, 1, 0, 0, 0, 1, 1, 1, 1, 0, 0, *[1] * 6],
     }
     report = report_of(frame, {"formula": "cured ~ ward", "family": "binomial"})
-    assert "The outcome, cured, was always “1” for the west group (separation)" in report.under()
+    assert "The outcome, cured, was always “1” for the west ward group (separation)" in report.under()
     assert set(report.rows("main.table.coefficients")[2][1:]) == {"—"}
 
 
@@ -211,10 +211,7 @@ def test_too_many_pairs_are_tallied_by_level():
 def test_nested_models_side_by_side():
     models = {"one": {"formula": "mpg ~ wt"}, "two": {"formula": "mpg ~ wt + hp"}}
     report = report_of("cars", models, comparisons={"steps": {"models": ["one", "two"]}})
-    assert (
-        "Compared with Model 1, adding hp in Model 2 improved the fit, ΔR² = .07, F(1, 29) = 12.38, p = .001."
-        in report.text
-    )
+    assert "Adding hp (Model 2 vs. Model 1) improved the fit, ΔR² = .07, F(1, 29) = 12.38, p = .001." in report.text
     assert (
         "With adjustment for hp, the coefficient for “wt” moved from −5.34 to −3.88, 95% CI [−5.17, −2.58], "
         "which is 27% nearer to zero."
@@ -227,7 +224,7 @@ def test_an_odds_ratios_shift_is_not_put_down_to_confounding():
         name: {"formula": f"low ~ smoke{more}", "family": "binomial"} for name, more in {"a": "", "b": "+lwt"}.items()
     }
     text = report_of("birth_weight", models, BIRTHS, comparisons={"both": {"models": ["a", "b"]}}).text
-    assert "the odds ratio for “smoking: yes − no” moved from 2.02 to" in text
+    assert "the odds ratio between smoking = yes and smoking = no moved from 2.02 to" in text
     assert "nearer to zero" not in text
     # Only a move away from 1 can come from noncollapsibility, as that from 2.02 to 3.05 with race may.
     assert "even without confounding" not in text

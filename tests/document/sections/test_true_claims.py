@@ -22,6 +22,7 @@ from catreport.claims.orientation import facing_references
 from catreport.claims.stories import stories_of
 from catreport.document.sections.telling import Voice
 from catreport.wording.meanings import explain
+from catreport.wording.numbers import words
 from catreport.wording.text import legible
 from catreport.wording.vocabulary import Vocabulary
 
@@ -121,7 +122,7 @@ def assert_direction(claim, value, said, up, down):
     if claim.verdict.significant:
         assert (up if value > 0 else down) in said and (down if value > 0 else up) not in said
     else:
-        assert re.search("not (differ )?significant", said) and up not in said and down not in said
+        assert re.search("not (differ |change )?significant", said) and up not in said and down not in said
 
 
 def assert_scale(truth, row, said):
@@ -148,7 +149,11 @@ def check_double_difference(truth, claim, said):
         np.subtract(*(predict(**place, **{claim.factor: level}) for level in claim.levels)) for place in claim.places
     )
     assert claim.row["estimate"] == close(here - there)
-    assert_direction(claim, here - there, said, "was higher", "was lower")
+    if claim.parts:
+        assert [row["estimate"] for row in claim.parts] == close([here, there])
+        assert ("did not differ" in said) != claim.verdict.significant
+    else:
+        assert_direction(claim, here - there, said, "was higher", "was lower")
 
 
 def check_places(truth, claim, said):
@@ -157,7 +162,8 @@ def check_places(truth, claim, said):
         predict = truth.under(place)
         value = predict(**{row["factor"]: row["level"]}) - predict(**{row["factor"]: row["versus"]})
         assert_direction(claim, value, said, "significantly higher", "significantly lower")
-        assert all(level in said for level in place.at.values())
+        assert all(level in said for level in claim.named)
+    assert claim.named or claim.everywhere or f"In {words(len(claim.places))} of the {words(claim.total)} " in said
 
 
 def check_pattern(truth, claim, said):
@@ -178,6 +184,8 @@ def check_slope(truth, claim, said):
     predict, column = truth.under(claim.conditions), "z" if "z" in claim.atom else "x"
     # Half a unit to each side gives a parabola's tangent exactly.
     middle = truth.frame[column].mean() if column in claim.conditions.at_means else truth.pick.uniform(1, 2)
+    if claim.conditions.probe and claim.conditions.probe.column == column:
+        middle = claim.conditions.probe.value
     ends = np.array([middle + 0.5, middle - 0.5])
     value = np.subtract(*(predict(**{column: end}) for end in (np.exp(ends) if "log" in claim.atom else ends)))
     assert claim.row["estimate"] == close(value)
@@ -187,22 +195,22 @@ def check_slope(truth, claim, said):
 
 
 def check_curve(truth, claim, said):
-    predict, low, high = truth.under(claim.conditions), truth.frame.x.min(), truth.frame.x.max()
-    start, end = {"all": (low, high), "after": (claim.turn, high)}.get(claim.part, (low, claim.turn))
-    steps = np.diff([predict(x=x) for x in np.linspace(start, end, 9)])
-    assert (steps > 0).all() if re.search("increased|decreased", said)[0] == "increased" else (steps < 0).all()
+    predict = truth.under(claim.conditions)
+    steps = np.diff([predict(x=x) for x in np.linspace(truth.frame.x.min(), truth.frame.x.max(), 9)])
     if claim.turn is None:
-        assert ("more and more" in said) == (abs(steps[-1]) > abs(steps[0]))
+        assert len(set(np.sign(steps))) == 1 and ("steepening" in said) == (abs(steps[-1]) > abs(steps[0]))
     else:
         assert predict(x=claim.turn - 0.5) == close(predict(x=claim.turn + 0.5))
+        assert ("maximum" if predict(x=claim.turn) > predict(x=claim.turn + 0.5) else "minimum") in said
 
 
 def check_trend(truth, claim, said):
     predict = truth.under(claim.conditions)
     means = [predict(**{claim.factor: level}) for level in LEVELS[claim.factor]]
-    if claim.degree <= 2 and claim.verdict.significant and not claim.conditions.zeros:
-        positive = np.polyfit(range(len(means)), means, claim.degree)[0] > 0
-        assert (("falling", "rising"), ("downward", "upward"))[claim.degree - 1][int(positive)] in said
+    leading = np.polyfit(range(len(means)), means, degree := claim.row["degree"])[0]
+    assert degree > 1 or claim.row["estimate"] == close(leading)
+    if degree <= 2 and claim.verdict.significant:
+        assert (("falling", "rising"), ("downward", "upward"))[degree - 1][int(leading > 0)] in said
 
 
 CHECKS = {
@@ -223,14 +231,15 @@ def test_every_claim_follows_from_the_predictions():
     for seed in range(8 * len(DESIGNS)):
         truth = Truth(seed)
         model = facing_references(explain(WORDING, truth.results()))
-        words, voice = Vocabulary(WORDING, model), Voice(brief=False, thorough=False, placing=True, controls="named")
+        v = Vocabulary(WORDING, model)
+        voice = Voice(brief=False, thorough=False, valued=True, warned=False, controls="named")
         for claim in (claim for story in stories_of(Judge(model)) for claim in story.claims if type(claim) in CHECKS):
-            said = legible(WORDING.say(f"claims.{claim.macro}", v=words, claim=claim, voice=voice))
+            said = legible(WORDING.say(f"claims.{claim.macro}", v=v, claim=claim, voice=voice))
             held = claim.conditions
             try:
                 CHECKS[type(claim)](truth, claim, said)
                 assert all(re.search(rf"[Aa]veraged (equally )?over [^.]*\b{name}\b", said) for name in held.averaged)
-                assert all(re.search(rf"[Aa]t the means? of [^.]*\b{name}\b", said) for name in held.at_means)
+                assert all(re.search(rf"the mean {name} of ", said) for name in held.at_means)
                 assert all(level in said for level in held.at.values())
                 assert bool(held.adjusted) == ("djusted for" in said)
             except AssertionError as error:

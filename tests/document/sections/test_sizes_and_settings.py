@@ -1,0 +1,129 @@
+"""Findings come with a size that can be used, and with the values at which they hold."""
+
+import numpy as np
+import pandas as pd
+from document.known_truth import HIGHER, X, arms, exact, says
+from reporting import report_of
+
+GAIN = {"gain": {"arm:site": {"B:S": 1, "A:S": -1, "B:N": -1, "A:N": 1}}}
+SKEWED = [1, 1.5, 2.5, 35]
+
+
+def test_means_at_an_atypical_mean_say_so_in_each_summary():
+    data = exact(lambda arm, x: 3 * (arm == "B") + np.log(x), arm="AB", x=SKEWED)
+    models = {"raw": {"formula": "y ~ arm"}, "adjusted": {"formula": "y ~ arm + log(x)", "focus": ["arm"]}}
+    says(report_of(data, models).under(), "These means are at the mean x of 10.00, which exceeds 75% of")
+
+
+def test_three_numbers_are_each_given_their_mean():
+    data = exact(lambda arm, x, z, w: 3 * (arm == "B"), arm="AB", x=X[:3], z=X[1:4], w=X[2:5])
+    text = report_of(data, {"formula": "y ~ arm * (x + z + w)", "focus": ["arm"]}).under()
+    says(text, "At the mean x of 1.50, the mean z of 2.50, and the mean w of 3.50, mean y was higher")
+
+
+def test_a_declared_curve_is_tested_whole():
+    data = exact(lambda x: (x - 3) ** 2, x=X)
+    text = report_of(data, {"formula": "y ~ x + I(x^2)", "focus": ["x"]}).under("Results")
+    explained, error = ((data.y - data.y.mean()) ** 2).sum() - 15, 15
+    says(text, f"Mean y was associated with x, F(2, 21) = {explained / 2 / (error / 21):.2f}, p < .001 for its terms")
+
+
+def test_a_cubic_is_told_by_its_slopes():
+    data = exact(lambda x: (x - 3) ** 3, x=X)
+    summary = report_of(data, "y ~ x + I(x^2) + I(x^3)").under()
+    says(summary, "(M + 1 SD), mean y increased with x", f"b = {3 * data.x.var():.2f}")
+
+
+def test_a_parabola_that_does_not_fit_is_a_worry():
+    data = exact(lambda x: (x - 3) ** 3, x=np.linspace(0, 6, 13))
+    says(report_of(data, "y ~ x + I(x^2)").under(), "The model’s curve for x misses part of the relation’s shape.")
+
+
+def test_a_ratio_for_a_contrast_moves_under_its_label():
+    data = exact(lambda arm, x: 4 + "ABC".index(arm) + x, arm="ABC", x=X)
+    models = {
+        name: {"formula": f"log(y) ~ arm{more}", "coding": {"arm": "sum"}} for name, more in (("a", ""), ("b", "+ x"))
+    }
+    report = report_of(data, models, comparisons={"both": {"models": ["a", "b"]}})
+    says(report.text, "the ratio of geometric means for “arm: A − grand mean” changed little")
+
+
+def test_models_on_different_scales_share_a_sentence_on_their_means():
+    data = exact(lambda arm, site: 4 + (arm == "B"), arm="AB", site="NS")
+    report = report_of(data, {"a": {"formula": "y ~ arm + site"}, "b": {"formula": "log(y) ~ arm + site"}})
+    says(report.under("Method"), "Estimated marginal means averaged over", "on the model’s scale.")
+
+
+def test_a_trend_over_uneven_levels_runs_from_the_first_to_the_last():
+    data = exact(lambda dose: 2 * dose, dose=[1, 2, 8])
+    model = {"formula": "y ~ dose", "coding": {"dose": {"scheme": "polynomial", "scores": [1, 2, 8]}}}
+    summary = report_of(data, model, {"dose": {"type": "categorical"}}).under()
+    says(summary, "rising linear trend", "change = 14.00 from the first level to the last")
+
+
+@HIGHER
+def test_a_difference_of_differences_whose_parts_were_not_estimated(sign, word):
+    def told(gap, outcome="y"):
+        data = exact(lambda arm, site: 20 + gap * (arm == "B") * (site == "S"), arm="CAB", site="NS")
+        model = {"formula": f"{outcome} ~ arm * site", "contrasts": GAIN, "adjust": "dunnett"}
+        return report_of(data, model | {"references": {"arm": "C"}}).under()
+
+    says(told(4 * sign), "arm B minus arm A, was", f"{word} for site S than for site N")
+    says(told(0), "arm B minus arm A, did not differ significantly between site S and site N")
+
+
+def test_places_too_many_to_name_are_counted():
+    sites = {site: 6 * (index > 1) for index, site in enumerate("JKLMNOPQR")}
+    data = exact(lambda arm, site: (arm == "B") * sites[site], arm="AB", site=sites)
+    says(
+        report_of(data, "y ~ arm * site").under(),
+        "In seven of the nine levels of site, mean y was significantly higher",
+    )
+
+
+def test_places_of_a_factor_and_a_number_are_counted():
+    data = exact(lambda arm, site, x: (arm == "B") * (site == "S") * (5 + x), arm="AB", site="NS", x=X)
+    summary = report_of(data, {"formula": "y ~ arm * site * x", "focus": ["arm"]}).under()
+    says(summary, "In three of the six tested combinations of site and x, mean y was significantly higher for arm B")
+
+
+def test_each_focal_predictor_has_a_figure():
+    data = exact(lambda arm, x: 3 * (arm == "B") + x, arm="AB", x=X)
+    assert {"main.means.arm", "main.slopes.x"} <= {
+        *report_of(data, {"formula": "y ~ arm + x", "focus": ["arm", "x"]}).keys
+    }
+
+
+def test_the_summary_has_the_comparison_of_models_and_a_ratio_keeps_its_step():
+    data = exact(lambda arm, x: 4 + (arm == "B") + np.log2(x), arm="AB", x=SKEWED)
+    models = {"a": {"formula": "log(y) ~ log(x)"}, "b": {"formula": "log(y) ~ log(x) + arm"}}
+    report = report_of(data.assign(y=2**data.y), models, comparisons={"both": {"models": ["a", "b"]}})
+    says(report.under(), "Adding arm (Model 2 vs. Model 1) improved the fit")
+    says(report.text, "ratio of geometric means per doubling of x changed little, from 2.00 to 2.00")
+
+
+def test_a_rate_is_tabled_beside_the_observed_one():
+    frame = {"y": [3, 0, 5, 2, 7, 1, 4, 6], "arm": [*"AAAABBBB"], "t": [1.5, 2, 3, 3.5, 5, 6, 7, 18]}
+    report = report_of(frame, {"formula": "y ~ arm + offset(log(t))", "family": "poisson"}, {"y": {"type": "numeric"}})
+    assert [row[1:6] for row in report.rows("main.table.means")] == [
+        ["4", "10", "10", "1.00", "1.00"],
+        ["4", "18", "36", "0.50", "0.50"],
+    ]
+
+
+def test_groups_count_their_people():
+    data = arms(1, 2).assign(who=[*"ppqqrstt"])
+    report = report_of(data, "y ~ arm", datasets={"data": {"id": "who", "rows": "mice"}})
+    assert [row[:3] for row in report.rows("main.table.means")] == [["A", "4", "2"], ["B", "4", "3"]]
+
+
+def test_much_missing_data_is_a_caution_even_without_a_summary():
+    data = pd.concat([arms(1, 2), arms(1, 2).assign(y=None).head(2)])
+    report = report_of(data.astype({"y": float}), "y ~ arm", report={"sections": ["means"]})
+    assert report.text.count("Missing values removed 20%") == 1
+
+
+def test_a_probability_in_prose_is_a_percentage():
+    frame = {"arm": [*"AB"] * 20, "y": [1, 1, 0, 1, 1, 0, 0, 1] * 5}
+    report = report_of(frame, {"formula": "y ~ arm", "family": "binomial", "predict": [{"arm": "A"}]})
+    says(report.text, "predicted to be 50.0%, 95% CI [29.4%, 70.6%]")  # expit(±1.96 / √5)
