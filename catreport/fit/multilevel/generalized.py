@@ -86,6 +86,8 @@ def with_enough_points(point: Laplace) -> Laplace:
 def require_finite_sds(point: Laplace) -> None:
     """Where the likelihood rises for ever with an SD, its approximations still turn down at some point."""
     y, effects = point.model.outcome.y, point.effects
+    if point.model.points == 1 and point.position.sds.max() > capacity.LAPLACE_SD:
+        raise NotConverged(RUNAWAY)
     if np.any((y > 0) & (y < 1)):
         return
     telling = np.abs(point.model.offset) < capacity.LINK_SD

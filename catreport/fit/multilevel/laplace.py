@@ -20,8 +20,8 @@ SETTLED = 1e-8  # a change in the predictor, of which the first-order effect is 
 SAFE = 0.5  # a change in the predictor, up to which Newton's step is sure to gain
 DIFFERENCE = 1e-4  # in standard errors
 RUNAWAY = (
-    "A random SD grows without limit, as it does when the outcome hardly varies within groups or is predicted "
-    "perfectly there. Remove a random term, or analyse one row per group."
+    "A random SD is infinite or too large to be estimated, as happens when the outcome hardly varies within groups "
+    "or is predicted perfectly there. Remove a random term, or analyse one row per group."
 )
 
 

@@ -123,20 +123,29 @@ class Profile(Point):
         curvature -= self.restricted_traces if self.products.reml else self.traces
         return self.position.hessian(curvature, self.slopes[1])
 
+    @cached_property
+    def rescaling(self) -> Floats:
+        """The fall in log σ² that best makes up for a rise in each variance parameter, in expectation."""
+        return self.effects.coordinates(self.restricted_precision) / (self.effects.rows - len(self.root))
+
     def information(self, with_residual: bool = True) -> tuple[Floats, Floats]:
         """Twice the expected restricted information on the variance parameters, and the scales that it is in."""
         information, scales = self.restricted_traces, 1 / np.sqrt(np.maximum(self.traces.diagonal(), 1e-100))
         if with_residual:
-            shared = self.effects.coordinates(self.restricted_precision)
-            information = information - np.outer(shared, shared) / (self.effects.rows - len(self.root))
+            information = information - (self.effects.rows - len(self.root)) * np.outer(self.rescaling, self.rescaling)
         return information * scales * scales[:, None], scales
 
     def require_identified(self, with_residual: bool = True) -> None:
-        values, vectors = np.linalg.eigh(self.information(with_residual)[0])
-        if values[0] < UNIDENTIFIED:
-            involved = np.linalg.norm(vectors[:, values < UNIDENTIFIED], axis=1) > 1e-4
-            factors = enumerate(self.effects.factors)
-            raise Unidentified(tuple(index for index, factor in factors if involved[factor.parameters].any()))
+        information, scales = self.information(with_residual)
+        values, vectors = np.linalg.eigh(information)
+        if values[0] >= UNIDENTIFIED:
+            return
+        unseen = scales[:, None] * vectors[:, values < UNIDENTIFIED]
+        # Every Σ is relative to σ², so one that takes no part seems to move when σ² does.
+        unseen -= np.outer(self.effects.coordinates(np.diag(self.position.sds**2)), self.rescaling @ unseen)
+        involved = np.linalg.norm(unseen, axis=1) > 1e-4 * scales
+        factors = enumerate(self.effects.factors)
+        raise Unidentified(tuple(index for index, factor in factors if involved[factor.parameters].any()))
 
 
 def first_profile(layout: Layout, columns: Floats, reml: bool) -> Profile:

@@ -12,7 +12,7 @@ class FitAtPosition(MixedFit):
         """`modes` are along the position's axes, in multiples of `unit`. Its SDs are multiples of `sigma`."""
         effects = position.effects
         axes = effects.to_given @ position.axes
-        root, modes = sigma * axes * position.sds, effects.apply(unit * axes, modes)
+        root, modes = sigma * axes * position.sds, effects.apply(unit * axes * (position.sds > 0), modes)
         self.covariances = [root[factor.span] @ root[factor.span].T for factor in effects.factors]
         self.modes = [factor.part(modes)[..., 0] for factor in effects.factors]
         self.ranks = [

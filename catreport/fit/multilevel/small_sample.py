@@ -26,7 +26,8 @@ class Approximation:
         rows = functions @ self.nominal_spread
         with np.errstate(invalid="ignore"):
             rows = rows / np.linalg.norm(rows, axis=1, keepdims=True)
-        return np.asarray(2 / sum(np.einsum("ij,ij->i", rows @ change, rows) ** 2 for change in self.changes))
+            variances = sum(np.einsum("ij,ij->i", rows @ change, rows) ** 2 for change in self.changes)
+            return np.asarray(2 * rows.any(axis=1) / variances)
 
     def wald(self, functions: Floats) -> float:
         triangle = np.linalg.qr((functions @ self.spread).T, mode="r")
@@ -55,8 +56,7 @@ class KenwardRoger(Approximation):
             raise ValueError("Kenward and Roger's method needs a fit by REML.")
         information, scales = point.information()
         errors = scales[:, None] * pseudo_inverse_root(information / 2, UNIDENTIFIED / 2)
-        rescaling = point.effects.coordinates(point.precision) / point.products.df
-        super().__init__(point, coefficients, spread, errors, rescaling)
+        super().__init__(point, coefficients, spread, errors, point.rescaling)
         inflation = np.eye(len(spread))
         for direction in self.directions:
             along = point.effects.apply(direction, point.fixed_scores)
