@@ -10,6 +10,8 @@ from catreport.fit.multilevel.groupings import Grouping
 from catreport.fit.multilevel.layout import layout_of
 from catreport.fit.multilevel.traces import traces_of
 
+pytestmark = pytest.mark.quick
+
 ROWS = 300
 # The costs of a round and of a scattered product, and what they lead to.
 PLANS = {
