@@ -90,7 +90,7 @@ def require_finite_sds(point: Laplace) -> None:
         raise NotConverged(RUNAWAY)
     if np.any((y > 0) & (y < 1)):
         return
-    telling = np.abs(point.model.offset) < capacity.LINK_SD
+    telling = np.abs(point.model.offset) < capacity.LINK_SD  # the other rows are settled by their offsets
     for factor in effects.factors:
         trials = np.bincount(factor.levels, point.model.outcome.trials * telling)
         events = np.bincount(factor.levels, point.model.outcome.trials * telling * y)

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from catreport.data.sample import Floats
 from catreport.fit.multilevel.groupings import NotConverged
@@ -63,6 +64,11 @@ class Point(ABC):
     def used_df(self) -> Floats:
         """The degrees of freedom that the effects along each axis take up."""
         return self.position.sds**2 * self.precision.diagonal()
+
+    def rises_along(self, axes: NDArray[np.bool_]) -> bool:
+        """Whether any variance that these axes could be given would raise the deviance."""
+        slope = (self.slopes[1] * self.position.effects.correlated)[np.ix_(axes, axes)]
+        return bool(np.all(np.linalg.eigvalsh(slope) >= 0))
 
     def rough_hessian(self, correction: Floats | float = 0) -> Floats:
         return self.position.hessian(self.rough_curvature + correction, self.position.rising_part(self.slopes[1]))
@@ -130,7 +136,7 @@ def learned(correction: Floats, old: Point, new: Point) -> Floats:
 
 
 def minimize[P: Point](point: P, confirm: bool = True, known: P | None = None) -> P:
-    """Without `confirm`, the Hessian is computed only if the search is slow or ends at a variance of zero.
+    """Without `confirm`, the Hessian is computed only if the search is slow or ends at a saddle.
 
     A search that comes close to a `known` minimum ends there.
     """
@@ -158,7 +164,7 @@ def minimize[P: Point](point: P, confirm: bool = True, known: P | None = None) -
                 if better is None:
                     return point
                 point, radius = better, 1.0
-            elif not confirm and not vanished.any():
+            elif not confirm and point.rises_along(vanished):
                 return point
             exact = True
             continue
