@@ -10,9 +10,9 @@ import numpy as np
 
 from catreport.fit.multilevel.generalized import fit_generalized
 from catreport.fit.multilevel.groupings import Grouping
+from catreport.fit.multilevel.linear import fit_linear
 
 PACKAGES = ["lme4", "lmerTest", "pbkrtest"]
-from catreport.fit.multilevel.linear import fit_linear
 
 
 @dataclass(frozen=True)

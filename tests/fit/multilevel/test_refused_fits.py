@@ -92,7 +92,7 @@ def test_too_many_variances():
 
 def test_too_many_crossed_effects(monkeypatch):
     monkeypatch.setattr(capacity, "CROSSED_EFFECTS", 5)
-    with pytest.raises(TooLarge, match="crossed with each other.*the limit is 5"):
+    with pytest.raises(TooLarge, match=r"crossed with each other.*the limit is 5"):
         fit_linear(X, NOISE, [intercepts(PERSON), intercepts(ITEM)], reml=True)
 
 
