@@ -106,3 +106,11 @@ def test_a_conclusion_that_hangs_on_one_row_is_reported_with_the_refit():
         ("terms", pytest.approx(refit.pvalue)),
         ("marginal_slopes", pytest.approx(refit.pvalue)),
     ]
+
+
+@pytest.mark.parametrize(("factor", "level"), [("a", "a1"), ("c", "c0")])
+def test_odds_that_are_not_proportional_are_traced_to_their_term(factor, level):
+    frame = simulated(0, 600, "ordinal")
+    middling = (frame[factor] == level) & (np.random.default_rng(1).random(600) < 0.6)
+    results = results_of(frame.assign(y=frame.y.mask(middling, 1)), "y ~ a + c + x", family="ordinal")
+    assert check_of(results, "proportional_odds")["subjects"] == [factor]

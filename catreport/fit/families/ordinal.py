@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import block_diag, pinvh
+from scipy.linalg import block_diag
 from scipy.special import chdtrc, expit, logit
 
 from catreport.data.sample import Floats, Integers
-from catreport.fit.checks import collinearity, lack_of_fit, separation, shape
+from catreport.fit.checks import collinearity, lack_of_fit, odds, separation, shape
 from catreport.fit.checks.thresholds import RESIDUAL_SHARE, UNLIKELY
 from catreport.fit.discrete import quantile_residuals
 from catreport.fit.estimator import Residuals
@@ -140,29 +140,34 @@ def residuals(fit: Regression) -> Residuals:
     return Residuals(fit.maximum.predictor, plain, plain, none, none)
 
 
-def proportional_odds(fit: Regression) -> Iterator[Check]:
-    """The score test, with the expected information, against separate coefficients at each threshold.
-
-    A threshold shares information with its neighbours only, so they are eliminated one after the other.
-    """
-    matrix, root = fit.observations.matrix, fit.span.root
-    position = categories_at(fit.maximum.parameters, fit.observations)
+def free_cuts(fit: Regression, root: Floats) -> Iterator[odds.Cut]:
+    """The scores and expected information of separate coefficients at each threshold."""
+    matrix, position = fit.observations.matrix, categories_at(fit.maximum.parameters, fit.observations)
     cuts, (upper, lower) = cuts_of(fit.maximum.parameters, fit.design.width), position.cut_scores()
-    df = (len(cuts) - 3) * (len(fit.span) - 1)
-    if not df or fit.maximum.diverging.size:
-        return
-    statistic, explained, carried = 0.0, np.zeros((len(fit.span), len(fit.span))), np.zeros(len(fit.span))
     for cut in range(len(cuts) - 2):
         low, here, high = (expit(each - position.predictor) for each in cuts[cut : cut + 3])
         density, under, over = here * (1 - here), (here - low).clip(1e-300), (high - here).clip(1e-300)
-        inverse = pinvh(matrix.gram(density**2 / under + density**2 / over, root) - explained)
-        gradient = matrix.sums(position.by_cut(upper, lower, cut)) @ root + carried
-        statistic += float(gradient @ inverse @ gradient)
-        shared = matrix.gram(density * high * (1 - high) / over, root)
-        explained, carried = shared @ inverse @ shared, shared @ inverse @ gradient
+        yield odds.Cut(
+            gradient=matrix.sums(position.by_cut(upper, lower, cut)) @ root,
+            own=matrix.gram(density**2 / under + density**2 / over, root),
+            shared=matrix.gram(density * high * (1 - high) / over, root),
+        )
+
+
+def proportional_odds(fit: Regression) -> Iterator[Check]:
+    """The score test against separate coefficients at each threshold."""
+    design = fit.design
+    count = len(fit.maximum.parameters) - design.width + 1
+    df = (count - 1) * (len(fit.span) - 1)
+    if not df or fit.maximum.diverging.size:
+        return
+    statistic = odds.score_statistic(free_cuts(fit, fit.span.root))
     p, share = float(chdtrc(df, statistic)), statistic / fit.n
     failed = p < UNLIKELY and share >= RESIDUAL_SHARE
-    yield Check(name="proportional_odds", statistic=statistic, df=df, p=p, size=share, failed=failed)
+    check = Check(name="proportional_odds", statistic=statistic, df=df, p=p, size=share, failed=failed)
+    if failed and count * design.width <= odds.MOST_PARAMETERS:
+        check["subjects"] = [odds.least_proportional(design, list(free_cuts(fit, np.eye(design.width))))]
+    yield check
 
 
 FAMILY = Family(
