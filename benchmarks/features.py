@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from timing import RUN, measure, prepare
-from workloads import GENERAL, Workload, model, papers
+from workloads import CROSSED, GENERAL, PANEL, Workload, model, papers
 
 SMALL = 2_000
 LINEAR = model(GENERAL.format("score0"))
+WIDE = {"wide": {"within": ["week"], "values": {"score": {f"score{week}": [week] for week in range(4)}}}}
 ITEMS = " + ".join(f"item{number:02}" for number in range(30))
 
 
@@ -34,6 +35,12 @@ FEATURES = {
     "ordinal": fitting(GENERAL.format("rating"), family="ordinal"),
     "HC3": fitting(GENERAL.format("score0"), se="HC3"),
     "clustered": fitting(GENERAL.format("score0"), se={"cluster": "household"}),
+    "mixed, slopes": fitting(PANEL.format("score0")),
+    "mixed, Kenward–Roger": fitting(PANEL.format("score0"), df="kenward_roger"),
+    "mixed, crossed slopes": fitting(CROSSED.format("score0")),
+    "mixed, binomial": fitting("event ~ arm + age + (1 | person)", family="binomial"),
+    "mixed, Poisson slopes": fitting("visits ~ arm + age + (age | person)", family="poisson"),
+    "wide, repeated measures": Feature(Workload(300_000, model("score ~ arm * week", within=["week"]), dataset=WIDE)),
     "Dunnett": fitting("score0 ~ site * arm", adjust="dunnett"),
     "100 levels": fitting("score0 ~ clinic + age"),
     "four-way": fitting("score0 ~ arm * sex * region * shift"),

@@ -1,6 +1,6 @@
 """Times catreport and R Markdown on the same HTML report: whole processes, cold, taking turns.
 
-R needs the packages emmeans, car, report, rmarkdown, ggplot2, data.table, MASS and ordinal.
+R needs the packages emmeans, car, report, rmarkdown, ggplot2, data.table, MASS, ordinal and lmerTest.
 """
 
 import argparse
@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from timing import RUN, measure, prepare
-from workloads import GENERAL, Workload, model, papers
+from workloads import CROSSED, GENERAL, PANEL, Workload, model, papers
 
 WORKLOADS = {
     "paper": Workload(1_000, papers(1), prose=True),
@@ -22,6 +22,8 @@ WORKLOADS = {
     "quasipoisson": Workload(300_000, model(GENERAL.format("claims"), family="quasipoisson")),
     "negative_binomial": Workload(300_000, model(GENERAL.format("claims"), family="negative_binomial")),
     "ordinal": Workload(300_000, model(GENERAL.format("rating"), family="ordinal")),
+    "crossed": Workload(2_880, model(CROSSED.format("score0"))),
+    "panel": Workload(200_000, model(PANEL.format("score0"))),
 }
 
 

@@ -11,6 +11,8 @@ import pandas as pd
 FACTORS = {"site": 12, "arm": 4, "region": 6, "sex": 2, "clinic": 100, "shift": 3}
 PAPER = ["{} ~ arm", "{} ~ arm + region + age + bmi", "{} ~ arm * sex + age"]
 GENERAL = "{} ~ site + arm * sex + age + bmi"
+CROSSED = "{} ~ prime * load + (prime * load | person) + (prime * load | word)"
+PANEL = "{} ~ arm * sex + age + (age | person)"
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Workload:
     prose: bool = False  # R's report() refits, so it is spared the large cases
     file: str = "data.csv"
     config: dict[str, Any] = field(default_factory=dict)
+    dataset: dict[str, Any] = field(default_factory=dict)
 
 
 def model(formula: str, **options: Any) -> list[dict[str, Any]]:
@@ -32,7 +35,8 @@ def papers(count: int) -> list[dict[str, Any]]:
 
 def simulate(workload: Workload, seed: int) -> pd.DataFrame:
     """Age, body mass and four factors, and any further column that the workload's config names."""
-    rows, random, named = workload.rows, np.random.default_rng(seed), json.dumps([workload.models, workload.config])
+    rows, random = workload.rows, np.random.default_rng(seed)
+    named = json.dumps([workload.models, workload.config, workload.dataset])
     data: dict[str, Any] = {"age": random.normal(45, 12, rows).round(1), "bmi": random.normal(27, 4, rows).round(2)}
     signal = 0.2 * data["age"] + 0.4 * data["bmi"]
     for factor, count in FACTORS.items():
@@ -40,6 +44,12 @@ def simulate(workload: Workload, seed: int) -> pd.DataFrame:
             codes = random.choice(count, rows, p=random.dirichlet(np.full(count, 8)))
             data[factor] = pd.Categorical.from_codes(codes, [f"{factor}{code:02}" for code in range(count)])
             signal = signal + random.normal(0, 1.5, count)[codes]
+    if "| word" in named:
+        signal = signal + crossed_trials(data, rows, random)
+    elif "person" in named:
+        person = random.integers(0, rows // 40, rows)
+        level, slope = (random.normal(0, sd, rows // 40)[person] for sd in (4, 0.2))
+        signal, data["person"] = signal + level + slope * (data["age"] - 45), person
     signal -= signal.mean()
     makers = {
         **{f"score{number}": lambda: (20 + signal + random.normal(0, 8, rows)).round(2) for number in range(8)},
@@ -51,6 +61,16 @@ def simulate(workload: Workload, seed: int) -> pd.DataFrame:
         "household": lambda: random.integers(0, rows // 5, rows),
     }
     return pd.DataFrame(data | {name: make() for name, make in makers.items() if name in named})
+
+
+def crossed_trials(data: dict[str, Any], rows: int, random: np.random.Generator) -> np.ndarray:
+    """Adds people who each see 48 words in a 2 × 2 Latin square, and gives their effects and the words'."""
+    data["person"], data["word"] = person, word = np.divmod(np.arange(rows), 48)
+    prime, load = np.divmod((person + word) % 4, 2)
+    data["prime"], data["load"] = np.where(prime, "related", "unrelated"), np.where(load, "high", "low")
+    columns = np.column_stack([np.ones(rows), prime - 0.5, load - 0.5, (prime - 0.5) * (load - 0.5)])
+    effects = sum(random.normal(0, 4, (each.max() + 1, 4))[each] for each in (person, word))
+    return np.asarray((columns * effects).sum(axis=1))
 
 
 def write(workload: Workload, folder: Path, seed: int) -> None:
@@ -70,5 +90,5 @@ def write(workload: Workload, folder: Path, seed: int) -> None:
     else:
         frame.to_csv(path, index=False)
     models = {f"m{number}": each for number, each in enumerate(workload.models)}
-    config = {"datasets": {"data": {"path": workload.file}}, "models": models, **workload.config}
+    config = {"datasets": {"data": {"path": workload.file, **workload.dataset}}, "models": models, **workload.config}
     (folder / "config.yaml").write_text(json.dumps(config))

@@ -7,6 +7,9 @@ PAIRS_PER_TERM = 250_000
 WORK_PER_MODEL = 170_000  # in pairs
 PAIRS_PER_TABLE = 120
 OUTCOME_CATEGORIES = 30
+RANDOM_TERMS = 20
+RANDOM_COLUMNS = 20  # for one grouping
+MIXED_VALUES = 60_000_000  # rows × columns, fixed and random
 CR2_COLUMNS = 200
 CR2_WORK = 40_000_000_000  # clusters × columns⁴
 

@@ -16,9 +16,11 @@ DATA = Path(__file__).parents[1] / "configs" / "data"
 SCHEMES = load_schemes()
 
 
-def plan_of(frame, formula, variables=None, schemes=SCHEMES, **options):
+def plan_of(frame, formula, variables=None, schemes=SCHEMES, dataset=None, **options):
     models = {"main": {"formula": formula, **options}}
-    config = load_config({"datasets": {"data": {"variables": variables or {}}}, "models": models}).config
+    config = load_config(
+        {"datasets": {"data": {"variables": variables or {}, **(dataset or {})}}, "models": models}
+    ).config
     spec = config.models["main"]
     sample = draw_sample(load_dataset(config, "data", DATA, pd.DataFrame(frame)), "main", spec)
     return plan_model("main", sample, spec, schemes, config.alpha)

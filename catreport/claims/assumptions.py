@@ -106,6 +106,7 @@ def worries(judge: Judge, held: list[Sensitivity]) -> list[Checked]:
     failed = [each for each in checked(judge) if each.grade == "failed"]
     named = {each.macro: set(each.check["rows"]) for each in failed if "rows" in each.check}
     idle = {"separation", *(*(("outlier", "influence") if each["rows"] else ("breusch_pagan",)) for each in held)}
+    idle |= set() if judge.model["method"].get("df") == "satterthwaite" else {"singular"}
     idle |= {"outlier"} if "influence" in named else set()  # one caution covers the rows of both
     collinear = judge.checks.get("collinearity", {}).get("subjects", ())
     idle |= set() if any(judge.is_focal(judge.term_columns[term]) for term in collinear) else {"collinearity"}
@@ -133,12 +134,13 @@ def suggests_counts(judge: Judge) -> bool:
 
 
 def missing_share(judge: Judge) -> float:
-    dropped = judge.model["flow"]["dropped"]
-    return dropped / (dropped + judge.model["n"])
+    flow = judge.model["flow"]
+    return flow["dropped"] / (flow["read"] - flow["excluded"])
 
 
 def much_missing(judge: Judge) -> float | None:
-    share = missing_share(judge)
+    flow = judge.model["flow"]
+    share = missing_share(judge) + flow.get("incomplete", 0) / (flow["read"] - flow["excluded"])
     return share if share > MUCH_MISSING else None
 
 

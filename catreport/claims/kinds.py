@@ -11,7 +11,7 @@ from catreport.wording.weights import Blend
 
 MOST_PLACES_NAMED = 6
 
-Section = Literal["contrasts", "tests", "means", "pairs", "slopes", "coefficients", "predictions"]
+Section = Literal["contrasts", "tests", "means", "pairs", "slopes", "coefficients", "random", "predictions"]
 
 
 class Importance(IntEnum):

@@ -9,10 +9,13 @@ from catreport.coding.focus import requests_about
 from catreport.coding.plan import Plan
 from catreport.coding.planning import plan_model
 from catreport.coding.registry import Schemes
+from catreport.config.families import MIXED_FAMILIES
+from catreport.config.formula import in_formula, spelt
 from catreport.config.load import Loaded
 from catreport.config.schema import Config
+from catreport.config.spelling import list_in_yaml
 from catreport.data.dataset import Dataset, split
-from catreport.data.sample import Numeric
+from catreport.data.sample import Factor, Grouping, Numeric
 from catreport.data.sampling import draw_sample, shared_samples
 from catreport.errors import InputError, ProblemCollector
 from catreport.publish.project import open_project, read_datasets
@@ -87,8 +90,7 @@ def described(plan: Plan, wording: Wording) -> Iterator[str]:
         yield f"  Hidden in the sheet and left out: {hidden:,} more"
     for label, marks in flow.get("marks", {}).items():
         yield f"  Taken as missing in {label}: " + ", ".join(f"{mark} ({count:,})" for mark, count in marks.items())
-    if sample.cluster:
-        yield f"  Standard errors clustered on {sample.cluster.name} ({sample.cluster.count:,} clusters)"
+    yield from dependence(plan)
     for name, variable in sample.variables.items():
         if isinstance(variable, Numeric):
             low, high = (
@@ -113,6 +115,38 @@ def described(plan: Plan, wording: Wording) -> Iterator[str]:
         ]
         yield from (f"      {label}" for label in _first(labels))
     yield ""
+
+
+def dependence(plan: Plan) -> Iterator[str]:
+    sample, flow, owners = plan.sample, plan.sample.flow, plan.sample.owners
+    if sample.cluster:
+        yield f"  Standard errors clustered on {sample.cluster.name} ({sample.cluster.count:,} clusters)"
+    for random in sample.formula.random:
+        sizes = np.bincount(sample.groupings[random.group].codes)
+        each = f"{sizes.min():,}" + (f" to {sizes.max():,}" if np.ptp(sizes) else "")
+        yield f"  Random term {spelt(random)}: {len(sizes):,} groups of {each} row{'s' * bool(sizes.max() > 1)}"
+    if not owners:
+        return
+    if sample.within:
+        yield f"  Repeated measures of {', '.join(sample.within)} within {owners.name} ({owners.count:,})"
+        yield f"    Left out for lack of a cell: {flow['lost_ids']:,}. Rows averaged away: {flow['averaged']:,}."
+    elif not sample.models_owners:
+        yield from choices(plan, owners)
+
+
+def choices(plan: Plan, owners: Grouping) -> Iterator[str]:
+    sample, term = plan.sample, f"`+ (1 | {':'.join(map(in_formula, owners.columns)) or 'ID'})`"
+    if sample.groupings:
+        yield f"  The id repeats, but no random term allows for that. Add {term} to the formula."
+        return
+    predictors = [sample.variables[name] for name in sample.formula.predictors]
+    varying = [each.name for each in predictors if owners.varies_within(each)]
+    yield "  The id repeats, and the formula has no random term. The choices are:"
+    yield "    clustered errors (the default), which assume nothing of how a person's rows correlate"
+    if plan.options.family in MIXED_FAMILIES:
+        yield f"    a mixed model, which also estimates how people vary: add {term} to the formula"
+    if varying and plan.options.outcome == "continuous" and all(isinstance(each, Factor) for each in predictors):
+        yield f"    a repeated-measures ANOVA of those with every cell: add `within: {list_in_yaml(varying)}`"
 
 
 def _first(items: list[str]) -> list[str]:

@@ -8,7 +8,8 @@ from catreport.coding.contrasts_and_points import PlannedContrast, Point
 from catreport.coding.term_columns import TermLayout
 from catreport.data.sample import Sample
 from catreport.errors import InputError, refusal
-from catreport.results.model import Adjustment, OutcomeKind
+from catreport.results.model import Adjustment, Kind, OutcomeKind
+from catreport.results.variation import Estimation
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Options:
     formula: str
     family: str
     outcome: OutcomeKind
-    errors: str  # the covariance's name
+    errors: str  # the covariance's name or, in a linear mixed model, that of the method for its df
     means: Literal["sample", "equal"]
     anova: int
     adjust: Adjustment
@@ -26,6 +27,8 @@ class Options:
     focus: tuple[str, ...]  # as declared, so perhaps empty
     explored: frozenset[str]  # the predictors whose terms get means, pairs and slopes
     allow_slow: bool
+    kind: Kind = "independent"
+    estimation: Estimation | None = None
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from catreport.data.ordering import doubt_about_order
 from catreport.data.sample import Factor, Sample
 from catreport.data.weighting import case_weights, cases_by_level
 from catreport.errors import InputError, Problem
+from catreport.results.variation import Estimation
 
 DEFAULT_SCHEME = "treatment"
 
@@ -56,9 +57,7 @@ def plan_model(
         formula=spec.formula,
         family=spec.family,
         outcome=spec.outcome_kind,
-        errors=spec.se.type
-        if isinstance(spec.se, Clustering)
-        else spec.se or ("CR2" if sample.cluster else "classical"),
+        errors=errors_of(sample, spec),
         means=spec.means,
         anova=spec.anova,
         adjust=spec.adjustments.pairs,
@@ -66,8 +65,26 @@ def plan_model(
         focus=tuple(spec.focus),
         explored=wanted,
         allow_slow=spec.allow_slow,
+        kind="mixed" if sample.groupings else "within" if sample.within else "independent",
+        estimation=estimation_of(sample, spec),
     )
     return Plan(name, sample, options, alpha, codings, terms, tuple(contrasts), tuple(points))
+
+
+def errors_of(sample: Sample, spec: ModelSpec) -> str:
+    if isinstance(spec.se, Clustering):
+        return spec.se.type
+    if sample.groupings and spec.outcome_kind == "continuous":
+        return spec.df or "satterthwaite"
+    return spec.se or ("CR2" if sample.cluster else "classical")
+
+
+def estimation_of(sample: Sample, spec: ModelSpec) -> Estimation | None:
+    if not (random := sample.formula.random):
+        return None
+    if spec.outcome_kind == "continuous":
+        return spec.estimation or "reml"
+    return "laplace" if len(random) > 1 or random[0].terms else "quadrature"
 
 
 def levels_of(factor: Factor, sample: Sample) -> Levels:

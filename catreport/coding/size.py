@@ -1,5 +1,6 @@
 """Refuses a model that is past the limits, before any long work."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import prod
 
@@ -31,8 +32,10 @@ def terms_within_limits(
         if any(atom.column in explored for atom in term):
             require(pairs_among(counts, spec), limits.PAIRS_PER_TERM, subject, "pairs")
     terms = lay_out(sample.formula, sizes)
-    columns = sum(prod(sizes[factor] - 1 for factor in part.factors) for term in terms for part in term.parts)
+    columns = width_of(terms, sizes)
     require(columns, limits.COLUMNS_PER_MODEL, f"The model '{name}'", "columns")
+    if sample.groupings:
+        require_room_for_random_terms(name, sample, sizes, columns)
     if not columns:
         raise refusal("The formula leaves nothing to estimate. Add a predictor.", "models", name, "formula")
     pairs = pairs_of([term for term in terms if not explored.isdisjoint(term.columns)], sizes, spec)
@@ -45,6 +48,30 @@ def terms_within_limits(
             *("models", name, "formula"),
         )
     return terms
+
+
+def width_of(terms: Sequence[TermLayout], sizes: Mapping[str, int]) -> int:
+    return sum(prod(sizes[factor] - 1 for factor in part.factors) for term in terms for part in term.parts)
+
+
+def require_room_for_random_terms(name: str, sample: Sample, sizes: dict[str, int], fixed: int) -> None:
+    widths: Counter[str] = Counter()
+    for random in sample.formula.random:
+        widths[random.group_name] += width_of(lay_out(random, sizes), sizes)
+    [(group, widest)], columns = widths.most_common(1), fixed + widths.total()
+    if widest > limits.RANDOM_COLUMNS:
+        message = (
+            f"Each level of '{group}' has {widest:,} random effects, and the limit is {limits.RANDOM_COLUMNS}. "
+            f"For a factor of many levels, write `(1 | {group}) + (1 | {group}:FACTOR)` in place of its slopes."
+        )
+    elif len(sample.rows) * columns > limits.MIXED_VALUES:
+        message = (
+            f"A mixed model is limited to {limits.MIXED_VALUES:,} values, and this has {len(sample.rows):,} rows of "
+            f"{columns:,} columns. Drop terms, or replace the random terms with `se: {{cluster: COLUMN}}`."
+        )
+    else:
+        return
+    raise refusal(message, "models", name, "formula")
 
 
 def pairs_among(counts: Sequence[int], spec: ModelSpec) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import combinations
 
-from catreport.config.formula_terms import Atom, Formula, term_name
+from catreport.config.formula_terms import Atom, Formula, RandomTerm, term_name
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class TermLayout:
         return {*other.factors, *other.atoms} <= {*self.factors, *self.atoms}
 
 
-def lay_out(formula: Formula, factor_names: Collection[str]) -> tuple[TermLayout, ...]:
+def lay_out(formula: Formula | RandomTerm, factor_names: Collection[str]) -> tuple[TermLayout, ...]:
     """The intercept, where there is one, is the first term."""
     owners: dict[Part, str] = {}
     layouts = []

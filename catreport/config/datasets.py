@@ -8,6 +8,7 @@ from pydantic import Field, field_validator, model_validator
 
 from catreport import limits
 from catreport.config.section import Section
+from catreport.config.spelling import fold, list_in_yaml, tidy
 
 Share = Annotated[float, Field(ge=0, le=1)]
 VariableType = Literal["numeric", "categorical"]
@@ -109,6 +110,42 @@ class Expectations(Section):
     levels: dict[str, list[str]] = Field(default={}, description="The levels that must occur, by column.")
 
 
+class WideSpec(Section):
+    """A file with a column per occasion."""
+
+    within: list[str] = Field(min_length=1, description="The new factors, which tell the occasions apart.")
+    values: dict[str, dict[str, list[str] | str]] = Field(
+        min_length=1, description="Each new variable: its columns, with each one's level of each factor."
+    )
+
+    @property
+    def occasions(self) -> dict[str, dict[tuple[str, ...], str]]:
+        """For each variable, the column that holds it at each combination of levels."""
+        return {
+            name: {(levels,) if isinstance(levels, str) else tuple(levels): column for column, levels in own.items()}
+            for name, own in self.values.items()
+        }
+
+    @model_validator(mode="after")
+    def _a_level_of_each(self) -> Self:
+        names = [fold(name) for name in (*self.within, *self.values)]
+        if len(set(names)) < len(names):
+            raise ValueError(f"makes '{max(names, key=names.count)}' twice. Rename one")
+        for name, columns in self.occasions.items():
+            if len(self.values[name]) < 2:
+                raise ValueError(f"needs two or more columns for '{name}', as in `{{pre: [before], post: [after]}}`")
+            if twins := [column for column in self.values[name] if column not in columns.values()]:
+                raise ValueError(f"gives '{twins[0]}' the same levels as another column of '{name}'. Change one")
+            for levels, column in columns.items():
+                if len(levels) != len(self.within) or "" in levels:
+                    raise ValueError(f"needs one level of each of {list_in_yaml(self.within)} for '{column}'")
+        for place, factor in enumerate(self.within):
+            spellings = {tidy(levels[place]) for columns in self.occasions.values() for levels in columns}
+            if twins := sorted(one for one in spellings if sum(fold(one) == fold(two) for two in spellings) > 1):
+                raise ValueError(f"spells a level of '{factor}' in several ways: {list_in_yaml(twins)}. Keep one")
+        return self
+
+
 class DatasetSpec(Section):
     """A file, a SQL query, or a DataFrame that is passed to the Python API."""
 
@@ -143,10 +180,23 @@ class DatasetSpec(Section):
     query: str | None = Field(default=None, description="One SELECT statement, sent read-only.")
     url_env: str | None = Field(default=None, description="The environment variable that holds the database's URL.")
     missing: list[str] = Field(default=[], description="Further marks for a missing value, in any column.")
-    id: str | None = Field(default=None, description="Where its values repeat, errors are clustered on it by default.")
+    id: str | list[str] | None = Field(
+        default=None,
+        description="The column, or columns, that tell whose a row is. Where it repeats, errors are clustered on it.",
+    )
+    wide: WideSpec | None = None
     rows: str | None = Field(default=None, description="Who or what was studied, in the plural, such as participants.")
     variables: dict[str, VariableSpec] = Field(default={}, description="Labels, types and levels, by column.")
     expect: Expectations | None = None
+
+    @property
+    def id_columns(self) -> list[str]:
+        return list(dict.fromkeys([self.id] if isinstance(self.id, str) else self.id or []))
+
+    @property
+    def has_ids(self) -> bool:
+        """In a wide file without an `id`, each row is one."""
+        return bool(self.id or self.wide)
 
     @field_validator("path", "catalog")
     @classmethod

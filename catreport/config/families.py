@@ -13,6 +13,8 @@ OUTCOME_KINDS: dict[str, OutcomeKind] = {
     "ordinal": "ordered",
 }
 
+MIXED_FAMILIES = ("gaussian", "binomial", "poisson")
+
 if TYPE_CHECKING:
     FamilyName = str
 else:

@@ -2,19 +2,18 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from typing import get_args
 
 from catreport import limits
-from catreport.config.formula_terms import Atom, Formula
+from catreport.config.formula_terms import Atom, Formula, RandomTerm, Term, columns_of
 from catreport.config.spelling import tidy
 from catreport.errors import InputError, refusal, suggestion
 from catreport.results.model import Function
 
-NO_RANDOM_EFFECTS = (
-    "Random effects such as `(1 | id)` are not offered yet. For repeated measures, set the dataset's `id`, "
-    "which clusters the standard errors on that column."
-)
+RANDOM_TERM = "A random term stands in brackets and is added on its own, as in `y ~ group + (1 | person)`."
+BARS = ("|", "||")
 TRANSFORMS: dict[str, Function] = {name: name for name in get_args(Function) if name != "power"}
 FACTORS = ("factor", "C", "as.factor")
 FUNCTIONS = (*TRANSFORMS, "I", "factor", "C", "offset")
@@ -26,11 +25,11 @@ INSTEAD = {
     "cut": "Derive a variable with `bands`.",
     "cbind": "For successes out of trials, use `family: binomial` and `trials`. For several outcomes, use `outcomes`.",
     "ln": "The natural logarithm is `log`.",
-    "Error": NO_RANDOM_EFFECTS,
+    "Error": "For a repeated-measures ANOVA, give the dataset its `id` and the model `within: [FACTOR]`.",
 }
 # A name runs up to a space or an ASCII sign, so that it may be in any script.
 NAME = r"[^\s!-\-/:-@\[-^`{-~]+"
-TOKEN = re.compile(rf"`[^`]*`|{NAME}|\*\*|%in%|\S")
+TOKEN = re.compile(rf"`[^`]*`|{NAME}|\*\*|\|\||%in%|\S")
 NUMBER = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+")
 
 Terms = list[frozenset[Atom]]
@@ -47,6 +46,13 @@ def parse_formula(text: str) -> Formula:
 def in_formula(column: str) -> str:
     """A column's name as a formula spells it."""
     return column if _is_name(column) and column[0] != "`" else f"`{column}`"
+
+
+def spelt(random: RandomTerm) -> str:
+    """A random term as one types it."""
+    slopes = (":".join(atom.name if atom.function else in_formula(atom.column) for atom in t) for t in random.terms)
+    group = ":".join(map(in_formula, random.group))
+    return f"({' + '.join([str(int(random.intercept)), *slopes])} {'|' if random.correlated else '||'} {group})"
 
 
 def _is_name(token: str) -> bool:
@@ -82,6 +88,7 @@ class _Parser:
         self.mentioned: dict[Atom, int] = {}
         self.offsets: list[Atom] = []
         self.categorical: set[str] = set()
+        self.random: list[RandomTerm] = []
 
     def peek(self, ahead: int = 0) -> str:
         return self.tokens[self.position + ahead] if self.position + ahead < len(self.tokens) else ""
@@ -105,14 +112,13 @@ class _Parser:
             "%in%": "Write `a / b` for b within a.",
             ".": "Name each predictor.",
             ",": "A function takes one column. Set codings and references with `coding` and `references`.",
+            **dict.fromkeys(BARS, RANDOM_TERM),
             "`": "Close the backticks around the name.",
         }.get(token, "A name that holds spaces or signs, or is a number, goes in backticks: `body weight`.")
         after = f" after '{self.peek(-1)}'" if self.position else ""
         return refusal(f"The formula has '{token}'{after}, where it needs {wanted}. {advice}")
 
     def formula(self) -> Formula:
-        if "|" in self.tokens:
-            raise refusal(NO_RANDOM_EFFECTS)
         if "~" not in self.tokens[1:]:
             raise refusal("A formula has an outcome, `~` and the predictors, as in `score ~ group + age`.")
         outcome = self.atom()
@@ -123,16 +129,14 @@ class _Parser:
             raise self.unexpected("an operator such as `+`")
         if not terms and not self.intercept:
             raise refusal("The formula has neither a predictor nor an intercept. Add one, as in `y ~ group`.")
-        atoms = [atom for term in terms for atom in term]
-        if outcome.column in {atom.column for atom in (*atoms, *self.offsets)}:
-            raise refusal(f"'{outcome.column}' is the outcome, so it cannot also stand after `~`. Remove it there.")
-        return Formula(
-            outcome,
-            tuple(tuple(sorted(term, key=self.mentioned.__getitem__)) for term in sorted(terms, key=len)),
-            self.intercept,
-            tuple(dict.fromkeys(self.offsets)),
-            frozenset(self.categorical & {atom.column for atom in atoms}),
+        formula = Formula(
+            outcome, self.in_order(terms), self.intercept, tuple(dict.fromkeys(self.offsets)), random=tuple(self.random)
         )
+        if outcome.column in {*formula.predictors, *formula.grouping_columns, *columns_of((formula.offsets,))}:
+            raise refusal(f"'{outcome.column}' is the outcome, so it cannot also stand after `~`. Remove it there.")
+        if len(self.random) > limits.RANDOM_TERMS:
+            raise refusal(f"The formula has more than {limits.RANDOM_TERMS} random terms, which is the limit.")
+        return replace(formula, categorical=frozenset(self.categorical & {*formula.predictors}))
 
     def sum(self) -> Terms:
         terms: Terms = []
@@ -144,12 +148,54 @@ class _Parser:
                 self.position += 2
                 self.offsets.append(self.atom())
                 self.expect(")")
+            elif sign == "+" and not self.depth and self.opens_random_term():
+                self.random += self.random_terms()
             elif sign == "+":
                 terms = _distinct(terms + self.product())
             else:
                 terms = self.without(terms, self.product())
             sign = self.take("+", "-")
         return terms
+
+    def opens_random_term(self) -> bool:
+        """Whether brackets start here that hold a bar, outside any inner ones."""
+        depth = 0
+        for token in self.tokens[self.position :]:
+            depth += (token == "(") - (token == ")")
+            if not depth or (depth == 1 and token in BARS):
+                return bool(depth)
+        return False
+
+    def random_terms(self) -> list[RandomTerm]:
+        """One for each grouping, of which `a/b` has two."""
+        self.expect("(")
+        fixed_intercept, self.intercept, self.depth = self.intercept, True, 1
+        terms = self.in_order(self.sum())
+        correlated = self.take("|") is not None
+        if not correlated:
+            self.expect("||", "`|`")
+        groups: list[tuple[str, ...]] = [(self.atom_of_group(),)]
+        while sign := self.take(":", "/"):
+            inner = tuple(dict.fromkeys([*groups[-1], self.atom_of_group()]))
+            groups = [*(groups if sign == "/" else groups[:-1]), inner]
+        if self.peek() in ("+", "*"):
+            raise refusal("Crossed groupings get a term each, as in `(1 | person) + (1 | item)`.")
+        self.expect(")")
+        if self.peek() in ("*", ":", "/", "^"):
+            raise refusal(RANDOM_TERM)
+        if not terms and not self.intercept:
+            raise refusal("A random term needs an intercept or a slope, as in `(1 | person)`.")
+        found = [RandomTerm(group, terms, self.intercept, correlated) for group in groups]
+        self.intercept, self.depth = fixed_intercept, 0
+        return found
+
+    def atom_of_group(self) -> str:
+        if (atom := self.atom()).function:
+            raise refusal(f"After `|` stands the column that names the groups. Write {in_formula(atom.column)}.")
+        return atom.column
+
+    def in_order(self, terms: Terms) -> tuple[Term, ...]:
+        return tuple(tuple(sorted(term, key=self.mentioned.__getitem__)) for term in sorted(terms, key=len))
 
     def without(self, terms: Terms, removed: Terms) -> Terms:
         if not set(removed) & set(terms):

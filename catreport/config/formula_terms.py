@@ -27,6 +27,24 @@ def term_name(term: Term) -> str:
     return ":".join(atom.name for atom in term) or "Intercept"
 
 
+def columns_of(terms: tuple[Term, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(atom.column for term in terms for atom in term))
+
+
+@dataclass(frozen=True)
+class RandomTerm:
+    """`(terms | group)`, or `||` where not `correlated`. The groups are the combinations of the `group` columns."""
+
+    group: tuple[str, ...]
+    terms: tuple[Term, ...] = ()
+    intercept: bool = True
+    correlated: bool = True
+
+    @property
+    def group_name(self) -> str:
+        return ":".join(self.group)
+
+
 @dataclass(frozen=True)
 class Formula:
     """Terms stand in R's order: by degree, then as typed. So do the atoms within a term: by first mention."""
@@ -36,7 +54,17 @@ class Formula:
     intercept: bool = True
     offsets: tuple[Atom, ...] = ()
     categorical: frozenset[str] = frozenset()  # columns named in factor() or C()
+    random: tuple[RandomTerm, ...] = ()
+
+    @property
+    def every_term(self) -> tuple[Term, ...]:
+        """The fixed terms, then the random slopes."""
+        return *self.terms, *(term for each in self.random for term in each.terms)
 
     @property
     def predictors(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(atom.column for term in self.terms for atom in term))
+        return columns_of(self.every_term)
+
+    @property
+    def grouping_columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(column for each in self.random for column in each.group))

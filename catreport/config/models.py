@@ -60,6 +60,11 @@ class ModelSpec(Section):
     se: Literal["classical", "welch", "HC0", "HC1", "HC2", "HC3"] | Clustering | None = Field(
         None, description="By default classical, or clustered on the dataset's id where that repeats."
     )
+    within: list[str] = Field([], description="Repeated-measures ANOVA: the factors that vary within each id.")
+    estimation: Literal["reml", "ml"] | None = Field(None, description="Linear mixed models. By default reml.")
+    df: Literal["satterthwaite", "kenward_roger"] | None = Field(
+        None, description="Linear mixed models. By default satterthwaite."
+    )
     means: Literal["sample", "equal"] = Field("sample", description="How means weight the other factors.")
     anova: int = Field(3, ge=1, le=3, description="The type of the term tests.")
     adjust: Adjustment | Adjustments = Field("tukey", description="The adjustment for multiple comparisons.")

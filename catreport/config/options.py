@@ -1,5 +1,6 @@
 """Checks that a model's options suit its family and its formula."""
 
+from catreport.config.dependence import faults_of_mixed, faults_of_within
 from catreport.config.formula_terms import Formula
 from catreport.config.models import Bounds, ModelSpec
 from catreport.config.spelling import find
@@ -33,7 +34,7 @@ def check_options(name: str, spec: ModelSpec, formula: Formula) -> None:
     if spec.outcome_kind == "ordered" and not formula.intercept:
         add("An ordinal model has thresholds in place of an intercept. Remove `0 +` or `- 1`.", "formula")
 
-    for atom in dict.fromkeys([outcome, *(atom for term in formula.terms for atom in term)]):
+    for atom in dict.fromkeys([outcome, *(atom for term in formula.every_term for atom in term)]):
         if atom.column in spec.scale and atom.function and (atom.function != "power" or atom.power % 1):
             add(f"`scale` centres '{atom.column}', and {atom.name} needs values above 0. Keep one of them.", "scale")
     for column in [*(atom.column for atom in formula.offsets), spec.trials]:
@@ -45,4 +46,6 @@ def check_options(name: str, spec: ModelSpec, formula: Formula) -> None:
             add(f"List the levels of '{column}' to keep, or give `min` or `max`.", "subset", column)
         elif isinstance(rule, Bounds) and rule.min is not None and rule.max is not None and rule.min > rule.max:
             add(f"No value of '{column}' is at least {rule.min:g} and at most {rule.max:g}.", "subset", column)
+    for message, key in (*faults_of_mixed(spec, formula), *faults_of_within(spec, formula)):
+        add(message, key)
     findings.raise_any()

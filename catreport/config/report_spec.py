@@ -16,6 +16,7 @@ SectionName = Literal[
     "pairs",
     "slopes",
     "coefficients",
+    "random",
     "predictions",
     "diagnostics",
     "coding",
@@ -28,6 +29,7 @@ TableKind = Literal[
     "tests",
     "coefficients",
     "thresholds",
+    "random",
     "means",
     "probes",
     "pairs",
@@ -41,7 +43,7 @@ TableKind = Literal[
     "meanings",
     "lines",
 ]
-FigureKind = Literal["counts", "correlations", "coefficients", "means", "pairs", "slopes", "diagnostics"]
+FigureKind = Literal["counts", "correlations", "coefficients", "means", "pairs", "slopes", "diagnostics", "random"]
 
 
 class Contents(Section):

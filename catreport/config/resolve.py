@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from catreport import limits
+from catreport.config.dependence import fault_of_comparison
 from catreport.config.formula import TRANSFORMS, in_formula, parse_formula
-from catreport.config.formula_terms import Formula
+from catreport.config.formula_terms import Formula, columns_of
 from catreport.config.models import ComparisonSpec, ModelSpec
 from catreport.config.options import check_options
 from catreport.config.report_spec import ReportSpec
@@ -101,7 +102,8 @@ class Resolver:
         for key in ("references", "coding"):
             own = {k: value for k, value in getattr(spec, key).items() if k in predictors or not find(k, [outcome])}
             update[key] = self.with_defaults(name, key, self.respelt(own, predictors, name, key), takers)
-        update["focus"] = list(self.respelt(dict.fromkeys(spec.focus), predictors, name, "focus"))
+        update["focus"] = list(self.respelt(dict.fromkeys(spec.focus), columns_of(formula.terms), name, "focus"))
+        update["within"] = list(self.respelt(dict.fromkeys(spec.within), predictors, name, "within"))
         update["scale"] = self.respelt(spec.scale, [outcome, *predictors], name, "scale")
         known = [*predictors, *(atom.column for atom in formula.offsets)]
         update["predict"] = [{find(k, known) or k: value for k, value in row.items()} for row in spec.predict]
@@ -111,7 +113,11 @@ class Resolver:
         }
         if spec.trials is not None:
             update["trials"] = find(spec.trials, known) or tidy(spec.trials)
-        if (column := self.config.for_each) and find(column, [outcome, *predictors]):
+        if spec.within and "dataset" in update and not self.config.datasets[update["dataset"]].has_ids:
+            message = "`within` needs to know whose each row is. Add `id: COLUMN` to the dataset."
+            self.collector.add(message, "models", name, "within")
+        alone = [each.group_name for each in formula.random]
+        if (column := self.config.for_each) and find(column, [outcome, *predictors, *alone]):
             message = f"Under `for_each`, '{column}' has one value in each report. Remove it from the formula."
             self.collector.add(message, "models", name, "formula")
         resolved = spec.model_copy(update=update)
@@ -179,6 +185,8 @@ class Resolver:
                     raise refusal(f"The comparison lists '{model}' twice. Remove one.", *at)
             if len({self.models[model].dataset for model in models if model in self.models} - {None}) > 1:
                 raise refusal("Models are compared on the same rows, so they must use one dataset.", *at)
+            if fault := fault_of_comparison([self.models[model] for model in models if model in self.models]):
+                raise refusal(fault, *at)
             if key != name:
                 if key in self.config.comparisons:
                     raise refusal(f"Two comparisons would be named '{key}'. Rename one.", *at)

@@ -6,7 +6,6 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from catreport.config.formula import NO_RANDOM_EFFECTS
 from catreport.config.schema import Config
 from catreport.errors import InputError, KeyPath, Problem, suggestion
 
@@ -32,7 +31,7 @@ BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
 NOT_OFFERED = {
     "weights": "`weights` are not offered yet. If rows come from the same person or site, set the dataset's `id`, "
     "which clusters the errors. For successes out of trials, use `trials`.",
-    "random": NO_RANDOM_EFFECTS,
+    "random": "Random effects go in the formula, as in `y ~ group + (1 | person)`.",
 }
 
 

@@ -116,10 +116,15 @@ class Column:
 
     def take(self, rows: Integers) -> Column:
         """The column in some rows, without a trace of the levels that only other rows have."""
+        column = self.at(rows)
+        if isinstance(categories := column.as_categories, Categories):
+            return replace(column, as_categories=categories.keeping(categories.counts() > 0))
+        return column
+
+    def at(self, rows: Integers) -> Column:
         numbers, categories = self.as_numbers, self.as_categories
         if isinstance(categories, Categories):
             categories = replace(categories, codes=categories.codes[rows])
-            categories = categories.keeping(categories.counts() > 0)
         numbers = numbers if isinstance(numbers, Problem) else numbers[rows]
         marks = {mark: own for mark, marked in self.marks.items() if (own := marked[rows]).any()}
         return replace(self, missing=self.missing[rows], as_numbers=numbers, as_categories=categories, marks=marks)

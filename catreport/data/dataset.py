@@ -22,7 +22,7 @@ from catreport.data.roles import assign_roles
 from catreport.data.sample import Integers
 from catreport.data.subset import apply_subset
 from catreport.data.uses import Uses
-from catreport.data.variables import Dataset, type_variables
+from catreport.data.variables import Dataset, type_table
 from catreport.errors import BrokenExtract, InputError, Problem, ProblemCollector, refusal
 
 __all__ = ["Dataset", "groups", "load_dataset", "split"]
@@ -46,18 +46,6 @@ def load_dataset(config: Config, name: str, folder: Path, frame: DataFrame | Non
     if config.for_each:
         _check_whole(dataset, config)
     return dataset
-
-
-def type_table(table: RawTable, sha256: str, uses: Uses, name: str) -> Dataset:
-    return Dataset(
-        name,
-        type_variables(table, uses, name),
-        table.rows,
-        sha256,
-        uses.spec.id,
-        hidden=table.hidden,
-        noun=uses.spec.rows,
-    )
 
 
 def read_table(spec: DatasetSpec, uses: Uses, folder: Path, frame: DataFrame | None) -> tuple[RawTable, str]:

@@ -9,9 +9,9 @@ from catreport.errors import BrokenExtract, ProblemCollector, listing
 def check_expectations(dataset: Dataset, expect: Expectations) -> None:
     findings = ProblemCollector()
     at = ("datasets", dataset.name, "expect")
-    rows = len(dataset.rows)
-    if expect.min_rows is not None and rows < expect.min_rows:
-        message = f"Dataset '{dataset.name}' has {rows:,} row{'s' * (rows != 1)}, but at least {expect.min_rows:,}"
+    rows, read = len(dataset.rows), len(dataset.rows) // dataset.occasions
+    if expect.min_rows is not None and read < expect.min_rows:
+        message = f"Dataset '{dataset.name}' has {read:,} row{'s' * (read != 1)}, but at least {expect.min_rows:,}"
         findings.add(f"{message} are expected.", *at, "min_rows")
 
     shares = expect.max_missing

@@ -32,8 +32,7 @@ def assign_roles(dataset: Dataset, name: str, spec: ModelSpec) -> Roles:
             findings.add(message, "models", name, "formula")
 
     readings = [(dataset[variable], role) for variable, role in roles.items()]
-    cluster = spec.se.cluster if isinstance(spec.se, Clustering) else dataset.id if spec.se is None else None
-    for column, role in readings + ([(dataset[cluster], "categorical")] if cluster else []):
+    for column, role in readings + [(dataset[each], "categorical") for each in grouping_columns(dataset, spec)]:
         if isinstance(reading := column.as_numbers if role == "numeric" else column.as_categories, Problem):
             findings.problems.append(reading)
     findings.problems += filter(None, [column.false_level for column, role in readings if role == "categorical"])
@@ -44,6 +43,15 @@ def assign_roles(dataset: Dataset, name: str, spec: ModelSpec) -> Roles:
     if not dataset.is_part:
         _refuse_hand_coding(dataset, [variable for variable in formula.predictors if not dataset[variable].declared])
     return roles
+
+
+def grouping_columns(dataset: Dataset, spec: ModelSpec) -> tuple[str, ...]:
+    """Those that may tie a model's rows together."""
+    if columns := parse_formula(spec.formula).grouping_columns:
+        return columns
+    if isinstance(spec.se, Clustering):
+        return (spec.se.cluster,)
+    return (dataset.id,) if dataset.id and (spec.se is None or spec.within) else ()
 
 
 def _outcome_type(column: Column, name: str, spec: ModelSpec) -> VariableType:
@@ -68,7 +76,7 @@ def _outcome_type(column: Column, name: str, spec: ModelSpec) -> VariableType:
 
 
 def _predictor_type(column: Column, variable: str, name: str, spec: ModelSpec) -> VariableType:
-    atoms = [atom for term in parse_formula(spec.formula).terms for atom in term if atom.column == variable]
+    atoms = [atom for term in parse_formula(spec.formula).every_term for atom in term if atom.column == variable]
     function = next((atom.name for atom in atoms if atom.function), None)
     as_factor, as_quantity = variable in named_as_factors(spec), bool(function) or variable in spec.scale
     kind = column.declared or (

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from catreport.config.formula_terms import Atom, Formula
 from catreport.results.flow import RowFlow
 from catreport.results.model import Scaling
+from catreport.results.scale import OutcomeScale
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer]
@@ -47,14 +48,18 @@ class Grouping:
     """Which rows belong together. The groups' names are not needed, and there may be very many."""
 
     name: str
-    label: str
-    codes: Integers
+    labels: tuple[str, ...]  # of the columns whose combinations form the groups
+    codes: Integers  # from 0, and each is in use
     count: int
+    columns: tuple[str, ...] = ()  # of the file; none where a row of it is a group
 
-    def varies_within(self, variable: Factor | Numeric) -> bool:
+    def has_groups_of(self, other: Grouping) -> bool:
+        return self.count == other.count and not self.varies_within(other)
+
+    def varies_within(self, variable: Factor | Numeric | Grouping) -> bool:
         """Whether some group holds more than one of the variable's values."""
-        values = variable.codes if isinstance(variable, Factor) else variable.values
-        some = np.empty(self.codes.max() + 1, values.dtype)
+        values = variable.values if isinstance(variable, Numeric) else variable.codes
+        some = np.empty(self.count, values.dtype)
         some[self.codes] = values
         return bool((some[self.codes] != values).any())
 
@@ -72,6 +77,13 @@ class Sample:
     trials: str | None = None
     cluster: Grouping | None = None  # from `se`, or from an `id` that repeats where `se` is not given
     owners: Grouping | None = None  # from an `id` that repeats
+    groupings: Mapping[tuple[str, ...], Grouping] = field(default_factory=dict)  # of each random term, by its columns
+    within: tuple[str, ...] = ()  # each of the owners has one row in each cell of these factors
+
+    @property
+    def models_owners(self) -> bool:
+        """Whether some random term has the owners for its groups."""
+        return any(self.owners and self.owners.has_groups_of(each) for each in self.groupings.values())
 
 
 def evaluate(atom: Atom, values: Floats) -> Floats:
@@ -82,3 +94,11 @@ def evaluate(atom: Atom, values: Floats) -> Floats:
         return np.power(values, atom.power)
     applied: Floats = getattr(np, atom.function)(values)
     return applied
+
+
+def invert(atom: Atom, values: Floats) -> Floats:
+    """Values of its column at which an atom has these."""
+    if ratio := OutcomeScale("identity", atom.function).ratio:
+        return ratio(values)
+    power = 0.5 if atom.function == "sqrt" else atom.power
+    return np.copysign(np.abs(values) ** (1 / power), values)

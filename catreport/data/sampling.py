@@ -1,21 +1,23 @@
 """Each model's sample: subset, complete rows, the levels that are left, then scaling."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from catreport import limits
-from catreport.config.formula import parse_formula
-from catreport.config.models import Clustering, ModelSpec
-from catreport.config.options import TYPE_ONE
+from catreport.config.formula import in_formula, parse_formula
+from catreport.config.formula_terms import Formula
+from catreport.config.models import ModelSpec
 from catreport.data import validity
 from catreport.data.cell_values import Mask
-from catreport.data.column import Categories
-from catreport.data.roles import Roles, assign_roles
+from catreport.data.column import Categories, compact
+from catreport.data.identities import combined
+from catreport.data.random_groups import check_random_terms
+from catreport.data.repeats import averaging_of, with_every_cell
 from catreport.data.sample import Factor, Grouping, Integers, Numeric, Sample
-from catreport.data.subset import Rules, apply_subset
+from catreport.data.selection import Selection, select
 from catreport.data.variables import Dataset
 from catreport.data.weighting import mean_of, sd_of
 from catreport.errors import InputError, ProblemCollector, listing, refusal, suggestion
@@ -28,62 +30,25 @@ def draw_sample(dataset: Dataset, name: str, spec: ModelSpec) -> Sample:
 
 def shared_samples(dataset: Dataset, specs: dict[str, ModelSpec]) -> dict[str, Sample]:
     """The samples of several models on the rows that all of them can use."""
-    selections = {name: _select(dataset, name, spec) for name, spec in specs.items()}
-    shared = np.logical_and.reduce([selection.complete for selection in selections.values()])
+    selections = {name: select(dataset, name, spec) for name, spec in specs.items()}
+    shared = np.logical_and.reduce([selection.usable for selection in selections.values()])
     if not shared.any():
         raise refusal(f"The models {listing(specs)} have no row in common. Check their `subset`.", "comparisons")
+    for name, spec in specs.items():
+        if spec.within and (shared != selections[name].usable).any():
+            shared = with_every_cell(dataset, name, spec, selections[name].roles, shared)
     return {name: _Drawing(dataset, name, specs[name], chosen, shared).sample() for name, chosen in selections.items()}
-
-
-@dataclass(frozen=True)
-class _Selection:
-    roles: Roles
-    rules: Rules
-    cluster: str | None
-    passing: Mask  # the subset
-    complete: Mask  # of those, the rows without a missing value
-    missing: dict[str, int]
-
-
-def _select(dataset: Dataset, name: str, spec: ModelSpec) -> _Selection:
-    findings = ProblemCollector()
-    with findings.gathering():
-        roles = assign_roles(dataset, name, spec)
-    with findings.gathering():
-        passing, rules = apply_subset(dataset, name, spec)
-    findings.raise_any()
-    if not passing.any():
-        raise refusal(f"No row passes the `subset` of model '{name}'. Widen it.", "models", name, "subset")
-
-    complete = passing & ~np.logical_or.reduce([dataset[variable].missing for variable in roles])
-    cluster = spec.se.cluster if isinstance(spec.se, Clustering) else None
-    if spec.se is None and dataset.id is not None:
-        ids = dataset[dataset.id].categories
-        cluster = dataset.id if replace(ids, codes=ids.codes[complete]).counts().max(initial=0) > 1 else None
-        if cluster and spec.anova == 1:
-            message = f"The id '{cluster}' repeats, so errors are clustered on it. {TYPE_ONE}"
-            raise refusal(f"{message} Use `anova: 2` or `anova: 3`, or add `se: classical`.", "models", name, "anova")
-    used = list(roles)
-    if cluster and not any(dataset[cluster] is dataset[variable] for variable in roles):
-        complete &= ~dataset[cluster].missing
-        used.append(cluster)
-    missing = {
-        variable: count for variable in used if (count := int(np.count_nonzero(dataset[variable].missing & passing)))
-    }
-    if not complete.any():
-        counts = ", ".join(f"'{variable}' in {count:,}" for variable, count in missing.items())
-        message = f"No rows are left for model '{name}': each of its {passing.sum():,} rows lacks a value ({counts})."
-        raise refusal(f"{message} Drop a predictor, or check `missing` and `subset`.", "models", name, "formula")
-    return _Selection(roles, rules, cluster, passing, complete, missing)
 
 
 class _Drawing:
     """Builds one model's sample from the rows that were chosen for it."""
 
-    def __init__(self, dataset: Dataset, name: str, spec: ModelSpec, selection: _Selection, chosen: Mask) -> None:
+    def __init__(self, dataset: Dataset, name: str, spec: ModelSpec, selection: Selection, chosen: Mask) -> None:
         self.dataset, self.name, self.spec, self.selection = dataset, name, spec, selection
         self.formula = parse_formula(spec.formula)
-        self.chosen: Mask | slice = slice(None) if chosen.all() else chosen  # a slice copies nothing
+        self.used: Mask | slice = slice(None) if chosen.all() else chosen  # a slice copies nothing
+        self.averaging = averaging_of(dataset, spec, chosen) if spec.within else None
+        self.chosen = np.flatnonzero(chosen)[self.averaging.firsts] if self.averaging else self.used
         self.rows: Integers = dataset.rows[self.chosen]
         self.dropped_levels: dict[str, list[str]] = {}
         # Variables that share a label could not be told apart in a sentence.
@@ -115,18 +80,31 @@ class _Drawing:
             validity.check_ordinal(outcome, self.dataset[outcome.name], self.name)
             variables[outcome.name] = replace(outcome, ordered=True)
         cluster = self.grouping(self.selection.cluster) if self.selection.cluster else None
-        return Sample(
-            self.formula, variables, self.rows, self.flow(), references, event, self.spec.trials, cluster, self.owners
+        sample = Sample(
+            self.formula,
+            variables,
+            self.rows,
+            self.flow(),
+            references,
+            event,
+            self.spec.trials,
+            cluster,
+            self.owners,
+            {each.group: self.grouping(*each.group) for each in self.formula.random},
+            tuple(self.spec.within),
         )
+        check_random_terms(sample, self.name, self.spec)
+        return sample
 
     def flow(self) -> RowFlow:
         selection = self.selection
         read, passing, complete = len(self.dataset.rows), int(selection.passing.sum()), int(selection.complete.sum())
-        return {
+        usable, used = int(selection.usable.sum()), len(self.averaging.cells if self.averaging else self.rows)
+        flow: RowFlow = {
             "read": read,
             "excluded": read - passing,
             "dropped": passing - complete,
-            "unshared": complete - len(self.rows),
+            "unshared": usable - used,
             "missing": {self.label(variable): count for variable, count in selection.missing.items()},
             "subset": {self.label(variable): rule for variable, rule in selection.rules.items()},
             "dropped_levels": self.dropped_levels,
@@ -135,6 +113,13 @@ class _Drawing:
             "noun": self.dataset.noun,
             "ids": self.owners.count if self.owners else None,
         }
+        if self.dataset.occasions > 1:
+            flow["occasions"] = self.dataset.occasions
+        if self.spec.within:
+            ids = self.dataset[str(self.dataset.id)].categories.codes
+            lost = np.setdiff1d(ids[selection.passing & (ids >= 0)], ids[selection.usable])
+            flow |= {"incomplete": complete - usable, "lost_ids": len(lost), "averaged": used - len(self.rows)}
+        return flow
 
     def marks(self) -> dict[str, dict[str, int]]:
         """A column of the subset meets all rows, and the others meet those that pass it."""
@@ -144,9 +129,13 @@ class _Drawing:
 
     def numeric(self, variable: str) -> Numeric:
         column = self.dataset[variable]
-        values = column.numbers[self.chosen]
-        validity.check_size(variable, values, self.rows, self.name)
+        values, rows = column.numbers[self.used], self.dataset.rows[self.used] if self.averaging else self.rows
+        validity.check_size(variable, values, rows, self.name)
         numeric = Numeric(variable, self.label(variable), values, column.unit or column.sign)
+        if self.averaging:  # then this is the outcome, which is the only number
+            validity.check_atoms(Formula(self.formula.outcome, ()), {variable: numeric}, rows, self.name)
+            values = self.averaging.of(self.formula.outcome, values)
+            numeric = replace(numeric, values=values)
         if (scale := self.spec.scale.get(variable)) is None:
             return numeric
         if values.min() == values.max():
@@ -157,9 +146,11 @@ class _Drawing:
         divisor = 1.0 if scale == "center" else sd_of(values, cases) * (2 if scale == "2sd" else 1)
         return replace(numeric, values=(values - center) / divisor, scale=scale, center=center, divisor=divisor)
 
-    def grouping(self, variable: str) -> Grouping:
-        codes = self.dataset[variable].categories.codes[self.chosen]
-        return Grouping(variable, self.label(variable), codes, int(np.count_nonzero(np.bincount(codes))))
+    def grouping(self, *variables: str) -> Grouping:
+        codes = combined([self.dataset[variable].categories.codes[self.chosen] for variable in variables])
+        count = int(codes.max()) + 1
+        columns = self.dataset.id_columns if variables == (self.dataset.id,) else variables
+        return Grouping(":".join(variables), tuple(map(self.label, variables)), compact(codes, count), count, columns)
 
     @cached_property
     def owners(self) -> Grouping | None:
@@ -203,7 +194,8 @@ class _Drawing:
             return
         raise refusal(
             f"'{factor.name}' has {count:,} levels in {rows:,} rows ({listing(factor.levels, 3)}), {fault}. Remove it "
-            "from the formula. If it identifies people or sites, name it as the dataset's `id`.",
+            "from the formula. If it identifies people or sites, name it as the dataset's `id`, or write "
+            f"`(1 | {in_formula(factor.name)})` in its place.",
             *("models", self.name, "formula"),
         )
 

@@ -17,7 +17,7 @@ def has_categorical_outcome(spec: ModelSpec) -> bool:
 
 
 def named_as_factors(spec: ModelSpec) -> set[str]:
-    return {*spec.references, *spec.coding, *parse_formula(spec.formula).categorical}
+    return {*spec.references, *spec.coding, *spec.within, *parse_formula(spec.formula).categorical}
 
 
 @dataclass
@@ -36,7 +36,8 @@ class Uses:
             if spec.dataset == name:
                 uses.add_model(("models", model), spec)
         uses.add(config.for_each, ("for_each",), True)
-        uses.add(uses.spec.id, ("datasets", name, "id"), True)
+        for column in uses.spec.id_columns:
+            uses.add(column, ("datasets", name, "id"), True)
         if expect := uses.spec.expect:
             for column in expect.levels:
                 uses.add(column, ("datasets", name, "expect", "levels", column), True)
@@ -46,6 +47,10 @@ class Uses:
             uses.mentioned |= dict.fromkeys(variable.sources or [key], ("datasets", name, "variables", key))
         if len(config.datasets) == 1:
             uses.mentioned |= unused_defaults(config)
+        uses.mentioned = {column: at for column, at in uses.mentioned.items() if not uses.stacked(column)}
+        for key, columns in uses.spec.wide.values.items() if uses.spec.wide else ():
+            for column in columns:
+                uses.mentioned |= dict.fromkeys(uses.sources(column), ("datasets", name, "wide", "values", key, column))
         return uses
 
     def add(self, variable: str | None, at: KeyPath, as_levels: bool) -> None:
@@ -59,6 +64,8 @@ class Uses:
         self.add(formula.outcome.column, (*at, "formula"), has_categorical_outcome(spec))
         for column in (*formula.predictors, *(atom.column for atom in formula.offsets)):
             self.add(column, (*at, "formula"), column in factors)
+        for column in formula.grouping_columns:
+            self.add(column, (*at, "formula"), True)
         self.add(spec.trials, (*at, "trials"), False)
         self.add(spec.se.cluster if isinstance(spec.se, Clustering) else None, (*at, "se"), True)
         for column, rule in spec.subset.items():
@@ -72,10 +79,25 @@ class Uses:
             return None
         return key, declared[key]
 
+    def sources(self, variable: str) -> list[str]:
+        derived = self.derived(variable)
+        return derived[1].sources if derived else [variable]
+
+    def stacked(self, variable: str) -> str | None:
+        """The name under which `wide` makes the variable."""
+        return find(variable, [*wide.within, *wide.values]) if (wide := self.spec.wide) else None
+
+    def is_by_occasion(self, variable: str) -> bool:
+        return any(map(self.stacked, self.sources(variable)))
+
+    def in_file(self, source: str) -> list[str]:
+        if not self.spec.wide or not (name := self.stacked(source)):
+            return [source]
+        return [column for each in self.spec.wide.values.get(name, ()) for column in self.sources(each)]
+
     def request(self, source: str) -> Request:
         columns: dict[str, KeyPath] = {}
         for variable, at in self.variables.items():
-            derived = self.derived(variable)
-            for column in derived[1].sources if derived else [variable]:
-                columns.setdefault(column, self.mentioned[column] if derived else at)
+            for column in (column for each in self.sources(variable) for column in self.in_file(each)):
+                columns.setdefault(column, at if column == variable else self.mentioned[column])
         return Request(columns, self.mentioned, source)

@@ -32,7 +32,7 @@ def check_size(variable: str, values: Floats, rows: Integers, name: str) -> None
 
 
 def check_atoms(formula: Formula, variables: Mapping[str, Factor | Numeric], rows: Integers, name: str) -> None:
-    atoms: list[Atom] = [formula.outcome, *(atom for term in formula.terms for atom in term), *formula.offsets]
+    atoms: list[Atom] = [formula.outcome, *(atom for term in formula.every_term for atom in term), *formula.offsets]
     for atom in dict.fromkeys(atoms):
         if atom.function and isinstance(numeric := variables[atom.column], Numeric):
             with np.errstate(all="ignore"):

@@ -1,29 +1,40 @@
 """A dataset's variables, typed on all of its rows."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 
-from catreport.config.datasets import VariableSpec
+import numpy as np
+import pyarrow as pa
+
+from catreport.config.datasets import VariableSpec, WideSpec
 from catreport.config.spelling import find
 from catreport.data.column import Column, Place
 from catreport.data.derived import from_indicators, recoded
-from catreport.data.readers.table import RawTable
+from catreport.data.identities import id_of_codes, id_of_columns
+from catreport.data.readers.table import RawColumn, RawTable
 from catreport.data.sample import Integers
+from catreport.data.stacking import occasions_of, repeated, stacked
 from catreport.data.typer import Typer
 from catreport.data.uses import Uses
 from catreport.errors import refusal, suggestion
+
+ROW_AS_ID = "row of the file"
+
+Reader = Callable[[str, str, VariableSpec, bool], Column]  # from a source, a key, its declaration and `as_levels`
 
 
 @dataclass(frozen=True)
 class Dataset:
     name: str
     columns: Mapping[str, Column]  # by every spelling that the config uses
-    rows: Integers  # as a spreadsheet numbers them
+    rows: Integers  # as a spreadsheet numbers them; in a wide file, once for each occasion
     sha256: str
     id: str | None = None
     is_part: bool = False  # one group's rows, where a level of the whole may be absent
     hidden: int = 0  # rows that the sheet hides, and that were left out
     noun: str | None = None  # for its rows
+    id_columns: tuple[str, ...] = ()
+    occasions: int = 1  # that a row of the file holds
 
     def __getitem__(self, variable: str) -> Column:
         if (found := find(variable, self.columns)) is None:
@@ -31,40 +42,101 @@ class Dataset:
         return self.columns[found]
 
 
-def type_variables(table: RawTable, uses: Uses, dataset: str) -> dict[str, Column]:
-    """Types each variable once, however it is spelt. Empties `table` on the way, since its text is large."""
-    declared: dict[int, tuple[str, VariableSpec]] = {}
-    for key, spec in uses.spec.variables.items():
-        if not spec.sources and (twin := declared.setdefault(table.positions[key], (key, spec))[0]) != key:
-            raise refusal(f"'{twin}' and '{key}' are one column. Merge their keys.", *Place(dataset, key).at())
+def type_table(table: RawTable, sha256: str, uses: Uses, name: str) -> Dataset:
+    """Empties `table` on the way, since its text is large."""
+    typing, parts = _Typing(table, uses, name), uses.spec.id_columns
+    columns, identity = typing.columns(), ":".join(parts) or (ROW_AS_ID if uses.spec.wide else None)
+    if len(parts) > 1 and columns.keys() >= {*parts}:
+        columns[str(identity)] = id_of_columns([columns[part] for part in parts], Place(name, str(identity)))
+    elif identity and not parts:
+        columns[identity] = id_of_codes(np.arange(len(table.rows)).repeat(typing.times), Place(name, identity))
+    return Dataset(
+        name, columns, typing.rows, sha256, identity, False, table.hidden, uses.spec.rows, tuple(parts), typing.times
+    )
 
-    def typed(source: str, key: str, spec: VariableSpec, as_levels: bool) -> Column:
-        position = table.positions[source]
-        _, own = declared.get(position, (source, spec))
-        if own is not spec:  # what is missing or impossible in a column is so in all that is made from it
-            spec = spec.model_copy(update={"missing": own.missing + spec.missing, "range": spec.range or own.range})
-        return Typer.of(table.columns[position], table, uses.spec, spec, Place(dataset, key), as_levels).column()
 
-    derived: dict[str, list[str]] = {}
-    plain: dict[int, list[str]] = {}
-    for variable in uses.variables:
-        if found := uses.derived(variable):
-            derived.setdefault(found[0], []).append(variable)
-        else:
-            plain.setdefault(table.positions[variable], []).append(variable)
+class _Typing:
+    def __init__(self, table: RawTable, uses: Uses, dataset: str) -> None:
+        self.table, self.uses, self.dataset = table, uses, dataset
+        self.occasions = occasions_of(uses.spec.wide)
+        self.times = len(self.occasions)
+        self.rows = table.rows if self.times == 1 else table.rows.repeat(self.times)
+        self.declared: dict[int | str, tuple[str, VariableSpec]] = {}
+        for key, spec in uses.spec.variables.items():
+            if not spec.sources and (twin := self.declared.setdefault(self.origin(key), (key, spec))[0]) != key:
+                raise refusal(f"'{twin}' and '{key}' are one column. Merge their keys.", *Place(dataset, key).at())
 
-    columns: dict[str, Column] = {}
-    for key, spellings in derived.items():
-        spec = uses.spec.variables[key]
+    def origin(self, variable: str) -> int | str:
+        """Its place in the file, or the name that `wide` makes it under."""
+        return self.uses.stacked(variable) or self.table.positions[variable]
+
+    def columns(self) -> dict[str, Column]:
+        """Types each variable once, however it is spelt."""
+        derived: dict[str, list[str]] = {}
+        plain: dict[int | str, list[str]] = {}
+        for variable in self.uses.variables:
+            if found := self.uses.derived(variable):
+                derived.setdefault(found[0], []).append(variable)
+            else:
+                plain.setdefault(self.origin(variable), []).append(variable)
+        columns: dict[str, Column] = {}
+        for key, spellings in derived.items():
+            as_levels = bool(self.uses.as_levels & {*spellings})
+            columns |= dict.fromkeys(spellings, self.derive(key, as_levels, self.by_occasion, self.rows))
+        for origin, spellings in sorted(plain.items(), key=lambda item: isinstance(item[0], int)):
+            key, spec = self.declared.get(origin, (spellings[0], VariableSpec()))
+            column = self.by_occasion(spellings[0], key, spec, bool(self.uses.as_levels & {*spellings}))
+            columns |= dict.fromkeys(spellings, recoded(column, spec, self.rows))
+            if isinstance(origin, int):
+                del self.table.columns[origin]
+        return columns
+
+    def derive(self, key: str, as_levels: bool, read: Reader, rows: Integers) -> Column:
+        spec = self.uses.spec.variables[key]
         if spec.indicators:
-            sources = {name: typed(name, name, VariableSpec(missing=spec.missing), True) for name in spec.sources}
-            column = from_indicators(sources, spec, Place(dataset, key), table.rows)
-        else:
-            column = recoded(typed(spec.sources[0], key, spec, bool(uses.as_levels & {*spellings})), spec, table.rows)
-        columns |= dict.fromkeys(spellings, column)
-    for position, spellings in plain.items():
-        key, spec = declared.get(position, (spellings[0], VariableSpec()))
-        column = recoded(typed(spellings[0], key, spec, bool(uses.as_levels & {*spellings})), spec, table.rows)
-        columns |= dict.fromkeys(spellings, column)
-        del table.columns[position]
-    return columns
+            sources = {name: read(name, name, VariableSpec(missing=spec.missing), True) for name in spec.sources}
+            return from_indicators(sources, spec, Place(self.dataset, key), rows)
+        return recoded(read(spec.sources[0], key, spec, as_levels), spec, rows)
+
+    def inheriting(self, origin: int | str, spec: VariableSpec) -> VariableSpec:
+        """What is missing or impossible in a column is so in all that is made from it."""
+        _, own = self.declared.get(origin, ("", spec))
+        update = {"missing": own.missing + spec.missing, "range": spec.range or own.range}
+        return spec if own is spec else spec.model_copy(update=update)
+
+    def in_file(self, source: str, key: str, spec: VariableSpec, as_levels: bool) -> Column:
+        position = self.table.positions[source]
+        raw, spec = self.table.columns[position], self.inheriting(position, spec)
+        return Typer.of(raw, self.table, self.uses.spec, spec, Place(self.dataset, key), as_levels).column()
+
+    def by_occasion(self, source: str, key: str, spec: VariableSpec, as_levels: bool) -> Column:
+        wide, name = self.uses.spec.wide, self.uses.stacked(source)
+        if not wide or not name:
+            return repeated(self.in_file(source, key, spec, as_levels), self.times)
+        place, spec = Place(self.dataset, key), self.inheriting(name, spec)
+        if name in wide.within:
+            return self.factor_of_occasions(wide, name, spec, place)
+        own = wide.occasions[name]
+        sources = [self.measure(own[each], spec, as_levels) if each in own else None for each in self.occasions]
+        column = stacked(sources, place)
+        return replace(column, declared=spec.declared_type or column.declared, label=spec.label, unit=spec.unit)
+
+    def measure(self, source: str, spec: VariableSpec, as_levels: bool) -> Column:
+        """One occasion's column. Its own `levels` come before those of the variable that it is a part of."""
+        if found := self.uses.derived(source):
+            if spec.levels:
+                message = f"'{source}' is derived, so `wide` takes it as it is. Give the `levels` there alone."
+                raise refusal(message, *Place(self.dataset, found[0]).at())
+            return self.derive(found[0], as_levels, self.in_file, self.table.rows)
+        key, own = self.declared.get(self.table.positions[source], (source, spec))
+        return self.in_file(source, key, spec.model_copy(update={"levels": own.levels or spec.levels}), as_levels)
+
+    def factor_of_occasions(self, wide: WideSpec, name: str, spec: VariableSpec, place: Place) -> Column:
+        """It is typed like any column, so that its levels can be renamed, or be taken for numbers."""
+        cells = [levels[wide.within.index(name)] for levels in self.occasions]
+        listed = spec.model_copy(update={"levels": spec.levels or list(dict.fromkeys(cells))})
+        raw = RawColumn(pa.chunked_array([cells]), decimal="point")
+        table = RawTable({}, {}, self.rows[: self.times], has_nulls=True)
+        column = Typer.of(raw, table, self.uses.spec.model_copy(update={"missing": []}), listed, place, True).column()
+        column = replace(column, declared=spec.declared_type, guess="categorical")
+        return column.at(np.tile(np.arange(self.times), len(self.table.rows)))

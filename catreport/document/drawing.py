@@ -18,6 +18,7 @@ class Pen:
     colour: str = INK
     width: float = 0.75
     dash: tuple[float, ...] = ()
+    faint: bool = False  # as of raw data, which lies behind the estimates
 
 
 @dataclass(frozen=True)

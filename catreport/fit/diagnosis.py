@@ -71,4 +71,7 @@ class RowDiagnosis:
         plan = self.fit.plan
         if len(rows) > self.fit.n / 2:
             raise plan.refusal("Most rows are influential, so those that remain are no longer the sample.")
-        return COVARIANCES[plan.options.errors](solve(plan, np.flatnonzero(~np.isin(plan.sample.rows, rows))))
+        return self.estimator_of(solve(plan, np.flatnonzero(~np.isin(plan.sample.rows, rows))))
+
+    def estimator_of(self, fit: Regression) -> Estimator:
+        return COVARIANCES[fit.plan.options.errors](fit)

@@ -1,6 +1,6 @@
 """The seam: all that `inference` knows of a fitted model, whatever its family, its errors or its way of fitting."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -12,6 +12,7 @@ from catreport.data.sample import Floats, Numeric
 from catreport.fit.design import Design
 from catreport.results.model import Check, CheckName, ErrorMethod, FitSummary, Inflation, Interval, Link
 from catreport.results.scale import OutcomeScale, Transform
+from catreport.results.variation import GroupingInfo, RandomEffect, Vanished
 
 
 @dataclass(frozen=True)
@@ -24,18 +25,31 @@ class Hypothesis:
 
 
 @dataclass(frozen=True)
+class Stratum:
+    """The sums of squares behind a test against an error of its own, with its df before any correction."""
+
+    effect: float
+    error: float
+    every_error: float
+    df: int
+    df_resid: int
+    epsilon: float | None  # Greenhouse and Geisser's, where the error has several dimensions
+
+
+@dataclass(frozen=True)
 class JointTest:
     """F or, where `df_resid` is infinite, χ². NaN stands for what does not exist."""
 
-    df: int
+    df: float
     df_resid: float
     statistic: float = np.nan
     df_untested: int = 0  # further dimensions of the hypothesis, which rest on one cluster or row
     sum_of_squares: float | None = None
+    stratum: Stratum | None = None
 
 
 class SingularCovariance(Exception):
-    """A robust covariance is too poor in rank for a joint test."""
+    """A robust covariance is too poor in rank for a joint test, or no one error suits the whole hypothesis."""
 
 
 class Estimator(Protocol):
@@ -77,7 +91,7 @@ class Likelihood(Protocol):
     def deviance(self) -> float: ...
 
     @property
-    def null_deviance(self) -> float: ...
+    def null_deviance(self) -> float | None: ...
 
     @property
     def df_resid(self) -> int: ...
@@ -131,6 +145,47 @@ class Diagnosis(Protocol):
     def second_analyses(self) -> Iterator[SecondAnalysis]: ...
 
 
+class Pairing(Protocol):
+    """Opens effect sizes on the SD of people's own differences."""
+
+    @property
+    def df_resid(self) -> float: ...
+
+    @property
+    def variance_df(self) -> float:
+        """Of the outcome's variance within cells, which has fewer than if the rows were independent."""
+
+    def paired_sds(self, functions: Floats) -> Floats:
+        """NaN for a function that compares no occasions."""
+
+
+class RandomPart(Protocol):
+    """Opens the account of how groups vary, and likelihood-ratio tests between models."""
+
+    @property
+    def effects(self) -> list[RandomEffect]: ...
+
+    @property
+    def predicted(self) -> list[Floats]:
+        """For each of the `effects`, its value in each group."""
+
+    @property
+    def groupings(self) -> list[GroupingInfo]: ...
+
+    @property
+    def vanished(self) -> list[Vanished]: ...
+
+    @property
+    def parameters(self) -> tuple[int, int]:
+        """The variances, and those together with the covariances."""
+
+    @property
+    def variance_df(self) -> float: ...
+
+    def new_group_sd(self, weights: Mapping[str, Floats], numbers: Mapping[str, Floats]) -> float:
+        """Of a new group's departure from the mean, under these weights by level and at these scaled values."""
+
+
 @dataclass(frozen=True)
 class Fit:
     plan: Plan
@@ -139,6 +194,8 @@ class Fit:
     estimator: Estimator
     likelihood: Likelihood | None = None
     diagnosis: Diagnosis | None = None
+    pairing: Pairing | None = None
+    random: RandomPart | None = None
     verdicts_only: bool = False  # as of a second analysis, which spares it the search for simultaneous intervals
 
     @property

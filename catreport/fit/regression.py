@@ -1,6 +1,6 @@
 """A likelihood at its maximum, on rows that are taken to be independent. It is the seam's `Likelihood`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -85,12 +85,15 @@ class Regression:
 
     def deviance_where_zero(self, functions: Floats) -> float:
         """Of the smaller model in which these functions are zero."""
-        if not len(functions):
-            return self.deviance
-        span = Span(
-            self.span.triangle, complement(np.hstack([functions[:, : self.design.width].T, self.design.aliased]))
-        )
-        return maximise(self.plan, self.family, self.observations, span, self.maximum).deviance
+        return self.where_zero(functions).deviance if len(functions) else self.deviance
+
+    def where_zero(self, functions: Floats) -> Regression:
+        span = self.span_where_zero(functions)
+        return replace(self, span=span, maximum=maximise(self.plan, self.family, self.observations, span, self.maximum))
+
+    def span_where_zero(self, functions: Floats) -> Span:
+        zero = np.hstack([functions[:, : self.design.width].T, self.design.aliased])
+        return Span(self.span.triangle, complement(zero))
 
     @cached_property
     def null_deviance(self) -> float:

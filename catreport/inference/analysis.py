@@ -55,6 +55,10 @@ def results_of(fit: Fit) -> ModelResults:
         "probabilities": list(probabilities(fit, categories, observed)) if ordered else [],
         "predictions": [prediction(fit, point, categories) for point in plan.points],
         "lines": lines(fit),
+        "random": fit.random.effects if fit.random else [],
+        "groupings": fit.random.groupings if fit.random else [],
+        "vanished": fit.random.vanished if fit.random else [],
+        "unmodeled_id": bool(sample.owners and sample.groupings and not sample.models_owners),
         "checks": fit.diagnosis.checks if fit.diagnosis else [],
         "inflation": fit.diagnosis.inflation if fit.diagnosis else [],
         "sensitivity": list(sensitivity(fit, tested)),
@@ -64,6 +68,9 @@ def results_of(fit: Fit) -> ModelResults:
 def method_of(fit: Fit) -> Method:
     options = fit.plan.options
     return {
+        "kind": options.kind,
+        "within": list(fit.plan.sample.within),
+        "estimation": options.estimation,
         "family": options.family,
         "link": fit.link,
         "alpha": fit.plan.alpha,

@@ -11,7 +11,7 @@ from catreport.fit.rank import TOLERANCE
 from catreport.inference.estimates import as_tests, from_images, images_of
 from catreport.inference.grid import Grid, explored
 from catreport.inference.multiplicity import Comparisons
-from catreport.inference.standardizing import pooled_yardstick
+from catreport.inference.standardizing import paired_yardstick, pooled_yardstick
 from catreport.results.model import Adjustment, Contrast
 
 MOST_OUTSIDE_PAIRS = 24
@@ -46,6 +46,8 @@ def family_of(fit: Fit, planned: Sequence[PlannedContrast], method: Adjustment) 
         }
         if (yardstick := yardsticks[contrast.factors]) and np.isclose(contrast.weights.clip(0).sum(), 1):
             [row["cohens_d"]] = yardstick.measure(estimates[index : index + 1], fit.plan.alpha)
+        if paired := paired_yardstick(fit, functions[index][None, :]):
+            [row["d_z"]] = paired.measure(estimates[index : index + 1], fit.plan.alpha)
         yield cast(Contrast, row)
 
 

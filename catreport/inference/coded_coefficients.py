@@ -1,8 +1,6 @@
 """The coefficients under the user's coding: each is its weights applied to the predictions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import product
 from math import prod
 from typing import cast
 
@@ -13,53 +11,18 @@ from catreport.coding.term_columns import TermLayout
 from catreport.config.formula_terms import Atom, term_name
 from catreport.data.sample import Floats, evaluate
 from catreport.fit.basis import feature_of
+from catreport.fit.coded import Choice, Coded, Pick
 from catreport.fit.crossing import Crossing, values_of
 from catreport.fit.estimator import Fit
 from catreport.inference.estimates import as_means, estimate_means, intervals, numbers, unadjusted, values
-from catreport.results.model import Coefficient, Line, Threshold, Weights
+from catreport.results.model import Coefficient, Line, Threshold
 
 MOST_LINES = 24
 INTERCEPT = TermLayout("Intercept", (), (), frozenset(), (), frozenset())
 
 
-@dataclass(frozen=True)
-class Choice:
-    """One factor's share in a coefficient."""
-
-    weights: Floats
-    name: str | None = None
-    filler: bool = False
-
-
-def ties(fit: Fit, term: TermLayout) -> tuple[list[str], list[Atom]]:
-    """The further factors and numbers that higher terms make this term's coefficients depend on."""
-    higher = [other for other in fit.design.terms if {*term.contrasted, *term.atoms} <= {*other.factors, *other.atoms}]
-    factors = dict.fromkeys(name for other in higher for name in other.factors if name not in term.factors)
-    atoms = dict.fromkeys(atom for other in higher for atom in other.atoms if atom not in term.atoms)
-    return list(factors), list(atoms)
-
-
-def functions_of(fit: Fit, term: TermLayout, own: dict[str, Floats]) -> tuple[Floats, dict[str, Floats], list[Atom]]:
-    """The rows L, the weights of the tied factors, and the atoms that are held at zero."""
-    factors, at_zero = ties(fit, term)
-    tied = {name: fit.plan.codings[name].weights[:1] for name in factors}
-    columns = {atom.column for atom in (*term.atoms, *at_zero)}
-    units = {name: fit.design.numerics[name].per_unit(feature_of(term.atoms, name)) for name in columns}
-    return fit.design.functions(own | tied, units), tied, at_zero
-
-
-def named(fit: Fit, vectors: dict[str, Floats]) -> Weights:
-    return {
-        factor: {fit.plan.codings[factor].levels[level]: float(vector[level]) for level in np.flatnonzero(vector)}
-        for factor, vector in vectors.items()
-    }
-
-
-def choices(coding: Coding, contrasted: bool) -> list[Choice]:
-    if not contrasted:
-        return [Choice(row) for row in np.eye(len(coding.levels))]
-    rows = enumerate(zip(coding.weights[1:], coding.names, strict=True))
-    return [Choice(row, name, position >= coding.presented) for position, (row, name) in rows]
+def coded(fit: Fit) -> Coded:
+    return Coded(fit.design, fit.plan.codings)
 
 
 def left_out_level(coding: Coding) -> Floats | None:
@@ -77,31 +40,12 @@ def overlapping_terms(fit: Fit) -> list[str]:
     return [term.name for term in fit.design.terms if term.name in names]
 
 
-def term_coefficients(fit: Fit, term: TermLayout, picks: list[dict[str, Choice]]) -> Iterator[Coefficient]:
-    own = {name: np.array([pick[name].weights for pick in picks]) for name in term.factors}
-    functions, tied, at_zero = functions_of(fit, term, own)
+def term_coefficients(fit: Fit, term: TermLayout, picks: list[Pick]) -> Iterator[Coefficient]:
+    functions, estimands = coded(fit).coefficients(term, picks)
     if term.name in overlapping_terms(fit):
         functions = np.full_like(functions, np.nan)
-    is_mean = not term.atoms and not term.contrasted
-    tests = unadjusted(fit, functions, fit.scale.mean if is_mean else fit.scale.ratio)
-    for pick, test in zip(picks, tests, strict=True):
-        vectors = {name: pick[name].weights for name in term.factors} | {name: row[0] for name, row in tied.items()}
-        row = {
-            "term": term.name,
-            "weights": named(fit, vectors),
-            "label": "",
-            "meaning": "",
-            **test,
-            "kind": ("slope_difference" if term.contrasted else "slope")
-            if term.atoms
-            else ("difference" if term.contrasted else "mean"),
-            "own": list(term.factors),
-            "per": [atom.name for atom in term.atoms],
-            "at_zero": [atom.name for atom in at_zero],
-            "names": {factor: name for factor in term.factors if (name := pick[factor].name)},
-            "planned": any(fit.plan.codings[name].planned for name in term.contrasted),
-        }
-        yield cast(Coefficient, row)
+    tests = unadjusted(fit, functions, fit.scale.mean if estimands[0]["kind"] == "mean" else fit.scale.ratio)
+    return (cast(Coefficient, {**estimand, **test}) for estimand, test in zip(estimands, tests, strict=True))
 
 
 def standardized(fit: Fit, term: TermLayout, rows: list[Coefficient]) -> None:
@@ -121,9 +65,7 @@ def coefficients(fit: Fit) -> tuple[list[Coefficient], list[Coefficient], list[C
     for term in fit.design.terms:
         if fit.plan.options.outcome == "ordered" and not term.factors and not term.atoms:
             continue
-        names = term.factors[::-1]  # as in R, the first factor changes fastest
-        options = [choices(fit.plan.codings[name], name in term.contrasted) for name in names]
-        picks = [dict(zip(names, pick, strict=True)) for pick in product(*options)]
+        names, picks = term.factors, coded(fit).picks(term)
         rows = list(term_coefficients(fit, term, picks))
         if fit.plan.options.outcome == "continuous" and len(term.atoms) == 1:
             standardized(fit, term, rows)
@@ -135,20 +77,19 @@ def coefficients(fit: Fit) -> tuple[list[Coefficient], list[Coefficient], list[C
 
 
 def thresholds(fit: Fit, categories: tuple[str, ...]) -> list[Threshold]:
-    intercept, tied, at_zero = functions_of(fit, INTERCEPT, {})
+    intercept, [held] = coded(fit).coefficients(INTERCEPT, [{}])
     cuts = np.eye(len(categories) - 1)[:, 1:]
     estimates = estimate_means(fit, np.hstack([-intercept.repeat(len(cuts), axis=0), cuts]))
-    weights, zeros = named(fit, {name: row[0] for name, row in tied.items()}), [atom.name for atom in at_zero]
     rows = as_means(fit, estimates)
     return [
-        {"below": below, "above": above, "weights": weights, "at_zero": zeros, **row}
+        {"below": below, "above": above, "weights": held["weights"], "at_zero": held["at_zero"], **row}
         for below, above, row in zip(categories, categories[1:], rows, strict=False)
     ]
 
 
 def lines(fit: Fit) -> list[Line]:
     """For an ordinal model, the intercept is what the cell adds to the point that the thresholds refer to."""
-    factors, atoms = ties(fit, INTERCEPT)
+    factors, atoms = coded(fit).ties(INTERCEPT)
     if not factors or not atoms or prod(len(fit.plan.codings[name].levels) for name in factors) > MOST_LINES:
         return []
     crossing = Crossing(fit.plan.sample, tuple(factors))
@@ -158,7 +99,7 @@ def lines(fit: Fit) -> list[Line]:
         units = {name: basis.per_unit(feature_of(term, name)) for name, basis in fit.design.numerics.items()}
         functions = fit.design.functions(weights, units)
         if fit.plan.options.outcome == "ordered" and not term:
-            functions -= functions_of(fit, INTERCEPT, {})[0]
+            functions -= coded(fit).coefficients(INTERCEPT, [{}])[0]
         return numbers(values(fit, functions))
 
     slopes = {term_name(term.atoms): per_cell(term.atoms) for term in fit.design.terms if term.atoms}

@@ -44,8 +44,7 @@ def observed_by(sample: Sample, factors: tuple[str, ...]) -> list[Observed]:
         if trials is not None:
             row["cases"] = int(cases[cell])
     if owners := sample.owners:
-        span = int(owners.codes.max()) + 1
-        met = np.unique_values(groups.astype(np.int64) * span + owners.codes) // span
+        met = np.unique_values(groups.astype(np.int64) * owners.count + owners.codes) // owners.count
         for row, ids in zip(rows, np.bincount(met, minlength=count).tolist(), strict=True):
             row["ids"] = ids
     if (offsets := sample.formula.offsets) and all(atom.function == "log" for atom in offsets):
@@ -90,13 +89,15 @@ def looks_like_counts(fit: Fit, outcome: Numeric) -> bool:
 
 
 def factor_info(fit: Fit, name: str, observed: list[Observed]) -> FactorInfo:
-    variable, coding = factor_of(fit.plan.sample, name), fit.plan.codings[name]
+    sample = fit.plan.sample
+    variable, coding = factor_of(sample, name), fit.plan.codings[name]
     return FactorInfo(
         label=variable.label,
         unit=variable.unit,
         levels=list(variable.levels),
         ordered=variable.ordered,
-        within=bool(fit.plan.sample.owners and fit.plan.sample.owners.varies_within(variable)),
+        within=bool(sample.owners and sample.owners.varies_within(variable)),
+        within_groups=not sample.owners and any(each.varies_within(variable) for each in sample.groupings.values()),
         groups=[{"level": level, **group} for level, group in zip(variable.levels, observed, strict=True)],
         reference=coding.reference,
         scheme=coding.scheme,

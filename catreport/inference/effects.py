@@ -8,7 +8,7 @@ from scipy.special import fdtr, ncfdtr
 LARGEST_NONCENTRALITY = 1e9  # past it scipy's series does not end, and the numerator's spread no longer counts
 
 
-def share_interval(share: float, df: int, df_resid: int, alpha: float) -> list[float | None]:
+def share_interval(share: float, df: float, df_resid: int, alpha: float) -> list[float | None]:
     """For a share of variance such as R² or partial η², by inverting the noncentral F."""
     if share >= 1:
         return [1.0, 1.0]

@@ -1,6 +1,6 @@
 """Models side by side, on the same rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import cast
 
@@ -10,12 +10,13 @@ from catreport.fit.estimator import Fit
 from catreport.fit.fitted import fit_model
 from catreport.inference.analysis import results_of
 from catreport.inference.hypotheses import test_beyond
+from catreport.inference.likelihood_ratios import comparable, likelihood_ratio, parameters
 from catreport.results.comparison import Comparison, Shift, Step
 from catreport.results.model import Coefficient, ModelResults
 
 
 def compare(title: str | None, plans: list[Plan]) -> Comparison:
-    fits = [fit_model(plan) for plan in plans]
+    fits = [fit_model(plan) for plan in comparable(plans)]
     models = {fit.plan.name: results_of(fit) for fit in fits}
     first, last = fits[0], fits[-1]
     adjusted = first.design.rank < last.design.rank and within(first, last) is not None
@@ -26,8 +27,13 @@ def compare(title: str | None, plans: list[Plan]) -> Comparison:
         steps=[step for neighbours in pairwise(fits) if (step := step_between(*neighbours, models=models))],
         adjusted_for=added_terms(first, last) if adjusted else [],
         shifts=list(shifts(models[first.plan.name], models[last.plan.name])) if adjusted else [],
-        same_fit=all(fit.design.rank == first.design.rank and within(fit, first) is not None for fit in fits[1:]),
+        refitted=any(fit.plan.options != plan.options for fit, plan in zip(fits, plans, strict=True)),
+        same_fit=all(is_same(fit, first) for fit in fits[1:]),
     )
+
+
+def is_same(one: Fit, other: Fit) -> bool:
+    return parameters(one) == parameters(other) and within(one, other) is not None
 
 
 def within(smaller: Fit, larger: Fit) -> Floats | None:
@@ -47,14 +53,18 @@ def added_terms(smaller: Fit, larger: Fit) -> list[str]:
 
 
 def step_between(one: Fit, other: Fit, models: dict[str, ModelResults]) -> Step | None:
-    """The test takes its error, or its robust covariance, from the larger model."""
-    smaller, larger = sorted((one, other), key=lambda fit: fit.design.rank)
-    if smaller.design.rank == larger.design.rank or (inside := within(smaller, larger)) is None:
+    """Without random terms, the test takes its error, or its robust covariance, from the larger model."""
+    smaller, larger = sorted((one, other), key=parameters)
+    if parameters(smaller) == parameters(larger) or (inside := within(smaller, larger)) is None:
         return None
-    test = test_beyond(larger, inside, smaller.likelihood.deviance if smaller.likelihood else None)
+    before, after = models[smaller.plan.name]["fit"], models[larger.plan.name]["fit"]
+    test: Mapping[str, object]
+    if larger.random:
+        test = likelihood_ratio(smaller, larger, after["loglik"] - before["loglik"])
+    else:
+        test = test_beyond(larger, inside, smaller.likelihood.deviance if smaller.likelihood else None)
     names = {"smaller": smaller.plan.name, "larger": larger.plan.name, "added": added_terms(smaller, larger)}
     step = cast(Step, {**names, **test})
-    before, after = models[step["smaller"]]["fit"], models[step["larger"]]["fit"]
     if "r2" in after and before["r2_about_mean"] == after["r2_about_mean"]:
         step["delta_r2"] = after["r2"] - before["r2"]
     return step

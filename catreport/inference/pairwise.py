@@ -10,7 +10,7 @@ from catreport.data.sample import Floats, Integers
 from catreport.inference.estimates import as_tests, as_verdicts, differences, images_of
 from catreport.inference.grid import Grid
 from catreport.inference.multiplicity import Comparisons
-from catreport.inference.standardizing import pooled_yardstick, residual_yardstick
+from catreport.inference.standardizing import paired_yardstick, pooled_yardstick, residual_yardstick
 from catreport.results.model import Pair
 
 
@@ -44,6 +44,9 @@ def pairs(grid: Grid, term: str, functions: Floats, with_d: bool = True) -> Iter
         else:
             multipliers = np.concatenate([family.multipliers(fit.plan.alpha) for family in families])
             tests = as_tests(estimates, multipliers, p, fit.scale.ratio)
+        if with_d and fit.pairing:
+            compared = functions[cells[:, level].ravel()] - functions[cells[:, versus].ravel()]
+            yardsticks["d_z"] = paired_yardstick(fit, compared)
         for field, yardstick in yardsticks.items():
             for pair, size in zip(
                 tests, yardstick.measure(estimates, fit.plan.alpha) if yardstick else (), strict=False

@@ -8,15 +8,17 @@ from scipy.special import ndtri
 
 from catreport.data.sample import Floats, Integers
 from catreport.fit.crossing import factor_of, numeric_of, values_of
-from catreport.fit.estimator import Fit, Residuals
+from catreport.fit.estimator import Fit, RandomPart, Residuals
 from catreport.fit.observations import offset_of, outcome_of
 from catreport.inference.categories import cumulative
 from catreport.inference.estimates import Estimates, critical, estimate_means
 from catreport.inference.grid import Grid, explored
 from catreport.inference.marginal_slopes import moderations, probed_values
-from catreport.results.plots import Curve, Plots, Points
+from catreport.inference.own_lines import own_lines
+from catreport.results.plots import Curve, OwnLines, Plots, Points, PredictedEffects
 
 MOST_POINTS = 1_000
+MOST_GROUPS = 200
 EXTREMES = 10
 CURVE_POINTS, DF_STEP = 25, 6
 MOST_CURVES = 200
@@ -25,7 +27,34 @@ MOST_NUMBERS = 8
 
 def plots_of(fit: Fit) -> Plots:
     residuals = fit.diagnosis.residuals if fit.diagnosis else Residuals(*np.empty((5, 0)))
-    return Plots(points=points(fit, residuals), parameters=fit.design.rank, curves=list(curves(fit)))
+    return Plots(
+        points=points(fit, residuals),
+        parameters=fit.design.rank,
+        curves=list(curves(fit)),
+        own_lines=list(lines_of_groups(fit)) if fit.pairing or fit.random else [],
+        random=list(predicted_effects(fit.random)) if fit.random else [],
+    )
+
+
+def lines_of_groups(fit: Fit) -> Iterator[OwnLines]:
+    for term in explored(fit, fit.design.factor_terms):
+        longest = sorted(term.factors, key=lambda name: -len(fit.design.factors[name]))
+        yield from own_lines(fit, term.name, longest, term.factors)
+    for (column, factors), name in curve_subjects(fit).items():
+        yield from own_lines(fit, name, [column], factors)
+
+
+def predicted_effects(random: RandomPart) -> Iterator[PredictedEffects]:
+    for index, (row, values) in enumerate(zip(random.effects, random.predicted, strict=True)):
+        if row["sd"] and np.ptp(values):
+            ordered = np.sort(values - values.mean()) / values.std(ddof=1)
+            shown = np.unique(np.linspace(0, len(values) - 1, MOST_GROUPS).round().astype(int))
+            yield PredictedEffects(
+                index=index,
+                standardized=ordered[shown].tolist(),
+                normal_quantile=normal_quantiles(ordered, shown).tolist(),
+                thinned=len(shown) < len(values),
+            )
 
 
 def extreme_rows(fit: Fit, residuals: Residuals) -> Integers:

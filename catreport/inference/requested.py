@@ -31,7 +31,9 @@ def prediction(fit: Fit, point: Point, categories: tuple[str, ...]) -> Predictio
         return row
     mean = estimate_means(fit, function, offset)
     [row["mean"]] = as_means(fit, mean, fit.scale.mean)
-    centre = float(mean.value[0]), float(mean.se[0]), float(critical(fit.plan.alpha, mean.df)[0])
+    weights = {name: np.eye(len(fit.plan.codings[name].levels))[[level]] for name, level in point.levels.items()}
+    se = np.hypot(mean.se[0], fit.random.new_group_sd(weights, scaled) if fit.random else 0)
+    centre = float(mean.value[0]), float(se), float(critical(fit.plan.alpha, mean.df)[0])
     if fit.likelihood and (interval := fit.likelihood.new_row(*centre, fit.scale.mean or np.positive)):
         row["new_row"] = interval
     return row

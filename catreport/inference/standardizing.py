@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from catreport.data.sample import Integers
+from catreport.data.identities import combined
+from catreport.data.sample import Floats
 from catreport.fit.crossing import factor_of
 from catreport.fit.estimator import Fit
 from catreport.fit.observations import offset_of, outcome_of
@@ -14,8 +15,8 @@ from catreport.results.model import Interval
 
 @dataclass(frozen=True)
 class Yardstick:
-    sd: float
-    df: int
+    sd: Floats | float
+    df: float
 
     def measure(self, differences: Estimates, alpha: float) -> list[Interval]:
         """As emmeans' eff_size, which allows for the error in the SD."""
@@ -29,18 +30,22 @@ def residual_yardstick(fit: Fit) -> Yardstick | None:
     return Yardstick(sd, fit.likelihood.df_resid) if sd and fit.likelihood else None
 
 
+def paired_yardstick(fit: Fit, functions: Floats) -> Yardstick | None:
+    """One SD for each function. None where none of them compares occasions."""
+    if not fit.pairing or fit.verdicts_only or np.isnan(sds := fit.pairing.paired_sds(functions)).all():
+        return None
+    return Yardstick(sds, fit.pairing.df_resid)
+
+
 def pooled_yardstick(fit: Fit, factors: tuple[str, ...]) -> Yardstick | None:
     """Within the cells of these factors and of those that interact with them."""
     if fit.plan.options.outcome != "continuous" or fit.verdicts_only:
         return None
     sample = fit.plan.sample
     crossed = dict.fromkeys(name for term in fit.design.terms if {*term.factors} & {*factors} for name in term.factors)
-    cells: Integers = np.zeros(len(sample.rows), np.intp)
-    for name in dict.fromkeys([*factors, *crossed]):  # numbered afresh each time, as empty cells may be beyond counting
-        factor = factor_of(sample, name)
-        cells = cells * len(factor.levels) + factor.codes
-        cells = (np.cumsum(np.bincount(cells) > 0) - 1)[cells]
+    cells = combined([factor_of(sample, name).codes for name in dict.fromkeys([*factors, *crossed])])
     outcome, sizes = outcome_of(sample, slice(None)) - offset_of(sample, slice(None)), np.bincount(cells)
     residuals, df = outcome - (np.bincount(cells, outcome) / sizes)[cells], len(cells) - len(sizes)
     varies = df and np.abs(residuals).max() > 1e-9 * np.ptp(outcome)
-    return Yardstick(float(np.sqrt(residuals @ residuals / df)), df) if varies else None
+    tied = fit.pairing or fit.random
+    return Yardstick(float(np.sqrt(residuals @ residuals / df)), tied.variance_df if tied else df) if varies else None

@@ -7,10 +7,10 @@ import numpy as np
 
 from catreport.coding.term_columns import CONSTANT, TermLayout
 from catreport.errors import InputError
-from catreport.fit.estimator import Fit, Hypothesis, Likelihood, SingularCovariance
+from catreport.fit.estimator import Fit, Hypothesis, Likelihood, SingularCovariance, Stratum
 from catreport.inference.effects import share_interval
 from catreport.inference.hypotheses import between, verdict
-from catreport.results.model import TermTest
+from catreport.results.model import Sphericity, TermTest
 
 
 def anova_type(fit: Fit) -> int:
@@ -43,7 +43,17 @@ def term_tests(fit: Fit) -> Iterator[TermTest]:
         row = cast(TermTest, {"term": term.name, "factors": list(term.factors), "atoms": atoms, **verdict(test)})
         if fit.likelihood and test.sum_of_squares is not None and row["p"] is not None:
             add_effect_sizes(row, fit, fit.likelihood, test.sum_of_squares)
+        if test.stratum:
+            add_own_error(row, test.stratum)
         yield row
+
+
+def add_own_error(row: TermTest, stratum: Stratum) -> None:
+    row["ss"], row["mse"] = stratum.effect, stratum.error / stratum.df_resid
+    row["eta2_partial"] = stratum.effect / (stratum.effect + stratum.error)
+    row["eta2_generalized"] = stratum.effect / (stratum.effect + stratum.every_error)
+    if stratum.epsilon:
+        row["sphericity"] = Sphericity(epsilon=stratum.epsilon, df=stratum.df, df_resid=stratum.df_resid)
 
 
 def add_effect_sizes(row: TermTest, fit: Fit, likelihood: Likelihood, sum_of_squares: float) -> None:

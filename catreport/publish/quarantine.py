@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from catreport.config.datasets import Expectations
 from catreport.config.schema import Config
 from catreport.data.cell_values import Mask
-from catreport.data.dataset import NO_GROUP, Dataset, groups, load_dataset, read_table, split, type_table
+from catreport.data.dataset import NO_GROUP, Dataset, groups, load_dataset, read_table, split
 from catreport.data.expectations import check_expectations
 from catreport.data.readers.table import RawTable
 from catreport.data.roles import assign_roles
@@ -24,6 +24,7 @@ from catreport.data.subset import apply_subset
 from catreport.data.typer import FEW_VALUES
 from catreport.data.uses import Uses
 from catreport.data.validity import check_size
+from catreport.data.variables import type_table
 from catreport.errors import BrokenExtract, InputError, Problem, ProblemCollector
 from catreport.publish.failures import variable_of
 
@@ -57,6 +58,8 @@ class Quarantine:
         self, config: Config, column: str, name: str, folder: Path, frame: DataFrame | None, refused: InputError
     ) -> Dataset:
         uses = Uses.of(config, name)
+        if uses.is_by_occasion(column):  # every row of the file then belongs to every group
+            raise refused
         try:
             search = _Search(config, column, name, uses, *read_table(uses.spec, uses, folder, frame))
             dataset = search.sound_rows()
@@ -100,12 +103,12 @@ class _Search:
     def _factor(self, column: str) -> tuple[Dataset, list[tuple[str, Problem]]]:
         """One column, typed without the rows of the values that it refuses, and those values."""
         uses = replace(self.uses, variables={column: self.uses.variables[column]})
-        derived = self.uses.derived(column)
-        cells = self.table.columns[self.table.positions[derived[1].sources[0] if derived else column]].cells
         kept = np.ones(len(self.table.rows), bool)
         refused: list[tuple[str, Problem]] = []
         while isinstance(problem := (dataset := self._typed(kept, uses))[column].as_categories, Problem):
-            if (place := self._place(problem, kept)) is not None:
+            place = None if self.uses.is_by_occasion(column) else self._place(problem, kept)
+            if place is not None:
+                cells = self.table.columns[self.table.positions[self.uses.sources(column)[0]]].cells
                 kept &= ~np.asarray(pc.is_in(cells, cells[place : place + 1]))
                 refused.append((str(cells[place].as_py()), problem))
             if place is None or len(refused) > MOST_SUSPECTS or not kept.any():

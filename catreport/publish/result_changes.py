@@ -135,6 +135,7 @@ def _settings(model: ModelResults) -> dict[str, Any]:
         "subset": model["flow"]["subset"],
         # The data can change two of these by itself: ids that start to repeat, and a cell that empties.
         **{key: method[key] for key in ("family", "alpha", "se", "anova", "adjust", "means")},
+        **{key: method[key] for key in ("within", "estimation", "df") if method.get(key)},
         # Results without this field have Stata's correction, if they are clustered.
         **({"correction": method.get("correction", "CR1")} if method["se"] == "cluster" else {}),
         **{f"coding of {name}": info["scheme"] for name, info in model["factors"].items()},

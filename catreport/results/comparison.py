@@ -12,6 +12,8 @@ class Step(Verdict):
     larger: str
     added: list[str]
     delta_r2: NotRequired[float]
+    variances: NotRequired[int]  # this and the next: in a likelihood-ratio test of a mixed model, how many it adds
+    correlations: NotRequired[int]
 
 
 class Shift(TypedDict):
@@ -30,4 +32,5 @@ class Comparison(TypedDict):
     steps: list[Step]  # for neighbours of which one is nested in the other
     adjusted_for: list[str]  # the terms that the last model adds to the first, where it holds them all
     shifts: list[Shift]
+    refitted: bool  # some by another likelihood than their own, so that all can be compared
     same_fit: bool  # one model under several codings or references

@@ -4,7 +4,7 @@ from typing import NotRequired, TypedDict
 
 
 class RowFlow(TypedDict):
-    """read − excluded − dropped − unshared = n."""
+    """read − excluded − dropped − unshared − incomplete − averaged = n."""
 
     read: int
     excluded: int  # by `subset`
@@ -18,3 +18,7 @@ class RowFlow(TypedDict):
     hidden: NotRequired[int]  # rows that the sheet hides, which are not among those read
     noun: NotRequired[str | None]  # what the dataset's `rows` calls them
     ids: NotRequired[int | None]  # how many the sample has, where some have several rows
+    occasions: NotRequired[int]  # that each row of a wide file holds, and that count as rows here
+    incomplete: NotRequired[int]  # this and the rest: under `within`. Complete rows of people who lack a cell
+    lost_ids: NotRequired[int]
+    averaged: NotRequired[int]  # rows that were merged into another of their person's cell

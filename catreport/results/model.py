@@ -2,7 +2,9 @@
 
 from typing import Literal, NotRequired, TypedDict
 
+from catreport.results.estimand import Estimand, Weights
 from catreport.results.flow import RowFlow
+from catreport.results.variation import Estimation, GroupingInfo, RandomEffect, Vanished
 
 OutcomeKind = Literal["continuous", "binary", "count", "ordered"]
 Link = Literal["identity", "logit", "log"]
@@ -10,8 +12,8 @@ Adjustment = Literal["tukey", "dunnett", "holm", "bonferroni", "sidak", "scheffe
 Errors = Literal["classical", "welch", "HC0", "HC1", "HC2", "HC3", "cluster"]
 Scaling = Literal["center", "sd", "2sd"]
 Function = Literal["log", "log2", "log10", "sqrt", "power"]
+Kind = Literal["independent", "within", "mixed"]  # how a model's rows hang together
 Levels = dict[str, str]  # factor: level
-Weights = dict[str, dict[str, float]]  # factor: level: weight, without the zeros
 
 
 class Interval(TypedDict):
@@ -39,31 +41,26 @@ class Test(Estimate):
     p: float | None
 
 
-class Coefficient(Test):
-    """`weights` applied to the predictions, per unit of each atom in `per`, where each atom in `at_zero` is 0."""
-
-    term: str
-    weights: Weights
-    label: str
-    meaning: str
-    # A "mean" (the intercept, or a term that stands in for it) tests a level against zero, which is no finding.
-    kind: Literal["mean", "difference", "slope", "slope_difference"]
-    own: list[str]  # the term's factors; other factors in `weights` are held at a level or averaged over
-    per: list[str]
-    at_zero: list[str]  # zero after `scale` and after the function: log(x) is zero where x is 1
-    names: dict[str, str]  # factor: the name that the user or the scheme gave this contrast, if any
-    planned: bool  # a hypothesis of the user's, judged by its own p
+class Coefficient(Estimand, Test):
     beta: NotRequired[Interval]  # Gaussian slopes of one atom: SDs of the outcome per SD of the atom
 
 
 class Verdict(TypedDict):
     """A joint test: F where `df_resid` is a number, else χ²."""
 
-    df: int
+    df: float
     df_resid: float | None
     statistic: float | None
     p: float | None
     df_untested: NotRequired[int]  # further df of the hypothesis, which rest on a single cluster or row
+
+
+class Sphericity(TypedDict):
+    """Greenhouse and Geisser's ε, and the df that it multiplies."""
+
+    epsilon: float
+    df: int
+    df_resid: int
 
 
 class TermTest(Verdict):
@@ -75,6 +72,9 @@ class TermTest(Verdict):
     eta2_partial_ci: NotRequired[list[float | None]]
     omega2_partial: NotRequired[float]
     omega2_partial_ci: NotRequired[list[float | None]]
+    mse: NotRequired[float]  # this and the rest: under `within`, beside `ss` and `eta2_partial`
+    eta2_generalized: NotRequired[float]
+    sphericity: NotRequired[Sphericity]
 
 
 class Observed(TypedDict):
@@ -129,6 +129,7 @@ class Pair(Test):
     family_size: int
     d: NotRequired[Interval]  # Gaussian means: in residual SDs, with an unadjusted interval
     cohens_d: NotRequired[Interval]  # the same in SDs pooled within the cells, with no covariate taken out
+    d_z: NotRequired[Interval]  # under `within`, in place of `d`: in SDs of people's own differences
     variable: NotRequired[str]  # slope differences: the atom; probes: the column
     value: NotRequired[float]  # probes: the column's value in the file's units
     sds: NotRequired[int]  # probes: −1, 0 or 1 SD from the mean
@@ -183,6 +184,7 @@ class Contrast(Test):
     adjust: Adjustment
     family_size: int
     cohens_d: NotRequired[Interval]
+    d_z: NotRequired[Interval]
 
 
 class Prediction(TypedDict):
@@ -207,7 +209,7 @@ class FitSummary(TypedDict, total=False):
     """The overall test is F where `df_resid` is a number, else χ². An intercept alone has none."""
 
     statistic: float | None
-    df: int
+    df: float
     df_resid: float | None
     df_untested: int
     p: float | None
@@ -217,6 +219,9 @@ class FitSummary(TypedDict, total=False):
     adj_r2: float
     sigma: float
     ss_resid: float
+    icc: float  # this and the next two: mixed models
+    r2_marginal: float
+    r2_conditional: float
     pseudo_r2: float  # McFadden's
     deviance: float
     aic: float
@@ -239,6 +244,8 @@ CheckName = Literal[
     "excess_zeros",  # z; size: observed zeros over expected
     "separation",  # statistic: rows predicted perfectly; cells: groups in which the outcome is always at one extreme
     "convergence",  # statistic: iterations. A fit that does not converge is refused, so this never fails
+    "missing_slope",  # F, with Bonferroni's p; subjects: the predictor; group: among which its effect varies most
+    "singular",  # statistic: the dimensions that the random effects' covariances lack
     "proportional_odds",  # the score test's χ²; subjects: if it fails, the term that departs most clearly
 ]
 
@@ -251,6 +258,8 @@ class Check(TypedDict):
     p: float | None
     failed: bool
     df: NotRequired[float]
+    df_resid: NotRequired[float]
+    group: NotRequired[str]
     size: NotRequired[float | None]
     kurtosis: NotRequired[float]  # excess, with the tests of normality
     subjects: NotRequired[list[str]]
@@ -286,7 +295,7 @@ class Sensitivity(TypedDict):
     """The inference done again, because a departure from the assumptions was large or a row was named."""
 
     check: CheckName
-    method: str  # "welch", "HC2", "HC3", "without_rows", or another family's name
+    method: str  # "welch", "HC2", "HC3", "CR2", "without_rows", "with_slope", "row_effects", or another family's name
     rows: list[int]  # that it leaves out
     possible: bool  # False where the data cannot bear the second analysis
     compared: int
@@ -304,6 +313,7 @@ class FactorInfo(TypedDict):
     levels: list[str]
     ordered: bool
     within: bool  # it varies among the rows of one id
+    within_groups: bool  # or, for want of an id, among those of a random term's group
     groups: list[Group]
     reference: str  # as given, else the first level; only `weights` says whether the scheme makes use of it
     scheme: str
@@ -354,9 +364,13 @@ class ErrorMethod(TypedDict):
     cluster: str | None  # the column's label
     clusters: int | None
     correction: Literal["CR1", "CR2"] | None
+    df: NotRequired[str]  # linear mixed models: "satterthwaite" or "kenward_roger"
 
 
 class Method(ErrorMethod):
+    kind: Kind
+    within: list[str]
+    estimation: Estimation | None
     family: str
     link: Link
     alpha: float
@@ -428,6 +442,10 @@ class ModelResults(TypedDict):
     outside_pairs: list[Contrast]  # each cell of a factorial design against a group outside it
     predictions: list[Prediction]
     lines: list[Line]  # where there are factors and numbers, and at most 24 cells
+    random: list[RandomEffect]
+    groupings: list[GroupingInfo]
+    vanished: list[Vanished]
+    unmodeled_id: bool  # the id repeats, and the random terms do not allow for that
     checks: list[Check]
     inflation: list[Inflation]
     sensitivity: list[Sensitivity]

@@ -1,6 +1,6 @@
 """What figures draw beyond the results. It holds values of single rows, so it stays out of results.json."""
 
-from typing import NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from catreport.results.model import Levels, ModelResults
 
@@ -34,12 +34,41 @@ class Curve(TypedDict):
     ci_high: list[float]
 
 
+class OwnLine(TypedDict):
+    levels: Levels  # of the figure's other factors
+    x: list[float]  # a factor's indices of levels, or a number in the file's units
+    y: list[float]  # on the scale of `outcome`
+
+
+class OwnLines(TypedDict):
+    """The lines of `drawn` people, or other groups, in the figure of a term."""
+
+    term: str
+    along: str
+    group: str
+    drawn: int
+    total: int
+    of: Literal["means", "slopes", "fitted"]  # their own means, their least-squares lines, or the model's for each
+    lines: list[OwnLine]
+
+
+class PredictedEffects(TypedDict):
+    """Of the row `index` of the results' `random`, in all groups or at evenly spaced ranks."""
+
+    index: int
+    standardized: list[float]
+    normal_quantile: list[float]
+    thinned: bool
+
+
 class Plots(TypedDict):
     points: Points
     parameters: int  # for the contours of Cook's distance
     # Per group for each term that crosses one number with factors, per probe for each that crosses two numbers, and
     # for numbers in no such term (`term` is then the number's). Ordinal: the expected category.
     curves: list[Curve]
+    own_lines: list[OwnLines]
+    random: list[PredictedEffects]
 
 
 class Analysis(TypedDict):

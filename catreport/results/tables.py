@@ -37,6 +37,7 @@ TABLES = {
     "tangents": TableKind(("variable", "value", *TEST), has_verdicts=True),
     "curves": TableKind(("variable", "df", "df_resid", "statistic", "p"), has_verdicts=True),
     "trends": TableKind(("factor", "degree", *TEST), has_verdicts=True),
+    "random": TableKind(("group", "term", "label", "sd")),
     "predictions": TableKind(()),
     "checks": TableKind(("name", "statistic", "p", "failed")),
     "inflation": TableKind(("term", "df", "gvif")),
@@ -82,7 +83,7 @@ def _subject(row: Row) -> Iterator[Hashable]:
         yield from (row.get("variable"), row.get("sds"))
         return
     yield frozenset(row.get("term", "").split(":"))
-    yield from (row.get(field) for field in ("name", "variable", "category", "below", "sds", "degree"))
+    yield from (row.get(field) for field in ("name", "group", "variable", "category", "below", "sds", "degree"))
     yield "estimate" in row  # a curve's test is not its slope
     yield from (frozenset(row[field].items()) for field in ("levels", "at", "names") if field in row)
     if "weights" in row:

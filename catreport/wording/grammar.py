@@ -29,6 +29,13 @@ MOMENT = re.compile(
 )
 IRREGULAR = {"feet": "foot", "inches": "inch"}
 
+ONE_OF = {
+    "people": "person", "children": "child", "women": "woman", "men": "man", "mice": "mouse", "rats": "rat",
+    "classes": "class", "families": "family", "countries": "country", "counties": "county", "cities": "city",
+    "studies": "study", "batches": "batch", "stimuli": "stimulus",
+}  # fmt: skip
+NO_GROUP = ("code", "number", "name", "identifier", "label", "index")
+
 
 def level_style(label: str, levels: list[str]) -> LevelStyle:
     """How a factor's levels are named: "wool B", "low tension", "the female group", "2 mg" or "smoker = yes"."""
@@ -53,9 +60,17 @@ def level_style(label: str, levels: list[str]) -> LevelStyle:
 def within_style(label: str, levels: list[str]) -> LevelStyle:
     """For a factor that varies within people, who are therefore in no group of it."""
     style = level_style(label, levels)
+    if style == "adjective":  # "the first month"
+        return style
     if TIME.search(label) or any(MOMENT.fullmatch(level) for level in levels):
         return "occasion"
     return "condition" if style == "group" else style
+
+
+def nested_style(label: str, levels: list[str]) -> LevelStyle:
+    """For a factor that varies within groups, which may be people or may be schools. It must suit both."""
+    style = within_style(label, levels)
+    return style if style != "condition" else "group" if all(map(is_collective, levels)) else "value"
 
 
 def takes_adjectives(label: str, levels: list[str]) -> bool:
@@ -110,6 +125,24 @@ def plural(label: str) -> str | None:
     """The plural of a one-word label such as "spray", where that is regular."""
     regular = re.fullmatch(r"[A-Za-z][a-z]{3,}(?<![sxzho])(?<![^aeo]y)(?<!ing)(?<!ed)", label)
     return f"{label}s" if regular else None
+
+
+def groups_called(label: str) -> str | None:
+    """The plural of a grouping's label, unless that is no noun for a group, as "g" and "subject code" are not."""
+    *first, last = label.split(" ")
+    irregular = next((several for several, one in ONE_OF.items() if one == last), None)
+    if last.casefold() in NO_GROUP or not (several := irregular or plural(last)):
+        return None
+    return " ".join([*first, several])
+
+
+def one_of(noun: str) -> str | None:
+    """The singular of a dataset's `rows`, where that is known."""
+    *first, last = noun.split(" ")
+    one = ONE_OF.get(last) or (
+        last[:-1] if plural(last[:-1]) == last and not last.endswith(("ies", "ses", "hes", "xes")) else None
+    )
+    return " ".join([*first, one]) if one and not {"of", "with", "in"} & {*first} else None
 
 
 def is_plural(label: str) -> bool:

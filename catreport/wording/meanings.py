@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 from markupsafe import Markup
 
-from catreport.results.model import Coefficient, ModelResults, Weights
+from catreport.results.estimand import Estimand, Weights
+from catreport.results.model import ModelResults
 from catreport.wording import grammar
 from catreport.wording.sentences import Wording
 from catreport.wording.text import legible
@@ -61,18 +62,18 @@ def held_levels(held: list[Contrast]) -> dict[str, str]:
     return {factor: blend.levels[0] for factor, blend in readings if isinstance(blend, Blend) and blend.how == "level"}
 
 
-def siblings(vocabulary: Vocabulary, row: Coefficient, atom: str) -> list[str]:
+def siblings(vocabulary: Vocabulary, row: Estimand, atom: str) -> list[str]:
     """The other functions of the atom's column that bear on this coefficient."""
     return vocabulary.siblings(
         atom, [*row["per"], *(name for name, weights in row["weights"].items() if is_contrast(weights))]
     )
 
 
-def zeroed(vocabulary: Vocabulary, row: Coefficient) -> list[str]:
+def zeroed(vocabulary: Vocabulary, row: Estimand) -> list[str]:
     return [*row["at_zero"], *(atom for atom in row["per"] if is_tangent(vocabulary, row, atom))]
 
 
-def is_tangent(vocabulary: Vocabulary, row: Coefficient, atom: str) -> bool:
+def is_tangent(vocabulary: Vocabulary, row: Estimand, atom: str) -> bool:
     """Beside its own higher powers, a number's coefficient is its slope at zero."""
     atoms, others = vocabulary.model["atoms"], siblings(vocabulary, row, atom)
     return bool(others) and not atoms[atom]["function"] and all(atoms[other]["power"] > 1 for other in others)
@@ -95,7 +96,7 @@ def conditions(vocabulary: Vocabulary, held: list[Contrast], at_zero: list[str],
     )
 
 
-def estimand(vocabulary: Vocabulary, row: Coefficient, compared: list[Contrast]) -> Markup:
+def estimand(vocabulary: Vocabulary, row: Estimand, compared: list[Contrast]) -> Markup:
     """What a coefficient is, as a noun phrase that grows outwards from the outcome."""
     phrase = vocabulary.linear
     for depth, atom in enumerate(row["per"]):
@@ -109,7 +110,7 @@ def estimand(vocabulary: Vocabulary, row: Coefficient, compared: list[Contrast])
     return phrase
 
 
-def _describe(vocabulary: Vocabulary, row: Coefficient) -> Coefficient:
+def _describe[Row: Estimand](vocabulary: Vocabulary, row: Row) -> Row:
     compared, held = parts_of(vocabulary, row["weights"], row["names"])
     at_zero = zeroed(vocabulary, row)
     involved = {vocabulary.column(part) for part in (*row["weights"], *row["per"], *at_zero)}
@@ -136,7 +137,7 @@ def _describe(vocabulary: Vocabulary, row: Coefficient) -> Coefficient:
     label = vocabulary.wording.say(
         "meanings.label", own=own, conditions=conditions(vocabulary, rest, at_zero, brief=True), **facts
     )
-    return {**row, "label": legible(label), "meaning": legible(meaning)}
+    return cast(Row, {**row, "label": legible(label), "meaning": legible(meaning)})
 
 
 def explain(wording: Wording, model: ModelResults) -> ModelResults:
@@ -145,6 +146,7 @@ def explain(wording: Wording, model: ModelResults) -> ModelResults:
     explained = model.copy()
     for table in ("coefficients", "left_out", "fillers"):
         explained[table] = [_describe(vocabulary, row) for row in model[table]]
+    explained["random"] = [_describe(vocabulary, row) for row in model["random"]]
     return explained
 
 

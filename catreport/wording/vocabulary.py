@@ -12,6 +12,7 @@ from catreport.config.spelling import as_number
 from catreport.results.model import AtomInfo, Coefficient, ModelResults, NumericInfo
 from catreport.results.scale import one, scale_of
 from catreport.results.tables import readable
+from catreport.results.variation import GroupingInfo
 from catreport.wording import grammar, numbers
 from catreport.wording.sentences import Wording
 from catreport.wording.structure import Structure
@@ -67,9 +68,16 @@ class Vocabulary(Structure):
         self.compared = wording.phrase("names.compared", y=facts)  # what is higher or lower
         at = self.zeros(model["offsets"]) if self.scale not in ("plain", "rate") else []
         self.at_offset = wording.phrase("names.at_offset", zeros=at)
-        self.mean = wording.phrase("names.mean", y=facts, at=self.at_offset)  # once it is transformed back
+        self.groupings = {each["name"]: each for each in model["groupings"]}
+        # An effect for each row is residual variance.
+        self.groupings_of_several = [each for each in model["groupings"] if each["count"] < model["n"]]
+        self.typical = wording.phrase("mixed.typical", v=self) if model["random"] and not self.continuous else Markup()
+        held = Markup(" ").join([self.typical, self.at_offset])
+        self.mean = wording.phrase("names.mean", y=facts, at=held)  # once it is transformed back
         # What is predicted where the offset's column is given a value.
-        self.whole_mean = wording.phrase("names.whole_mean", y=facts, x=self._written(outcome) if numeric else "")
+        self.whole_mean = wording.phrase(
+            "names.whole_mean", y=facts, x=self._written(outcome) if numeric else "", at=self.typical
+        )
         self.ratio = wording.phrase("names.ratio", scale=self.scale)
         self.symbol = wording.phrase("names.ratio_symbol", scale=self.scale)
         self.unit = wording.phrase("names.unit", y=facts, difference=True)
@@ -88,6 +96,19 @@ class Vocabulary(Structure):
         xs = [self.model["numerics"][x] for x in self.exposures]
         return self.wording.phrase("names.rate", value=value, base=10**digits, xs=xs) if with_unit else Markup(value)
 
+    def group_noun(self, grouping: GroupingInfo) -> tuple[str | None, str | None]:
+        """For one of the groups and for several, as far as its label or the dataset's `rows` gives a noun."""
+        label, noun = grouping["labels"][0], grouping["is_id"] and self.model["flow"].get("noun")
+        if noun:
+            return grammar.one_of(noun) or (label if label != grouping["name"] else None), noun
+        several = grammar.groups_called(label)
+        return label if several else None, several
+
+    @cached_property
+    def simpler_terms(self) -> dict[str, str]:
+        """What to write in place of each singular random term, where a formula can say it."""
+        return {each["written"]: each["simpler"] for each in self.model["vanished"] if each["simpler"] is not None}
+
     def label(self, name: str) -> str:
         """The label of a factor or a numeric column."""
         info = self.model["factors"].get(name) or self.model["numerics"].get(name)
@@ -104,6 +125,8 @@ class Vocabulary(Structure):
             name: (grammar.within_style if info["within"] else grammar.level_style)(info["label"], info["levels"])
             for name, info in factors.items()
         }
+        for name in (name for name, info in factors.items() if info["within_groups"]):
+            styles[name] = grammar.nested_style(factors[name]["label"], factors[name]["levels"])
         # Nothing is in two groups at once.
         for columns in self.term_columns.values():
             groups = [name for name in columns if styles.get(name) == "group"]

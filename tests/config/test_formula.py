@@ -2,7 +2,7 @@ import pytest
 from loading import refused
 
 from catreport import limits
-from catreport.config.formula import in_formula, parse_formula
+from catreport.config.formula import in_formula, parse_formula, spelt
 from catreport.config.formula_terms import Atom, term_name
 
 # From R 4.2: t <- terms(as.formula(text)); attr(t, "term.labels"); attr(t, "intercept")
@@ -47,6 +47,27 @@ def test_a_power_past_the_number_of_terms_gives_every_interaction():
     assert len(parse_formula("y ~ (a+b+c+d+e+f)^8").terms) == 2**6 - 1
 
 
+@pytest.mark.parametrize(
+    ("text", "fixed", "random"),
+    [
+        ("y ~ x + (1 | g)", "x", ["(1 | g)"]),
+        ("y ~ (x|g) + x", "x", ["(1 + x | g)"]),
+        ("y ~ (1 + x * a | g)", "", ["(1 + x + a + x:a | g)"]),
+        ("y ~ x + (0 + x | g) + (1 | g)", "x", ["(0 + x | g)", "(1 | g)"]),
+        ("y ~ x + (x - 1 || g)", "x", ["(0 + x || g)"]),
+        ("y ~ x + ((a + b)^2 | g)", "x", ["(1 + a + b + a:b | g)"]),
+        ("y ~ x + (log(x) | a/b/c)", "x", ["(1 + log(x) | a)", "(1 + log(x) | a:b)", "(1 + log(x) | a:b:c)"]),
+        ("y ~ (a + b) + (1 | a:`the site`)", "a b", ["(1 | a:`the site`)"]),
+        ("y ~ x + (1 | factor(g))", "x", ["(1 | g)"]),
+    ],
+)
+def test_random_terms(text, fixed, random):
+    formula = parse_formula(text)
+    assert [term_name(term) for term in formula.terms] == fixed.split()
+    assert [spelt(each) for each in formula.random] == random
+    assert formula.intercept
+
+
 def test_functions_factors_and_offsets():
     formula = parse_formula("log(y) ~ factor(class) * log2(a.1) + I(x^2) + I(x**-0.5) + C(g) + offset(log(years))")
     assert formula.outcome == Atom("y", "log")
@@ -69,7 +90,21 @@ def test_any_column_can_be_named(name):
     [
         ("y ~ x + I(print('ran'))", "print"),
         ("y ~ __import__('os')", "not a function"),
-        ("y ~ x + (1 | id)", ["not offered", "`id`"]),
+        ("y ~ x + 1 | id", "stands in brackets"),
+        ("y ~ x * (1 | id)", "added on its own"),
+        ("y ~ (1 | id) * x", "added on its own"),
+        ("y ~ x - (1 | id)", "added on its own"),
+        ("y ~ x + (1 | id + item)", "a term each"),
+        ("y ~ x + (0 | id)", "an intercept or a slope"),
+        ("y ~ x + (1 | log(id))", "Write id"),
+        ("y ~ x + (1 | )", "a column's name"),
+        ("y ~ x + (| id)", "a column's name"),
+        ("y ~ x + (1 | id", "ends where it needs"),
+        ("y ~ x + (1 | id | item)", "stands in brackets"),
+        ("y ~ x + (y | id)", "is the outcome"),
+        ("y ~ x + (1 | y)", "is the outcome"),
+        ("y ~ x + Error(id/x)", "`within: [FACTOR]`"),
+        ("y ~ " + "+".join(f"(1 | g{n})" for n in range(30)), f"{limits.RANDOM_TERMS} random terms"),
         ("y ~ x + x^2", "I(x^2)"),
         ("y ~ x + x**2", "I(x^2)"),
         ("y ~ pre-test", "backticks"),

@@ -1,7 +1,6 @@
 # Writes reference.json: R's values for the models in cases.yaml. Run it in this folder: Rscript reference.R
-# A key is a path into the results, and its values stand in the order of the results' rows.
-suppressMessages({library(emmeans); library(car); library(sandwich); library(lmtest); library(ordinal); library(tseries); library(clubSandwich)})
-emm_options(msg.interaction = FALSE, msg.nesting = FALSE)
+source("tables.R")
+suppressMessages({library(car); library(sandwich); library(lmtest); library(ordinal); library(tseries); library(clubSandwich)})
 cars <- transform(mtcars, cyl = factor(cyl), am = factor(am), gear = factor(gear))
 births <- transform(MASS::birthwt, race = factor(race), smoke = factor(smoke))
 homes <- read.csv("../../configs/data/housing.csv", stringsAsFactors = TRUE)
@@ -9,21 +8,11 @@ homes[1:2] <- lapply(homes[1:2], factor, c("Low", "Medium", "High"))
 cancer <- transform(esoph, alcgp = factor(alcgp, ordered = FALSE), total = ncases + ncontrols)
 tight <- glm.control(1e-13, 100)
 
-under <- function(table, ...) setNames(list(...), paste0(table, ".", names(list(...))))
 coefs <- function(table) under("coefficients", estimate = table[, 1], se = table[, 2], p = table[, 4])
 tests <- function(table, rows, statistic) {
   table <- as.data.frame(table)[rows, ]
   under("terms", statistic = table[[statistic]], p = table[[ncol(table)]])
 }
-from_grid <- function(name, ..., adjust = "none", p = TRUE) {
-  parts <- lapply(list(...), function(grid) {
-    table <- summary(grid, infer = TRUE, adjust = adjust, type = "link")
-    unname(as.matrix(table[match("SE", names(table)) + c(-1, 0, 2, 3, 5)]))
-  })
-  all <- do.call(rbind, parts)
-  c(under(name, estimate = all[, 1], se = all[, 2], ci_low = all[, 3], ci_high = all[, 4]), if (p) under(name, p = all[, 5]))
-}
-later_minus_earlier <- function(grid, ...) pairs(grid, ...) |> (\(x) { x@linfct <- -x@linfct; x })()
 pairs_of <- function(fit, factor, ...) later_minus_earlier(emmeans(fit, factor, ...))
 sum_coded <- function(fit) { old <- options(contrasts = c("contr.sum", "contr.poly")); on.exit(options(old)); update(fit) }
 share_limits <- function(share, df, error) sapply(c(0.975, 0.025), function(tail) {
@@ -32,7 +21,6 @@ share_limits <- function(share, df, error) sapply(c(0.975, 0.025), function(tail
   ncp / (ncp + error)
 })
 flipped <- function(first, second) which((first < 0.05) != (second < 0.05))
-likelihood <- function(fit) under("fit", aic = AIC(fit), bic = BIC(fit), loglik = as.numeric(logLik(fit)))
 mcfadden <- function(fit, null = update(fit, . ~ 1)) under("fit", pseudo_r2 = as.numeric(1 - logLik(fit) / logLik(null)))
 limits <- function(name, table) under(name, estimate = table[, 1], ci_low = pmin(table[, 2], table[, 3]), ci_high = pmax(table[, 2], table[, 3]))
 outlier <- function(fit) with(outlierTest(fit, cutoff = Inf, n.max = 1), under("checks.outlier", statistic = rstudent, p = min(bonf.p, 1, na.rm = TRUE)))
@@ -313,7 +301,4 @@ out$cr2_negative_binomial <- cr2(glm(ftv ~ race + lwt, MASS::negative.binomial(t
 many <- transform(data.frame(x = sin(1:6000), y = z + z^2 / 100 + z^3 / 200), third = letters[1 + (1:6000 %% 7 > 3) + (1:6000 %% 50 == 0)])
 out$cr2_many <- cr2(lm(y ~ third + x, many), (1:6000 * 2) %/% 5, list(2:3, 4))
 
-# NA is what cannot be estimated. NaN is left unchecked.
-as_json <- function(values) lapply(c(values), function(value) if (is.nan(value)) "any" else value) |> unname()
-lines <- sapply(out, function(case) jsonlite::toJSON(lapply(case, as_json), auto_unbox = TRUE, digits = I(10), na = "null"))
-writeLines(c("{", paste0('"', names(out), '": ', lines, collapse = ",\n"), "}"), "reference.json")
+write_reference(out, "reference.json")

@@ -51,7 +51,7 @@ def held(factors=(), numbers=(), shown=()):
 
 
 def level_lines(*factors):
-    facts = {"variable": "x", "factors": factors, "moderator": None, "rising": 0, "falling": 0}
+    facts = {"variable": "x", "own": None, "factors": factors, "moderator": None, "rising": 0, "falling": 0}
     return {"v": vocabulary(outcome={"label": "y"}), "facts": facts}
 
 
@@ -70,7 +70,7 @@ def placed(**facts):
 
 def step(**facts):
     step = {"larger": "b", "smaller": "a", **facts}
-    return {"v": vocabulary(), "step": step, "called": CALLED, "verdict": Verdict()}
+    return {"v": vocabulary(), "step": step, "added": [], "called": CALLED, "verdict": Verdict()}
 
 
 PHRASES = [

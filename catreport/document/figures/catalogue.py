@@ -8,6 +8,7 @@ from catreport.document.figures.descriptive_plots import correlations_figure, co
 from catreport.document.figures.forest import coefficients_figure, effects, pairs_figure
 from catreport.document.figures.mean_plots import means_figure
 from catreport.document.figures.probabilities import probabilities_figure
+from catreport.document.figures.random_plots import random_figure
 from catreport.document.figures.residual_plots import diagnostics_figure
 from catreport.document.figures.slope_plots import slopes_figure
 from catreport.document.figures.subject import Subject, ranked, readable
@@ -61,6 +62,8 @@ def model_figures(
     offer("pairs", pairs_figure, _terms(model["pairwise"]))
     if plots["points"]["residual"]:
         makers["diagnostics"] = partial(diagnostics_figure, subject)
+    if plots["random"]:
+        makers["random"] = partial(random_figure, subject)
     return Catalogue(makers)
 
 

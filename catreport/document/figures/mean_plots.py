@@ -1,6 +1,7 @@
 """Model means with their intervals: over the raw data for one factor, and as an interaction plot for several."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Literal
 
 import numpy as np
@@ -16,13 +17,15 @@ from catreport.document.figures.layout.legend import Key, legend
 from catreport.document.figures.layout.palette import REFERENCE, SERIES, Style
 from catreport.document.figures.layout.panels import Axis
 from catreport.document.figures.outcome import outcome_scale
+from catreport.document.figures.own_line_marks import faint, heights, own_lines_of
 from catreport.document.figures.raw_points import CROWDED, strip, violins
 from catreport.document.figures.subject import Subject, ranked, readable
 from catreport.results.model import Mean
+from catreport.results.plots import OwnLines
 from catreport.wording import numbers
 from catreport.wording.text import Text
 
-Raw = Literal["points", "violins", "proportions", "none"]
+Raw = Literal["points", "violins", "proportions", "lines", "none"]
 MEAN = Style(INK, "diamond")
 MOST_POINTS_AMONG_LINES = 300
 
@@ -30,11 +33,14 @@ MOST_POINTS_AMONG_LINES = 300
 def means_figure(subject: Subject, term: str) -> Figure:
     means = [row for row in subject.model["means"] if row["term"] == term]
     factors = list(means[0]["levels"])
-    series = series_factor(subject, factors) if len(factors) > 1 else None
+    own_lines = own_lines_of(subject, term)
+    along = [own_lines["along"]] if own_lines else []
+    series = series_factor(subject, [name for name in factors if name not in along]) if len(factors) > 1 else None
     groups = Cells(subject, [series] if series else [])
-    cells = Cells.along_longest(subject, [name for name in factors if name != series])
+    cells = Cells.along_longest(subject, [name for name in factors if name not in (series, *along)])
+    cells = Cells(subject, [*cells.factors, *along])
     marks = coefficient_marks(subject.model, term)
-    raw = _raw(subject, means, interaction=len(factors) > 1)
+    raw = "lines" if own_lines else _raw(subject, means, interaction=len(factors) > 1)
 
     categories = _categories(subject, cells, marks, 7 * len(groups) + 4)
     canvas = subject.canvas(max(fitting_width(categories), 390 if marks or series else 0))
@@ -47,7 +53,7 @@ def means_figure(subject: Subject, term: str) -> Figure:
         legend(canvas, [Key(subject.words("mean_key"), MEAN), intercept, Key(subject.words("arrow_key"), pen=ARROW)])
 
     estimates = [readable(row) for row in means]
-    shown = centres(estimates) + _raw_values(subject, means, raw)
+    shown = centres(estimates) + (heights(own_lines) if own_lines else _raw_values(subject, means, raw))
     shown += [end for arrow in marks.arrows for end in (arrow.start, arrow.end)] if marks else []
     scale = outcome_scale(subject, shown, limits(estimates))
     layout = bands(canvas, canvas.room(), categories, Axis(scale, subject.words("outcome_axis")))
@@ -62,6 +68,8 @@ def means_figure(subject: Subject, term: str) -> Figure:
             _draw_proportions(canvas, layout, own, style if series else SERIES[0], shift)
     if raw in ("points", "violins"):
         _draw_rows(subject, canvas, layout, cells, groups, raw)
+    if own_lines:
+        _draw_own_lines(canvas, layout, cells, groups, own_lines)
     if marks:
         draw_marks(canvas, layout, marks, centres([readable(marks.intercept)])[0], len(cells))
     lacking = [row["levels"] for row in means if readable(row)["estimate"] is None]
@@ -77,6 +85,7 @@ def means_figure(subject: Subject, term: str) -> Figure:
         factors=factors,
         series=series,
         raw=raw,
+        own=own_lines,
         marks=marks,
         lacking=lacking,
         marked=marked,
@@ -120,6 +129,19 @@ def _draw_proportions(canvas: Canvas, layout: Bands, means: dict[int, Mean], sty
     if observed:
         beside = shift - min(layout.pitch * 0.12, 6)
         canvas.markers(style.markers(layout.trace(list(observed), list(observed.values()), beside), 4.5, hollow=True))
+
+
+def _draw_own_lines(canvas: Canvas, layout: Bands, cells: Cells, groups: Cells, own: OwnLines) -> None:
+    shifts = dodges(layout, len(groups))
+    for line in own["lines"]:
+        group, first = (
+            groups.position(line["levels"]),
+            cells.position({own["along"]: cells.levels[-1][0], **line["levels"]}),
+        )
+        places = [first + int(level) for level in line["x"]]
+        for _, joined in groupby(zip(places, line["y"], strict=True), lambda point: point[0] // layout.per_box):
+            positions, values = zip(*joined, strict=True)
+            canvas.lines([layout.trace(positions, values, shifts[group])], faint(SERIES[group]))
 
 
 def _draw_rows(subject: Subject, canvas: Canvas, layout: Bands, cells: Cells, groups: Cells, raw: Raw) -> None:

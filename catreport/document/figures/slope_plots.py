@@ -13,6 +13,7 @@ from catreport.document.figures.layout.palette import SERIES, Style
 from catreport.document.figures.layout.panels import MOST_PANELS, Axis, grid_columns, panels
 from catreport.document.figures.layout.scales import Scale, linear, named
 from catreport.document.figures.outcome import outcome_scale
+from catreport.document.figures.own_line_marks import faint, heights, own_lines_of
 from catreport.document.figures.raw_points import jitter, scatter
 from catreport.document.figures.subject import Subject
 from catreport.results.plots import Curve
@@ -38,7 +39,8 @@ def slopes_figure(subject: Subject, term: str) -> Figure:
     xs, ys = np.array(points["numerics"][variable]), np.array(points["outcome"], float)
     nudge = 0 if subject.model["outcome"]["trials"] else NUDGE.get(subject.kind, 0)
     x = linear([xs.min(), xs.max(), *(curve["x"][end] for curve in curves for end in (0, -1))])
-    y = _vertical(subject, curves, [ys.min(), ys.max()], banded=banded)
+    own = None if probes or unnamed else own_lines_of(subject, term)
+    y = _vertical(subject, curves, heights(own) if own else [ys.min(), ys.max()], banded=banded)
 
     canvas = subject.canvas(WIDTH if len(facets) > 1 else 400)
     if series:
@@ -56,7 +58,10 @@ def slopes_figure(subject: Subject, term: str) -> Figure:
 
     ys += nudge * jitter(len(ys))
     facet, group = facets.of_points(), groups.of_points()
-    for index, panel in enumerate(layout):
+    for line in own["lines"] if own else ():
+        panel, style = layout[facets.position(line["levels"])], SERIES[groups.position(line["levels"])]
+        canvas.lines([panel.trace(line["x"], line["y"])], faint(style))
+    for index, panel in enumerate([] if own else layout):
         for member, style in enumerate(SERIES[: len(groups)]):
             inside = (facet == index) & (group == member)
             scatter(canvas, panel.trace(xs[inside], ys[inside]), NEUTRAL if probes else style, len(xs))
@@ -78,6 +83,7 @@ def slopes_figure(subject: Subject, term: str) -> Figure:
         factors=factors,
         moderator=probes[0][0] if probes else None,
         banded=banded,
+        own=own,
         unnamed=unnamed,
         nudged=bool(nudge),
         incomplete=len(curves) < len(Cells(subject, factors)),

@@ -109,6 +109,8 @@ OF_MODEL: dict[str, Callable[[ModelResults], Named]] = {
     "slope_difference": _slope_differences,
     "contrast": lambda model: ((row["name"], row) for row in model["contrasts"]),
     "prediction": _predictions,
+    "random": lambda model: ((f"{row['group']}: {row['label']}", row) for row in model["random"]),
+    "n_groups": lambda model: ((each["name"], {"count": numbers.count(each["count"])}) for each in model["groupings"]),
 }
 
 OF_COMPARISON: dict[str, Callable[[Comparison], Named]] = {
@@ -125,6 +127,8 @@ PIECES = {
     "test": "statistic",
     "p": "p",
     "d": "cohens_d",
+    "dz": "d_z",
+    "icc": "icc",
     "beta": "beta",
     "eta2": "eta2_partial",
     "r2": "r2",

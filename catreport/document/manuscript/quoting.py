@@ -59,6 +59,14 @@ def _uses(model: str, kind: str, row: Row, piece: str | None, verdict: Verdict) 
     if "adjust" in row:
         is_adjusted = row["family_size"] > 1 and piece in (None, "test", "p", "ci")
         uses.add(Use(model, "contrasts" if kind == "contrast" else "pairs", row["adjust"] if is_adjusted else ""))
+    if "eta2_generalized" in row and piece is None:
+        uses.add(Use(model, "sizes", "eta"))
+    if row.get("d_z", {}).get("estimate") is not None and piece in (None, "dz"):
+        uses.add(Use(model, "sizes", "d"))
+    if "r2_marginal" in row and piece in (None, "icc"):
+        uses.add(Use(model, "variances"))
+    if row.get("variances"):
+        uses.add(Use(model, "boundary"))
     return uses | ({Use(model, "d")} if "cohens_d" in row and piece in (None, "d") else set())
 
 

@@ -66,6 +66,35 @@ MCCULLAGH_NELDER = Book(
 )
 
 WORKS: dict[str, Work] = {
+    # Repeated measures and mixed models
+    "satterthwaite": Article(
+        (("Satterthwaite", "F. E."),), 1946, "An approximate distribution of estimates of variance components",
+        "Biometrics Bulletin", 2, "6", (110, 114), DOI + "10.2307/3002019",
+    ),
+    "kenward_roger": Article(
+        (("Kenward", "M. G."), ("Roger", "J. H.")), 1997,
+        "Small sample inference for fixed effects from restricted maximum likelihood",
+        "Biometrics", 53, "3", (983, 997), DOI + "10.2307/2533558",
+    ),
+    "nakagawa": Article(
+        (("Nakagawa", "S."), ("Schielzeth", "H.")), 2013,
+        "A general and simple method for obtaining R² from generalized linear mixed-effects models",
+        "Methods in Ecology and Evolution", 4, "2", (133, 142), DOI + "10.1111/j.2041-210x.2012.00261.x",
+    ),
+    "stram_lee": Article(
+        (("Stram", "D. O."), ("Lee", "J. W.")), 1994,
+        "Variance components testing in the longitudinal mixed effects model",
+        "Biometrics", 50, "4", (1171, 1177), DOI + "10.2307/2533455",
+    ),
+    "greenhouse_geisser": Article(
+        (("Greenhouse", "S. W."), ("Geisser", "S.")), 1959, "On methods in the analysis of profile data",
+        "Psychometrika", 24, "2", (95, 112), DOI + "10.1007/BF02289823",
+    ),
+    "olejnik_algina": Article(
+        (("Olejnik", "S."), ("Algina", "J.")), 2003,
+        "Generalized eta and omega squared statistics: Measures of effect size for some common research designs",
+        "Psychological Methods", 8, "4", (434, 447), DOI + "10.1037/1082-989X.8.4.434",
+    ),
     # Adjustments
     "tukey": Article(
         (("Kramer", "C. Y."),), 1956,

@@ -31,6 +31,7 @@ def sentences(view: ModelView, brief: bool = False, figures: Sequence[str] = ())
         *_rank(view, brief),
         _separation(view),
         *_clusters(view),
+        view.say("mixed.unmodeled_id") if view.model["unmodeled_id"] else Markup(),
         Markup() if anchored else view.say("cautions.no_constant"),
         *worries,
     ]

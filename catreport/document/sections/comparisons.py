@@ -3,22 +3,23 @@
 from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
 from math import isclose
+from operator import itemgetter
 from typing import Any
 
 from markupsafe import Markup
 
 from catreport.claims.kinds import Verdict
-from catreport.document.blocks import Block, Table
+from catreport.document.blocks import Block, Table, Use
 from catreport.document.sections import tabulate
 from catreport.document.sections.means import named_cells
 from catreport.document.sections.model_view import ModelView, owners_of, paragraph
 from catreport.document.sections.tabulate import Series, series
-from catreport.results.comparison import Comparison, Shift
+from catreport.results.comparison import Comparison, Shift, Step
 from catreport.results.model import Coefficient
 from catreport.results.tables import Row, grouped, readable
 from catreport.wording import numbers
 
-FIT_STATISTICS = ("r2", "adj_r2", "pseudo_r2", "aic", "bic")
+FIT_STATISTICS = ("r2", "adj_r2", "pseudo_r2", "r2_marginal", "r2_conditional", "aic", "bic")
 MOST_SHIFTS = 3
 STEADY = 0.02  # a relative change
 MOST_WITH_INTERVALS = 3  # more models than this get standard errors, which are narrower
@@ -30,6 +31,7 @@ def section(name: str, comparison: Comparison, views: Sequence[ModelView], menti
     tables = [_side_by_side(name, comparison, views)]
     refitted = any(view.model["flow"]["unshared"] for view in views)
     said = [first.say("comparisons.opening", models=owners, refitted=refitted, table=tables[0].key)]
+    said += [first.say("mixed.refitted", continuous=first.vocabulary.continuous)] if comparison["refitted"] else []
     if comparison["same_fit"]:
         tables += [_means(name, views)] if first.model["means"] else []
         said.append(first.say("comparisons.same_fit", tables=[table.key for table in tables[1:]]))
@@ -47,26 +49,46 @@ def section(name: str, comparison: Comparison, views: Sequence[ModelView], menti
         aic = min(views, key=lambda view: view.model["fit"]["aic"])
         bic = min(views, key=lambda view: view.model["fit"]["bic"])
         said.append(first.say("comparisons.criteria", aic=aic.called, bic=bic.called))
-    uses = [view.use(what) for view in views for what in ("coefficients", "model")]
+    uses = [*(view.use("coefficients") for view in views), *_uses(comparison, views)]
     return [*paragraph(*said, uses=uses), *paragraph(*_shifts(comparison, first, views[-1])), *tables]
 
 
 def summary(comparison: Comparison, views: Sequence[ModelView]) -> list[Block]:
     shown = all("summary" in view.sections for view in views)
-    return (
-        paragraph(*_tested(comparison, views), style="flush", uses=[view.use("model") for view in views])
-        if shown
-        else []
-    )
+    return paragraph(*_tested(comparison, views), style="flush", uses=_uses(comparison, views)) if shown else []
 
 
 def _tested(comparison: Comparison, views: Sequence[ModelView]) -> list[Markup]:
     by_name, called = {view.name: view for view in views}, {view.name: view.called for view in views}
     return [
-        view.say("comparisons.step", step=step, called=called, verdict=_verdict(view, step))
+        view.say(
+            "comparisons.step", step=step, called=called, verdict=_verdict(view, step), added=_added(step, by_name)
+        )
         for step in comparison["steps"]
         for view in [by_name[step["larger"]]]
     ]
+
+
+def _added(step: Step, views: Mapping[str, ModelView]) -> list[Markup]:
+    """The fixed terms, then what is new among the random effects."""
+    smaller, larger = views[step["smaller"]], views[step["larger"]]
+
+    def effects(view: ModelView) -> list[tuple[frozenset[str], frozenset[str]]]:
+        return [(frozenset(row["group"].split(":")), frozenset(row["term"].split(":"))) for row in view.model["random"]]
+
+    new = [row for row, key in zip(larger.model["random"], effects(larger), strict=True) if key not in effects(smaller)]
+    terms = {
+        name: list(dict.fromkeys(row["term"] for row in own)) for name, own in grouped(new, itemgetter("group")).items()
+    }
+    random = [larger.say("mixed.added", group=name, terms=own) for name, own in terms.items() if step.get("variances")]
+    if step.get("correlations") and not random:
+        random = [larger.say("mixed.added_correlations")]
+    return [*larger.vocabulary.terms(step["added"]), *random]
+
+
+def _uses(comparison: Comparison, views: Sequence[ModelView]) -> list[Use]:
+    boundary = [Use(step["larger"], "boundary") for step in comparison["steps"] if step.get("variances")]
+    return [*(view.use("model") for view in views), *boundary]
 
 
 def _verdict(larger: ModelView, step: Row) -> Verdict:
@@ -141,7 +163,7 @@ def _side_by_side(name: str, comparison: Comparison, views: Sequence[ModelView])
     by_label = [_by_label(view, comparison["same_fit"], roomy) for view in views]
     labels = list(dict.fromkeys(each for rows in by_label for each in rows))
     fits = [key for key in FIT_STATISTICS if any(key in view.model["fit"] for view in views)]
-    fits = [key for key in fits if key.endswith("r2") or _share_an_outcome(views)]
+    fits = [key for key in fits if "r2" in key or _share_an_outcome(views)]
     heads = [first.wording.phrase("tables.head", name=key, alpha=first.vocabulary.alpha) for key in fits]
     columns = [tabulate.stub(first, "coefficient", [*labels, *heads])]
     for view, rows in zip(views, by_label, strict=True):
@@ -168,7 +190,7 @@ def _by_label(view: ModelView, same_fit: bool, roomy: bool) -> dict[str, Coeffic
 
 def _statistic(view: ModelView, key: str) -> str:
     fit: Mapping[str, Any] = view.model["fit"]
-    write = numbers.share if key.endswith("r2") else numbers.number
+    write = numbers.share if "r2" in key else numbers.number
     return write(fit[key], view.wording.decimals) if key in fit else ""
 
 
@@ -190,14 +212,18 @@ def _steps(name: str, comparison: Comparison, views: Sequence[ModelView]) -> Tab
     by_name = {view.name: view for view in views}
     larger = [by_name[step["larger"]] for step in steps]
     names = [f"{by_name[step['smaller']].number} → {view.number}" for step, view in zip(steps, larger, strict=True)]
-    added = [
-        Markup(", ").join(map(view.vocabulary.term, step["added"])) for step, view in zip(steps, larger, strict=True)
-    ]
+    added = [Markup(", ").join(_added(step, by_name)) for step in steps]
     columns = [tabulate.stub(first, "models", names), tabulate.stub(first, "added", added)]
     if any("delta_r2" in step for step in steps):
         columns.append(series(first, "r2", [_statistic(view, "r2") for view in larger]))
         columns.append(series(first, "delta_r2", [numbers.explained(step.get("delta_r2"), decimals) for step in steps]))
-    heads = {"f" if view.model["method"]["statistic"] == "t" else "chi2" for view in larger}
+    kinds = [
+        "LR" if "variances" in step else view.model["method"]["test"] for step, view in zip(steps, larger, strict=True)
+    ]
+    heads = {
+        "f" if view.model["method"]["statistic"] == "t" and kind != "LR" else "chi2"
+        for kind, view in zip(kinds, larger, strict=True)
+    }
     degrees = [
         ", ".join(numbers.degrees(df) for df in (step["df"], step["df_resid"]) if df is not None) for step in steps
     ]
@@ -211,7 +237,7 @@ def _steps(name: str, comparison: Comparison, views: Sequence[ModelView]) -> Tab
             if key in first.model["fit"]
         ),
     ]
-    tests = {test: owners_of(same) for test, same in grouped(larger, lambda view: view.model["method"]["test"]).items()}
+    tests = {kind: owners_of([view for own, view in zip(kinds, larger, strict=True) if own == kind]) for kind in kinds}
     title, note = first.wording.phrase("tables.steps_title"), first.say("tables.steps_note", tests=tests)
     return tabulate.table(first, f"{name}.table.steps", title, columns, [note], owners=owners_of(views))
 

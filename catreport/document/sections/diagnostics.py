@@ -36,6 +36,7 @@ def section(views: Sequence[ModelView]) -> list[Block]:
 def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
     view = alike[0]
     figures = view.figures("diagnostics", chosen=["diagnostics"], owners=owners)
+    effects = view.figures("random", chosen=["random"], owners=owners)
     tabled = len(view.model["inflation"]) > 1 and view.asks_for("collinearity")
     tables = [_inflation(view, owners)] if tabled else []
     every = [each for each in assumptions.checked(view.judge) if each.check["statistic"] is not None]
@@ -48,7 +49,9 @@ def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
         said.append(view.say("checks.counts"))
     overdispersed = view.judge.checks.get("dispersion", {}).get("failed")  # so the distribution is wrong in any case
     rest = [
-        each for each in every if each not in told and each.macro not in ("convergence", overdispersed and "normality")
+        each
+        for each in every
+        if each not in told and each.macro not in ("convergence", "singular", overdispersed and "normality")
     ]
     doubts = {each.macro: each.check["p"] for each in rest if each.grade != "clear"}
     names, exhibits = (
@@ -56,7 +59,8 @@ def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
         {"figures": keys(figures), "tables": keys(tables)},
     )
     said.append(view.say("checks.passed", names=names, doubts=doubts, limits=LIMITS, **exhibits))
-    return [*paragraph(*said, uses=(each.use("checks") for each in alike)), *figures, *tables]
+    said += [view.say("mixed.figure", key=figure.key) for figure in effects]
+    return [*paragraph(*said, uses=(each.use("checks") for each in alike)), *figures, *effects, *tables]
 
 
 def _inflation(view: ModelView, owners: Markup) -> Table:

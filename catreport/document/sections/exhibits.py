@@ -7,7 +7,7 @@ from typing import Any
 from catreport import limits
 from catreport.claims.kinds import Section
 from catreport.document.blocks import Figure, Table
-from catreport.document.sections import coefficients, means, pairs, requests, slopes, terms
+from catreport.document.sections import coefficients, means, pairs, requests, slopes, terms, variances
 from catreport.document.sections.model_view import ModelView
 from catreport.results.tables import Row, grouped, rows_of
 
@@ -76,7 +76,8 @@ def _tests(view: ModelView, kind: str) -> list[Table]:
     # Tests of single coefficients are in the table of those.
     adds = view.judge.interactions or any(test["df"] > 1 for test in focal)
     several = len(focal) > 2 or (focal[1:] and not has_controls)
-    wanted = view.asks_for(kind) or (view.may_choose("tables") and several and adds)
+    corrected = any("sphericity" in test for test in focal)  # only the table has the uncorrected df
+    wanted = view.asks_for(kind) or (view.may_choose("tables") and ((several and adds) or corrected))
     return [terms.table(view)] if wanted and view.model["terms"] else []
 
 
@@ -127,6 +128,11 @@ def _thresholds(view: ModelView, kind: str) -> list[Table]:
     return [coefficients.thresholds(view)] if wanted and view.model["thresholds"] else []
 
 
+def _random(view: ModelView, kind: str) -> list[Table]:
+    wanted = view.asks_for(kind) or (view.may_choose("tables") and view.model["random"][1:])
+    return [variances.table(view)] if wanted and view.model["random"] else []
+
+
 def _contrasts(view: ModelView, kind: str) -> list[Table]:
     rows = view.model["contrasts"] if view.asks_for(kind) else _chosen(view, kind)
     return [requests.contrasts(view, rows)] if rows else []
@@ -144,5 +150,6 @@ TABLES = {
     "pairs": {"probes": _by_term, "pairs": _pairs},
     "slopes": {"slopes": _by_term, "slope_differences": _by_term},
     "coefficients": {"coefficients": _coefficients, "thresholds": _thresholds},
+    "random": {"random": _random},
     "predictions": {"predictions": _predictions},
 }

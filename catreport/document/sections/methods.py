@@ -12,13 +12,14 @@ from markupsafe import Markup
 
 from catreport.document.blocks import Block, Use
 from catreport.document.sections.means import weightings
+from catreport.document.sections.model_clauses import model_clauses
 from catreport.document.sections.model_view import ModelView, owners_of, paragraph
 from catreport.fit.checks import thresholds
 from catreport.results.tables import grouped
 from catreport.wording.weights import Difference, Trend
 
 LIMITS = {name: value for name, value in vars(thresholds).items() if name.isupper()}
-OF_SHARE = ("outlier", "missing_interaction", "curvature")
+OF_SHARE = ("outlier", "missing_interaction", "curvature", "missing_slope")
 MOST_CODINGS_SPELT = 4
 
 Pattern = Literal["reference", "previous", "grand", "sample", "earlier", "later", "trends", "planned", "other"]
@@ -39,6 +40,9 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
     def aspect(macro: str, among: Sequence[ModelView] = views, named: bool = False, **facts: object) -> list[Markup]:
         return _scoped(views, among, lambda view: [view.say(f"methods.{macro}", **facts)], named)
 
+    def of_kind(part: str) -> list[Markup]:
+        return _scoped(views, views, lambda view: getattr(model_clauses(view), part))
+
     def adjustments(what: str) -> list[Markup]:
         def clauses(view: ModelView) -> list[Markup]:
             return [view.say("methods.adjustment", what=what, adjust=each) for each in used(view, what) if each]
@@ -53,7 +57,7 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
         for view in averaged
     ]
     model = [view.opening(views) for view in views if not used(view, "introduced")]
-    model += [*aspect(macro) for macro in ("family", "outcome", "offset", "independence", "errors")]
+    model += [*of_kind("model"), *aspect("outcome"), *aspect("offset"), *of_kind("dependence"), *of_kind("errors")]
     codings = {*_codings(view, brief=False) for view in using("coefficients")}
     model += _scoped(views, using("coefficients"), partial(_codings, brief=len(codings) > MOST_CODINGS_SPELT))
     model += _scoped(views, views, _scalings)
@@ -86,6 +90,9 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
         )
         if using("d")
         else "",
+        *_scoped(views, using("sizes"), lambda view: [view.say("repeated.effect_sizes", used=used(view, "sizes"))]),
+        *_scoped(views, using("variances"), lambda view: [view.say("mixed.variance_explained")]),
+        first.say("mixed.ratio_tests") if any(used(view, "boundary") for view in views) else "",
         first.say("methods.level", wald=any(not view.vocabulary.continuous for view in views)),
     ]
     checks = first.say(

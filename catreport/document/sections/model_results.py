@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from catreport.claims.kinds import Claim, Importance, Level, Meaning, NoTerms
 from catreport.document.blocks import Block, Figure, Table
-from catreport.document.sections import cautions
+from catreport.document.sections import cautions, variances
 from catreport.document.sections.exhibits import TABLES, Exhibit, exhibits_of
 from catreport.document.sections.model_view import ModelView, headed, keys, paragraph
 from catreport.document.sections.telling import tell, uses_of
@@ -27,6 +27,7 @@ def _signature(view: ModelView, section: str) -> str:
         "tests": tested,
         "coefficients": ([(row["label"], row["meaning"]) for row in model["coefficients"]], model["numerics"]),
         "means": method["means"],
+        "random": [row["label"] for row in model["random"]],
         "pairs": compared,
         "slopes": (compared, [(x["divisor"], x["label"]) for x in model["numerics"].values() if view.thorough]),
     }
@@ -97,6 +98,9 @@ def _account(view: ModelView, sections: Sequence[str], opening: list[Claim], cau
         said = tell(view, claims, earlier=[*each for each, _ in passages[:index]])
         said[0] = _citing(view, said[0], shown)
         blocks += paragraph(*said, uses=uses_of(view, claims))
+    blocks += (
+        variances.summary(view, tabled=any(each.kind == "random" for each in tables)) if "random" in sections else []
+    )
     blocks += [*caution, *_listing(view, [*tables, *(each for each in exhibits if each.block in uncited)])]
     cited = [figure for figure in figures if figure not in uncited]
     return [*blocks, *cited, *(each.block for each in tables), *uncited]
@@ -113,6 +117,8 @@ def _by_section(view: ModelView, sections: Sequence[str]) -> list[Block]:
             said = tell(view, claims, earlier=[*each for each in passages[:index]])
             said[0] = said[0] if index else _citing(view, said[0], shown)
             body += paragraph(*said, uses=uses_of(view, claims))
+        if section == "random":
+            body = variances.summary(view, tabled=bool(shown), cited=keys(shown))
         body = body or _listing(view, [each for each in exhibits if each.section == section])
         blocks += headed(view.say("results.heading", section=section), 3 if view.number else 2, [*body, *shown])
     return blocks

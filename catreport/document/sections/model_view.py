@@ -135,11 +135,15 @@ class ModelView:
         """Equal for models that differ at most in the coding and scale of predictors, and in what is asked of them."""
         model, method = self.model, self.model["method"]
         terms = sorted(sorted(self.judge.parts(test["term"])) for test in model["terms"])
-        errors = method["family"], method["se"], method["cluster"], method["correction"]
+        errors = method["family"], method["se"], method["cluster"], method["correction"], method.get("df")
+        tied = method["within"], method["estimation"], [(each["name"], each["terms"]) for each in model["groupings"]]
         # Centring or dropping the intercept changes the fit of some formulas, and then the likelihood shows it.
-        measure = model["fit"].get("loglik", model["fit"].get("deviance"))
-        goodness = self.name if measure is None else f"{measure:.9g}"
-        return repr((self.sample, terms, model["offsets"], model["outcome"], self.vocabulary.outcome, errors, goodness))
+        fit: Row = model["fit"]
+        measure = next((fit[key] for key in ("loglik", "deviance", "ss_resid", "sigma") if key in fit), None)
+        goodness = self.name if measure is None else f"{measure:.{6 if model['random'] else 9}g}"
+        return repr(
+            (self.sample, terms, model["offsets"], model["outcome"], self.vocabulary.outcome, errors, tied, goodness)
+        )
 
     def say(self, name: str, /, **values: Any) -> Markup:
         return self.wording.phrase(name, v=self.vocabulary, **values)

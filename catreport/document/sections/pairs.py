@@ -58,6 +58,7 @@ def table(view: ModelView, kind: str, term: str, rows: list[Pair]) -> Table:
     columns = [tabulate.stub(view, head, names, levels=True), *tabulate.estimates(view, rows, "difference")]
     columns += tabulate.tests(view, rows, letters)
     columns += (sizes_of_effects := tabulate.effect_sizes(view, rows))
+    columns += (paired := tabulate.paired_sizes(view, rows))
     settings = {factor: _setting(view, same[0]) for factor, same in grouped(rows, lambda row: row["factor"]).items()}
     note = view.say(
         "tables.pairs_note",
@@ -66,9 +67,11 @@ def table(view: ModelView, kind: str, term: str, rows: list[Pair]) -> Table:
         alone=len(settings) == 1,
         adjustment=adjustment,
         sized=len(sizes_of_effects),
+        paired=bool(paired),
         df=tabulate.shared_df(rows),
     )
     uses = {*tabulate.adjustments(view, "pairs", rows), *([view.use("d")] if sizes_of_effects else [])}
+    uses |= {view.use("sizes", "d")} if paired else set()
     return tabulate.table(view, key, title, columns, [note], specific, groups, uses=uses)
 
 

@@ -151,6 +151,12 @@ def effect_sizes(view: ModelView, rows: Rows) -> list[Series]:
     return columns if view.thorough else columns[:1]
 
 
+def paired_sizes(view: ModelView, rows: Rows) -> list[Series]:
+    sizes = [row.get("d_z", NOTHING)["estimate"] for row in rows]
+    cells = ["" if each is None else numbers.number(each, max(view.wording.decimals, 2)) for each in sizes]
+    return [series(view, "d_z", cells)] if any(cells) else []
+
+
 def table(
     view: ModelView,
     key: str,

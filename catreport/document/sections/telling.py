@@ -10,6 +10,7 @@ from catreport.claims import kinds
 from catreport.claims.kinds import Claim
 from catreport.document.blocks import Use
 from catreport.document.sections.model_view import ModelView
+from catreport.results.tables import Row
 
 MOST_CONTROLS_NAMED, MOST_NAMED_AGAIN = 6, 2
 
@@ -58,6 +59,7 @@ def uses_of(view: ModelView, claims: Iterable[Claim], brief: bool = False) -> It
         match claim:
             case kinds.TermClaim() | kinds.NoTerms():
                 yield view.use("tests")
+                yield from [view.use("sizes", "eta")] if "eta2_generalized" in getattr(claim, "row", ()) else []
             case kinds.MeanRange():
                 yield view.use("means")
             case kinds.Trend() | kinds.Level() | kinds.Meaning():
@@ -65,6 +67,7 @@ def uses_of(view: ModelView, claims: Iterable[Claim], brief: bool = False) -> It
             case kinds.Difference():
                 yield from [view.use("means")] if claim.first.mean is not None else []
                 yield from [view.use("d")] if "cohens_d" in claim.row and not brief else []
+                yield from [view.use("sizes", "d")] if _has(claim.row, "d_z") and not brief else []
             case kinds.PairCount():
                 yield from (view.use("second", each.analysis["method"]) for each in claim.changed)
         if claim.section in ("pairs", "contrasts") and claim.verdict.tested:
@@ -78,3 +81,7 @@ def uses_of(view: ModelView, claims: Iterable[Claim], brief: bool = False) -> It
                 else ""
             )
             yield view.use(claim.section, claim.verdict.adjust or unadjusted)
+
+
+def _has(row: Row, size: str) -> bool:
+    return size in row and row[size]["estimate"] is not None

@@ -2,10 +2,13 @@
 
 from string import ascii_lowercase
 
+from markupsafe import Markup
+
 from catreport.document.blocks import Table
 from catreport.document.sections import tabulate
 from catreport.document.sections.model_view import ModelView
 from catreport.document.sections.tabulate import Series, series
+from catreport.results.tables import Row
 from catreport.wording import numbers
 
 
@@ -25,6 +28,8 @@ def table(view: ModelView) -> Table:
         series(view, "f" if is_f else "chi2", [numbers.number(row["statistic"], decimals) for row in rows]),
         tabulate.p_values(view, rows, letters),
     ]
+    if any("mse" in row for row in rows):
+        return _with_own_errors(view, columns[0], columns[-2:], specific)
     squares = any("ss" in row for row in rows)
     if squares:
         columns += _effect_sizes(view, "eta2_partial") + (
@@ -50,6 +55,30 @@ def table(view: ModelView) -> Table:
     return tabulate.table(
         view, view.key("tests"), view.say("tables.tests_title"), columns, [note], specific, uses=[view.use("tests")]
     )
+
+
+def _with_own_errors(view: ModelView, stub: Series, test: list[Series], specific: list[Markup]) -> Table:
+    """A repeated-measures ANOVA, with the corrected df beside those that they come from."""
+    rows: tabulate.Rows = view.model["terms"]
+    decimals, corrected = view.wording.decimals, any("sphericity" in row for row in rows)
+
+    def degrees(row: Row) -> str:
+        return f"{numbers.degrees(row['df'])}, {numbers.degrees(row['df_resid'])}"
+
+    columns = [stub, series(view, "df", [degrees(row.get("sphericity", row)) for row in rows], align="center")]
+    if corrected:
+        epsilons = [
+            numbers.share(row["sphericity"]["epsilon"], decimals) if "sphericity" in row else "" for row in rows
+        ]
+        after = [degrees(row) if "sphericity" in row else "" for row in rows]
+        columns += [series(view, "epsilon", epsilons), series(view, "df_corrected", after, align="center")]
+    errors = [row.get("mse") for row in rows]
+    places = numbers.decimals_for(min(filter(None, errors)), decimals, 3)
+    columns += [series(view, "mse", [numbers.number(each, places) for each in errors]), *test]
+    for name in ("eta2_partial", "eta2_generalized"):
+        columns.append(series(view, name, [numbers.explained(row.get(name), decimals) for row in rows]))
+    note, uses = view.say("repeated.tests_note", corrected=corrected), [view.use("tests"), view.use("sizes", "eta")]
+    return tabulate.table(view, view.key("tests"), view.say("tables.tests_title"), columns, [note], specific, uses=uses)
 
 
 def _effect_sizes(view: ModelView, name: str) -> list[Series]:

@@ -4,21 +4,26 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from catreport.data.cell_values import Mask
 from catreport.fit.crossing import Crossing, broadest
 from catreport.fit.regression import Regression
 from catreport.results.model import Check, Levels
 
 
-def separation(fit: Regression) -> Iterator[Check]:
-    diverging = fit.maximum.diverging
+def perfectly_predicted(fit: Regression) -> Mask:
+    diverging, fitted = fit.maximum.diverging, np.abs(fit.maximum.scores) < 1e-8
     if not diverging.size:
+        return np.zeros(fit.n, bool)
+    if fit.plan.options.outcome == "ordered":  # its thresholds may diverge too
+        return fitted & (fit.maximum.weights < 1e-8)
+    return fitted & (fit.observations.matrix.squared_lengths(diverging) > 1e-14)
+
+
+def separation(fit: Regression) -> Iterator[Check]:
+    if not fit.maximum.diverging.size:
         yield Check(name="separation", statistic=0, p=None, failed=False)
         return
-    perfect = np.abs(fit.maximum.scores) < 1e-8
-    if fit.plan.options.outcome == "ordered":  # its thresholds may diverge too
-        perfect &= fit.maximum.weights < 1e-8
-    else:
-        perfect &= fit.observations.matrix.squared_lengths(diverging) > 1e-14
+    perfect = perfectly_predicted(fit)
     cells: list[Levels] = []
     for term in fit.design.factor_terms:
         crossing = Crossing(fit.plan.sample, term.factors)

@@ -15,7 +15,10 @@ FEWEST_FOR_SD = 3
 
 
 def equal_variance(fit: Regression) -> Iterator[Check]:
-    """Koenker's form of the Breusch–Pagan test: n times the R² of the squared residuals on the design."""
+    """Koenker's form of the Breusch–Pagan test: n times the R² of the squared residuals on the design.
+
+    Rows that random effects use up do not count in n.
+    """
     df, matrix = len(fit.span) - fit.spans_constant, fit.observations.matrix
     if not df:
         return
@@ -27,7 +30,7 @@ def equal_variance(fit: Regression) -> Iterator[Check]:
         constant = matrix.sums(np.ones(fit.n)) @ fit.span.root
         explained += (constant @ projection) ** 2 / (fit.n - constant @ constant)
     varies = np.ptp(squares) > 1e-9 * squares.mean()
-    statistic = float(fit.n * explained / (centred @ centred)) if varies else 0.0
+    statistic = float((fit.df_resid + len(fit.span)) * explained / (centred @ centred)) if varies else 0.0
     p, ratio = float(chdtrc(df, statistic)), max(sd_ratio(squares, groups) for groups in groupings(fit))
     failed = p < thresholds.UNLIKELY and ratio >= thresholds.SD_RATIO
     size = ratio if np.isfinite(ratio) else None

@@ -38,7 +38,7 @@ class Sandwich(Covariance):
 
     def count_clusters(self, groups: Integers) -> int:
         count, cluster = int(np.count_nonzero(np.bincount(groups))), self.fit.plan.sample.cluster
-        self.method |= {"cluster": cluster.label if cluster else None, "clusters": count}
+        self.method |= {"cluster": cluster.labels[0] if cluster else None, "clusters": count}
         return count
 
 

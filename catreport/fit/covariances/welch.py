@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from catreport.data.identities import combined
 from catreport.data.sample import Floats, Integers
 from catreport.fit.covariances.sandwich import Sandwich
 from catreport.fit.rank import lengths, orthonormal
@@ -10,10 +11,8 @@ from catreport.fit.regression import Regression
 
 def cells_of(fit: Regression) -> tuple[Integers, Integers]:
     """A row of each cell that has any, and each row's cell."""
-    cells: Integers = np.zeros(fit.n, dtype=np.intp)
-    for name in fit.design.factor_names:  # numbered afresh each time, as the empty ones may be beyond counting
-        cells = cells * len(fit.design.factors[name]) + fit.observations.matrix.codes[name]
-        cells = (np.cumsum(np.bincount(cells) > 0) - 1)[cells]
+    codes = fit.observations.matrix.codes
+    cells = combined([np.zeros(fit.n, np.intp), *(codes[name] for name in fit.design.factor_names)])
     examples = np.empty(cells.max() + 1, dtype=np.intp)
     examples[cells] = np.arange(fit.n)
     return examples, cells

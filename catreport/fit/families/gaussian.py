@@ -52,8 +52,11 @@ def outliers(fit: Regression) -> Iterator[Check]:
 
 
 def new_row(fit: Regression, mean: float, se: float, multiplier: float, back: Transform) -> Interval:
+    return prediction_interval(mean, multiplier * np.sqrt(se**2 + fit.dispersion), back)
+
+
+def prediction_interval(mean: float, margin: float, back: Transform) -> Interval:
     with np.errstate(all="ignore"):
-        margin = multiplier * np.sqrt(se**2 + fit.dispersion)
         values = back(np.array([mean, mean - margin, mean + margin]))
     estimate, low, high = (float(each) if np.isfinite(each) else None for each in (values[0], *sorted(values[1:])))
     return Interval(estimate=estimate, ci_low=low, ci_high=high)

@@ -103,9 +103,9 @@ class Canvas:
 
 
 def _layer(mark: Mark) -> int:
-    """Guides lie lowest, then areas, then the faint points of raw data, then lines, and on top the estimates."""
+    """Guides and faint lines lie lowest, then areas, the points of raw data, lines, and on top the estimates."""
     if isinstance(mark, Lines):
-        return 0 if mark.pen == GUIDE else 3
+        return 0 if mark.pen == GUIDE or mark.pen.faint else 3
     if isinstance(mark, Markers):
         return 2 if mark.opacity < 1 else 4
     return 1

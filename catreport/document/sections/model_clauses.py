@@ -1,0 +1,57 @@
+"""What the Method says of each kind of model: what it is, and how its rows hang together."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from catreport.document.sections.model_view import ModelView
+from catreport.results.model import Kind
+from catreport.results.variation import GroupingInfo
+
+
+class Clauses(NamedTuple):
+    model: list[Markup]
+    dependence: list[Markup]
+    errors: list[Markup]
+
+
+def _independent(view: ModelView) -> Clauses:
+    return Clauses(*([view.say(f"methods.{macro}")] for macro in ("family", "independence", "errors")))
+
+
+def _within(view: ModelView) -> Clauses:
+    within, factors = view.model["method"]["within"], view.model["factors"]
+    between, sizes = [name for name in factors if name not in within], [len(factors[name]["levels"]) for name in within]
+    errors = view.say("repeated.errors", corrected=max(sizes) > 2, paired=sizes == [2], between=between)
+    return Clauses([view.say("repeated.model", between=between)], [], [errors])
+
+
+def _mixed(view: ModelView) -> Clauses:
+    groupings = view.model["groupings"]
+    crossed = any(
+        one is not other and one["name"] not in other["nested_in"] and other["name"] not in one["nested_in"]
+        for one in groupings
+        for other in groupings
+    )
+    apart = {*term["slopes"] for each in groupings for term in each["terms"] if not term["correlated"]}
+    coded = [row for row in view.model["random"] if row["term"] in apart]
+    helmert = list(dict.fromkeys(name for row in coded for name in row["own"] if len(row["weights"][name]) > 1))
+    dependence = [
+        view.say("mixed.structure", ties={each["name"]: _ties(view, each) for each in groupings}, crossed=crossed),
+        view.say("mixed.helmert", factors=helmert) if helmert else Markup(),
+    ]
+    return Clauses([view.say("mixed.model")], dependence, [view.say("mixed.freedom")])
+
+
+def _ties(view: ModelView, grouping: GroupingInfo) -> str:
+    """How many of a grouping's effects may correlate."""
+    counts = [len(row["correlations"]) for row in view.model["random"] if row["group"] == grouping["name"]]
+    return "" if not counts[1:] else "none" if not any(counts) else "all" if counts[-1] == len(counts) - 1 else "some"
+
+
+CLAUSES: dict[Kind, Callable[[ModelView], Clauses]] = {"independent": _independent, "within": _within, "mixed": _mixed}
+
+
+def model_clauses(view: ModelView) -> Clauses:
+    return CLAUSES[view.model["method"]["kind"]](view)

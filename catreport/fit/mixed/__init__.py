@@ -1,0 +1,1 @@
+"""Mixed models behind the seam. `multilevel` does their arithmetic."""

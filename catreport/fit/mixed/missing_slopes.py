@@ -1,0 +1,100 @@
+"""Whether a predictor's effect varies among groups where the model holds it fixed, which makes its test liberal."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import fdtrc
+
+from catreport.config.formula_terms import RandomTerm, Term, columns_of
+from catreport.data.identities import combined
+from catreport.data.sample import Floats, Integers
+from catreport.fit.checks.lack_of_fit import about_mean, ratio_sum
+from catreport.fit.checks.thresholds import RESIDUAL_SHARE, UNLIKELY
+from catreport.fit.crossing import factor_of, values_of
+from catreport.fit.mixed.conditional import Conditional
+from catreport.results.model import Check
+
+LEAST_DF = 5  # left over, without which the slopes could not be told from the residuals
+
+
+def missing_slope(fit: Conditional) -> Iterator[Check]:
+    """Of the focal terms that lack a random slope, the one whose slopes explain the residuals best."""
+    total, tried = float(fit.pearson @ fit.pearson), []
+    for group, term, name in lacking(fit):
+        explained, df = explained_by_slopes(fit, group, term)
+        if df > 0 and (left := fit.df_resid - df) >= LEAST_DF and 0 < explained < total:
+            statistic = explained / df / ((total - explained) / left)
+            beyond_chance = (explained - df * (total - explained) / left) / total
+            tried.append(
+                (float(fdtrc(df, left, statistic)), -statistic, df, left, beyond_chance, ":".join(group), name)
+            )
+    if tried:
+        p, lowered, df, left, share, grouping, name = min(tried)
+        p = min(p * len(tried), 1.0)
+        yield Check(
+            name="missing_slope",
+            statistic=-lowered,
+            df=df,
+            df_resid=left,
+            p=p,
+            size=share,
+            subjects=[name],
+            group=grouping,
+            failed=p < UNLIKELY and share >= RESIDUAL_SHARE,
+        )
+
+
+def lacking(fit: Conditional) -> Iterator[tuple[tuple[str, ...], Term, str]]:
+    """Terms of one predictor that varies within the groups, and that no finer grouping stands in for."""
+    sample, levels = fit.plan.sample, fit.model.levels
+    for level in levels:
+        groups = sample.groupings[level.group]
+        own = {term for block in level.blocks for term in block.random.terms}
+        finer = [
+            sample.groupings[other.group]
+            for other in levels
+            if other is not level and not sample.groupings[other.group].varies_within(groups)
+        ]
+        for term in sample.formula.terms:
+            name, *others = columns_of((term,))
+            if others or term[1:] or term in own or name not in fit.plan.options.explored:
+                continue
+            variable = sample.variables[name]
+            is_fitted = name in (*fit.design.factor_names, *fit.design.numeric_names)
+            if is_fitted and groups.varies_within(variable) and all(each.varies_within(variable) for each in finer):
+                yield level.group, term, term[0].name
+
+
+def explained_by_slopes(fit: Conditional, group: tuple[str, ...], term: Term) -> tuple[float, int]:
+    """The sum of squares that a slope for each group takes from the residuals, and its df."""
+    sample, scores, weights = fit.plan.sample, fit.maximum.scores, fit.maximum.weights
+    groups, name = sample.groupings[group].codes.astype(np.intp), term[0].column
+
+    def sums(codes: Integers, values: Floats) -> Floats:
+        return np.asarray(np.bincount(codes, values), float)
+
+    score, size = sums(groups, scores), sums(groups, weights).clip(1e-300)
+    if name in fit.design.factors:
+        factor = factor_of(sample, name)
+        cells = combined([groups, factor.codes])
+        explained = ratio_sum(sums(cells, scores), sums(cells, weights)) - ratio_sum(score, size)
+        return explained, int(cells.max()) + 2 - len(size) - len(factor.levels)
+    basis = fit.design.numerics[name]
+    x = basis.columns[basis.features.index(frozenset(term)) - 1].of(values_of(sample, name))
+    totals = sums(groups, weights * x)
+    information = about_mean(sums(groups, weights * x * x), totals, size)
+    return ratio_sum(sums(groups, scores * x) - score * totals / size, information), int(np.sum(information > 1e-9)) - 1
+
+
+def with_slope(fit: Conditional, check: Check) -> list[RandomTerm]:
+    """The model's random terms, with the one that the check found lacking."""
+    [(group, term)] = [
+        (group, term)
+        for group, term, name in lacking(fit)
+        if [name] == check["subjects"] and ":".join(group) == check["group"]
+    ]
+    terms = list(fit.plan.sample.formula.random)
+    place = next(index for index, each in enumerate(terms) if each.group == group)
+    own = terms[place]
+    terms[place] = RandomTerm(group, tuple(sorted([*own.terms, term], key=len)), own.intercept, own.correlated)
+    return terms

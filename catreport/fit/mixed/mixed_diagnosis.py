@@ -1,0 +1,67 @@
+"""The checks of a mixed model. Those of rows are the family's own, on the residuals from each group's prediction."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import cast
+
+import numpy as np
+
+from catreport.fit.checks import collinearity, influence, shape, variance
+from catreport.fit.diagnosis import RowDiagnosis
+from catreport.fit.estimator import Estimator, Residuals, SecondAnalysis
+from catreport.fit.mixed.conditional import Conditional
+from catreport.fit.mixed.missing_slopes import missing_slope, with_slope
+from catreport.fit.regression import Regression
+from catreport.results.model import Check, Inflation
+
+
+@dataclass(frozen=True)
+class MixedDiagnosis(RowDiagnosis):
+    fit: Conditional
+
+    @cached_property
+    def residuals(self) -> Residuals:
+        """A row's influence on the fixed effects is not what its leverage says, so neither is shown."""
+        return replace(self.fit.residuals, leverage=np.empty(0), cooks=np.empty(0))
+
+    @cached_property
+    def as_estimated(self) -> Regression:
+        return replace(self.fit, maximum=replace(self.fit.maximum, root=self.fit.model.nominal_spread))
+
+    @cached_property
+    def inflation(self) -> list[Inflation]:
+        return collinearity.inflation(self.as_estimated)
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        fit, model = self.fit, self.fit.model
+        views: dict[object, Regression | None] = {
+            influence.influence: None,
+            collinearity.collinearity: self.as_estimated,
+        }
+        if fit.family.least_squares:  # the residuals of small groups are shrunk the most
+            evened = replace(fit, maximum=replace(fit.maximum, scores=fit.residuals.standardized))
+            views |= dict.fromkeys([variance.equal_variance, shape.normality], evened)
+        if any(level.levels.max() + 1 == fit.n for level in model.levels):  # it models the dispersion
+            views[variance.dispersion] = None
+        lost = sum(sum(each.blocks) - sum(own) for each, own in zip(model.groupings, model.maximum.ranks, strict=True))
+        return [
+            *(check for checker in fit.family.checks if (view := views.get(checker, fit)) for check in checker(view)),
+            *missing_slope(fit),
+            Check(name="singular", statistic=lost, p=None, failed=bool(lost)),
+        ]
+
+    def second_analyses(self) -> Iterator[SecondAnalysis]:
+        yield from super().second_analyses()
+        for check in self.checks:
+            if check["name"] == "missing_slope" and check["failed"]:
+                refit = partial(self.estimator_of, self.fit.model.fixed, terms=with_slope(self.fit, check))
+                yield SecondAnalysis(check["name"], True, "with_slope", [], refit)
+
+    def other_errors(self) -> tuple[str, Callable[[], Estimator]]:
+        return "row_effects", partial(self.estimator_of, self.fit.model.fixed, row_effects=True)
+
+    def estimator_of(self, fit: Regression, **changes: object) -> Estimator:
+        make = cast(Callable[..., Estimator], type(self.fit.model))
+        return make(fit, **{"terms": fit.plan.sample.formula.random} | changes)

@@ -1,0 +1,49 @@
+"""The checks of a repeated-measures ANOVA, in which a person is left out whole or not at all."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from catreport.fit.checks import influence, shape, variance
+from catreport.fit.covariances.cr2 import CR2
+from catreport.fit.diagnosis import RowDiagnosis
+from catreport.fit.estimator import Estimator, Residuals, SecondAnalysis
+from catreport.fit.regression import Regression
+from catreport.fit.repeated import Repeated
+from catreport.results.model import Check
+
+
+@dataclass(frozen=True)
+class RepeatedDiagnosis(RowDiagnosis):
+    repeated: Repeated
+
+    @cached_property
+    def residuals(self) -> Residuals:
+        standardized, none = influence.standardized(self.repeated.decorrelated), np.empty(0)
+        return Residuals(self.fit.maximum.predictor, self.fit.maximum.scores, standardized, none, none)
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        """Occasions may differ in variance, but groups of people may not."""
+        fit = self.repeated.decorrelated
+        has_groups = len(fit.design.factors) > len(self.repeated.within)
+        return [
+            *(variance.equal_variance(fit) if has_groups else ()),
+            *shape.normality(fit),
+            *influence.outliers(fit, fit.maximum.scores**2),
+        ]
+
+    def second_analyses(self) -> Iterator[SecondAnalysis]:
+        people = self.fit.plan.sample.rows[self.repeated.rows]
+        for analysis in super().second_analyses():
+            rows = np.unique(people[np.isin(people, analysis.rows).any(axis=1)]).tolist()
+            yield replace(analysis, rows=rows, estimator=partial(self.without, rows)) if rows else analysis
+
+    def other_errors(self) -> tuple[str, Callable[[], Estimator]]:
+        assert self.fit.plan.sample.owners is not None
+        return "CR2", partial(CR2, self.fit, self.fit.plan.sample.owners.codes)
+
+    def estimator_of(self, fit: Regression) -> Estimator:
+        return Repeated(fit)

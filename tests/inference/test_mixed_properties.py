@@ -1,0 +1,257 @@
+"""What holds of every mixed model and repeated-measures ANOVA, by algebra. The data are simulated."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from analysing import check_of, column, results_of
+from loading import refused
+from scipy import stats
+
+LEVELS = {"a": {"levels": ["a0", "a1", "a2"]}, "b": {"levels": ["b0", "b1"]}, "c": {"levels": ["c0", "c1", "c2"]}}
+SCHEMES = ["treatment", "sum", "helmert", "successive", "polynomial", "simple"]
+ID = {"id": "g"}
+
+
+def trials(seed, people=18, repeats=3, kept=0.85, slopes=1.0):
+    """`a` and `b` vary within the people `g`, and `c` between them. People vary in level and in each slope."""
+    random = np.random.default_rng(seed)
+    g, a, b, item = np.indices((people, 3, 2, repeats)).reshape(4, -1)
+    x = random.normal(5, 2, len(g))
+    own = random.normal(size=(people, 5)) * [1, slopes, slopes, slopes, slopes / 3]
+    signal = (
+        own[g, 0] + own[g, 1 + a] * 0.7 + own[g, 4] * (x - 5) + a / 3 + g % 3 / 4 + random.normal(size=repeats)[item]
+    )
+    named = {
+        name: [f"{name}{code}" for code in codes]
+        for name, codes in zip([*"gabc", "item"], [g, a, b, g % 3, item], strict=True)
+    }
+    frame = pd.DataFrame(named).assign(
+        x=x,
+        y=signal + random.normal(size=len(g)),
+        event=(signal / 2 + random.logistic(size=len(g)) > 0).astype(int),
+        count=random.poisson(np.exp(1 + signal / 3)),
+    )
+    return frame[random.random(len(frame)) < kept].reset_index(drop=True)
+
+
+def recoded(seed, formula):
+    random, factors = np.random.default_rng(seed), [name for name in LEVELS if f" {name} " in f"{formula} "]
+    return {
+        "coding": {name: str(random.choice(SCHEMES)) for name in factors},
+        "references": {name: str(random.choice(LEVELS[name]["levels"])) for name in factors},
+    }
+
+
+def assert_alike(one, other, fields, rtol=1e-5):
+    for table, names in fields.items():
+        for name in names.split():
+            np.testing.assert_allclose(column(one[table], name), column(other[table], name), rtol=rtol, err_msg=name)
+
+
+FINDINGS = {"terms": "statistic df df_resid p", "pairwise": "se df p", "means": "ci_low", "slopes": "se df"}
+MODELS = [
+    ("y ~ a * c + ( a | g)", {}),
+    ("y ~ a * b + x + ( a + x | g) + (1 | item)", {"df": "kenward_roger"}),
+    ("y ~ a * x + c + ( a + x || g)", {"estimation": "ml"}),
+    ("y ~ a * c + (1 | g/a)", {"anova": 2}),
+    ("y ~ x + (0 + a | g)", {}),
+    ("event ~ a + c + (1 | g)", {"family": "binomial"}),
+    ("count ~ a * b + ( a | g)", {"family": "poisson"}),
+    ("y ~ a * b * c", {"within": ["a", "b"], "dataset": ID}),
+]
+
+
+@pytest.mark.parametrize(("seed", "model"), list(enumerate(MODELS)))
+def test_no_coding_reference_or_row_order_changes_a_finding(seed, model):
+    formula, options = model
+    frame = trials(seed, kept=0.95)
+    plain = results_of(frame, formula, LEVELS, **options)
+    other = results_of(frame.sample(frac=1, random_state=seed), formula, LEVELS, **options, **recoded(seed, formula))
+    assert_alike(plain, other, FINDINGS, 1e-4)
+    assert all(
+        value is plain["fit"][key] or value == pytest.approx(plain["fit"][key], rel=1e-4)
+        for key, value in other["fit"].items()
+    )
+
+
+@pytest.mark.parametrize("anova", [2, 3])
+@pytest.mark.parametrize("df", ["satterthwaite", "kenward_roger"])
+def test_the_order_of_the_levels_changes_no_term_test(df, anova):
+    frame, turned = (
+        trials(1),
+        {name: {"levels": [*own["levels"][1:], own["levels"][0]]} for name, own in LEVELS.items()},
+    )
+    one, other = (results_of(frame, "y ~ a * c + (a | g)", each, df=df, anova=anova) for each in (LEVELS, turned))
+    assert_alike(one, other, {"terms": "statistic df_resid"})
+
+
+@pytest.mark.parametrize("moved", [lambda x: x + 2000, lambda x: x * 1e9, lambda x: (x - 1e4) * 1e-7])
+@pytest.mark.parametrize("name", ["x", "y"])
+def test_no_unit_or_origin_changes_a_test(name, moved):
+    frame = trials(2)
+    one, other = (
+        results_of(each, "y ~ a * x + (x | g)") for each in (frame, frame.assign(**{name: moved(frame[name])}))
+    )
+    assert_alike(one, other, {"terms": "statistic df_resid", "slopes": "p"})
+    assert other["fit"]["icc"] == pytest.approx(one["fit"]["icc"], rel=1e-5)
+
+
+def test_random_effects_are_given_under_the_coding():
+    frame = trials(3)
+    cells = results_of(frame, "y ~ a + (0 + a | g)", LEVELS)["random"]
+    sds, correlations = column(cells, "sd"), np.eye(3)
+    for index, row in enumerate(cells):
+        correlations[index, :index] = correlations[:index, index] = row["correlations"]
+    for scheme in SCHEMES:
+        rows = results_of(frame, "y ~ a + (a | g)", LEVELS, coding={"a": scheme})["random"]
+        weights = np.array([[row["weights"]["a"].get(level, 0) for level in LEVELS["a"]["levels"]] for row in rows])
+        expected = np.sqrt(np.diag(weights @ (correlations * np.outer(sds, sds)) @ weights.T))
+        np.testing.assert_allclose(column(rows, "sd"), expected, rtol=1e-5)
+
+
+def test_a_balanced_split_plot_has_the_tests_of_its_anova():
+    frame = trials(4, repeats=1, kept=1).query("b == 'b0'")
+    mixed = results_of(frame, "y ~ c * a + (1 | g)")["terms"]
+    anova = results_of(frame, "y ~ c * a", dataset=ID, within=["a"])["terms"]
+    np.testing.assert_allclose(column(mixed, "statistic"), column(anova, "statistic"), rtol=1e-6)
+    np.testing.assert_allclose(column(mixed, "df_resid"), [15, 30, 30], rtol=1e-6)
+    assert [row["sphericity"]["df_resid"] for row in anova[1:]] == [30, 30]
+
+
+def test_two_occasions_are_the_paired_t_test_and_groups_differ_as_their_changes_do():
+    frame = trials(5, repeats=1, kept=1).query("a == 'a0' and c != 'c2'")
+    changes = frame.pivot(index=["c", "g"], columns="b", values="y").eval("b1 - b0")
+    [pair] = results_of(frame, "y ~ b", dataset=ID, within=["b"])["pairwise"]
+    assert (pair["statistic"], pair["p"]) == pytest.approx(tuple(stats.ttest_1samp(changes, 0)))
+    assert pair["d_z"]["estimate"] == pytest.approx(changes.mean() / changes.std())
+    results = results_of(frame, "y ~ c * b", dataset=ID, within=["b"])
+    assert results["terms"][2]["p"] == pytest.approx(stats.ttest_ind(changes["c0"], changes["c1"]).pvalue)
+    assert [row["factor"] for row in results["pairwise"] if "d_z" in row] == ["b"] * 3
+
+
+def test_a_redundant_term_and_an_empty_cell_behave_as_elsewhere():
+    frame = trials(6).query("not (a == 'a2' and b == 'b1')").assign(twice=lambda frame: 2 * frame.x)
+    results = results_of(frame, "y ~ a * b + x + twice + (a * b | g)", LEVELS)
+    assert results["rank"]["redundant_terms"] == ["twice"]
+    assert results["rank"]["empty_cells"] == [{"a": "a2", "b": "b1"}]
+    assert [row["sd"] is None for row in results["random"]] == [False] * 5 + [True]
+    cells = frame.assign(cell=frame.a + frame.b)
+    alike = results_of(cells, "y ~ cell + x + (cell | g)")
+    found = [row for row in results["means"] if row["term"] == "a:b"]
+    assert found.pop()["estimate"] is None
+    np.testing.assert_allclose(column(found, "ci_low"), column(alike["means"], "ci_low"), rtol=1e-4)
+
+
+def test_an_anova_with_an_empty_group_tests_what_is_left():
+    frame = trials(7, people=24, repeats=1, kept=1).query("b == 'b0'")
+    frame = frame.assign(d=np.where(frame.g.str[1:].astype(int) < 12, "d0", "d1")).query(
+        "not (c == 'c2' and d == 'd1')"
+    )
+    tests = {row["term"]: row for row in results_of(frame, "y ~ c * d * a", dataset=ID, within=["a"])["terms"]}
+    people = results_of(frame.groupby(["g", "c", "d"], as_index=False).y.mean(), "y ~ c * d")["terms"]
+    np.testing.assert_allclose([tests[row["term"]]["p"] for row in people], column(people, "p"))
+    assert tests["c:d:a"]["sphericity"]["df"] == 2
+
+
+@pytest.mark.parametrize(("outcome", "family", "extreme"), [("event", "binomial", 1), ("count", "poisson", 0)])
+def test_a_separated_level_leaves_the_others_as_without_it(outcome, family, extreme):
+    frame = trials(8)
+    frame.loc[frame.a == "a2", outcome] = extreme
+    whole, rest = (
+        results_of(each, f"{outcome} ~ a + (1 | g)", family=family) for each in (frame, frame.query("a != 'a2'"))
+    )
+    assert check_of(whole, "separation")["cells"] == [{"a": "a2"}]
+    assert whole["coefficients"].pop()["estimate"] is None
+    assert_alike(whole, rest, {"coefficients": "estimate se", "random": "sd"}, 1e-4)
+    null = results_of(frame, f"{outcome} ~ (1 | g)", family=family)
+    assert whole["terms"][0]["statistic"] == pytest.approx(
+        2 * (rest["fit"]["loglik"] - null["fit"]["loglik"]), rel=1e-6
+    )
+
+
+def test_complete_separation_and_an_outcome_that_is_fixed_for_each_group_are_refused():
+    frame = trials(9)
+    refused("separation", results_of, frame.assign(event=(frame.x > 5) * 1), "event ~ x + (1 | g)", family="binomial")
+    fixed = frame.assign(event=frame.g.str[1:].astype(int) % 2)
+    refused("did not converge", results_of, fixed, "event ~ x + (1 | g)", family="binomial")
+
+
+@pytest.mark.parametrize(
+    ("formula", "words"),
+    [
+        ("y ~ a * b + (a * b | g)", ["cannot tell", "`(1 + a + b | g)` for `(1 + a + b + a:b | g)`"]),
+        ("y ~ a + (1 | g) + (1 | twin)", ["the same groups", "Remove one of them"]),
+        ("y ~ twin + (1 | g)", ["the same groups", "that fixed term"]),
+        ("y ~ a + (1 | g) + (0 + a | g)", "follow from the others"),
+        ("y ~ a + (a:b | g)", "cross factors with `*`"),
+    ],
+)
+def test_variances_that_cannot_be_told_apart(formula, words):
+    frame = trials(10, repeats=1, kept=1)
+    refused(words, results_of, frame.assign(twin=frame.g), formula)
+
+
+def without_variation(frame, column):
+    """Every person has the same least-squares line along the column, or the same mean at each of its levels."""
+    design = pd.get_dummies(frame[column], drop_first=True, dtype=float) if column == "a" else frame[[column]]
+    design = design - design.groupby(frame.g).transform("mean")
+    own = np.hstack([design.to_numpy() * (frame.g == g).to_numpy()[:, None] for g in frame.g.unique()])
+    return frame.assign(y=frame.y - own @ np.linalg.lstsq(own, frame.y)[0])
+
+
+def test_a_singular_fit_names_what_vanished():
+    frame = trials(11, kept=1)
+
+    def vanished(frame, formula):
+        results = results_of(frame, formula, LEVELS)
+        assert check_of(results, "singular")["failed"] == bool(results["vanished"])
+        return [(row["term"], row["wholly"], row["simpler"]) for row in results["vanished"]]
+
+    assert vanished(frame, "y ~ a + (x | g)") == []
+    level = frame.assign(y=frame.y - frame.groupby("g").y.transform("mean"))
+    assert vanished(level, "y ~ a + (1 | g)") == [(None, True, "")]
+    assert vanished(level, "y ~ a + (a || g)") == [("Intercept", True, None)]
+    assert vanished(without_variation(frame, "a"), "y ~ a + (a | g)") == [("a", True, "(1 | g)")]
+    assert vanished(without_variation(frame, "a"), "y ~ a + (a || g)") == [("a", True, "(1 | g)")]
+    assert [row[::2] for row in vanished(without_variation(frame, "x"), "y ~ a + x + (a + x | g)")] == [
+        ("x", "(1 + a | g)")
+    ]
+
+
+def test_an_omitted_slope_is_found_and_the_tests_are_repeated_with_it():
+    frame = trials(12, repeats=6)
+    results = results_of(frame, "y ~ a + b + (x | g)", LEVELS)
+    check = check_of(results, "missing_slope")
+    assert (check["failed"], check["subjects"], check["group"]) == (True, ["a"], "g")
+    [second] = [each for each in results["sensitivity"] if each["method"] == "with_slope"]
+    full = results_of(frame, "y ~ a + b + (x + a | g)", LEVELS)
+    assert second["changes"]
+    for change in second["changes"]:
+        assert change["p"] == pytest.approx(full[change["table"]][change["index"]]["p"], rel=1e-5)
+    assert not check_of(full, "missing_slope")["failed"]
+    assert check_of(results_of(frame, "y ~ a + b + (1 | g/a)"), "missing_slope")["subjects"] == ["b"]
+
+
+def test_in_a_balanced_design_that_check_is_the_f_test_of_the_person_by_factor_interaction():
+    frame = trials(13, kept=1, slopes=0.4).assign(y=lambda frame: frame.y + 1e3 * frame.g.str[1:].astype(int))
+    check = check_of(results_of(frame, "y ~ a + (1 | g)"), "missing_slope")
+    test = results_of(frame, "y ~ a * g")["terms"][2]
+    assert (check["statistic"], check["df"]) == pytest.approx((test["statistic"], test["df"]), rel=0.005)
+
+
+def test_overdispersed_counts_are_analysed_again_with_an_effect_for_each_row():
+    frame, random = trials(14, slopes=0), np.random.default_rng(0)
+    frame = frame.assign(count=random.poisson(20 * np.exp(random.normal(size=len(frame)))), row=range(len(frame)))
+    results = results_of(frame, "count ~ a + b + (1 | g)", family="poisson")
+    [second] = [each for each in results["sensitivity"] if each["method"] == "row_effects"]
+    modelled = results_of(frame, "count ~ a + b + (1 | g) + (1 | row)", family="poisson")
+    assert second["changes"] and "dispersion" not in [check["name"] for check in modelled["checks"]]
+    for change in second["changes"]:
+        assert change["p"] == pytest.approx(modelled[change["table"]][change["index"]]["p"], rel=1e-3)
+
+
+def test_an_outlier_takes_its_person_out_of_an_anova():
+    frame = trials(15, people=30, repeats=1, kept=1).query("b == 'b0'").reset_index(drop=True)
+    frame.loc[4, "y"] += 40
+    [second] = results_of(frame, "y ~ a", dataset=ID, within=["a"])["sensitivity"]
+    assert (second["rows"], second["possible"]) == ([5, 6, 7], True)
