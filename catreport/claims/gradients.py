@@ -15,7 +15,8 @@ MOST_SPELT = 4
 def slope_claim(judge: Judge, row: Row) -> Slope:
     atom = row["variable"]
     conditions = judge.conditions([judge.column(atom)], row)
-    if judge.siblings(atom) and row.get("moderator") != judge.column(atom):
+    is_tangent, check = row.get("moderator") == judge.column(atom), judge.checks.get("curvature", {})
+    if judge.siblings(atom) and not is_tangent:
         conditions = replace(conditions, at_means=(*conditions.at_means, judge.column(atom)))
     return Slope(
         section="slopes",
@@ -24,6 +25,8 @@ def slope_claim(judge: Judge, row: Row) -> Slope:
         row=row,
         atom=atom,
         rises=(row["estimate"] or 0) > 0,
+        is_tangent=is_tangent,
+        bent=bool(check.get("failed")) and check["subjects"] == [judge.column(atom)],
     )
 
 

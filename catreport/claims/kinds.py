@@ -289,6 +289,8 @@ class Slope(Claim):
     row: Row
     atom: str
     rises: bool
+    is_tangent: bool  # to a curve, at a value of its own number
+    bent: bool  # a check found a curve that this line misses
 
 
 @dataclass(frozen=True, kw_only=True)

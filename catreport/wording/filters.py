@@ -100,6 +100,7 @@ def filters(decimals: int) -> dict[str, Callable[..., Any]]:
         grammar.is_event,
         grammar.is_adjective,
         grammar.is_collective,
+        grammar.is_countable,
         numbers.related,
         numbers.interval,
     ]

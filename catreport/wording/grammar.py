@@ -27,7 +27,14 @@ TIME = re.compile(
 MOMENT = re.compile(
     r"before|after|(pre|post)([- ]?(test|treatment|intervention))?|baseline|follow[- ]?up.*|end|start", re.I
 )
-IRREGULAR = {"feet": "foot", "inches": "inch"}
+IRREGULAR = {
+    "feet": "foot",
+    "inches": "inch",
+    "people": "person",
+    "children": "child",
+    "teeth": "tooth",
+    "mice": "mouse",
+}
 
 ONE_OF = {
     "people": "person", "children": "child", "women": "woman", "men": "man", "mice": "mouse", "rats": "rat",
@@ -121,10 +128,15 @@ def is_collective(level: str) -> bool:
     return bool(is_name) and (is_plural(level) or bool(PEOPLE.search(level)))
 
 
+def is_countable(label: str) -> bool:
+    """Whether a factor's levels are so many of what its label names, as they are not of "education"."""
+    return bool(re.fullmatch(r"(\w+ )?(group|condition|treatment|program|method|diet|drug|region|site|type)", label))
+
+
 def plural(label: str) -> str | None:
-    """The plural of a one-word label such as "spray", where that is regular."""
+    """The plural of a label such as "spray" or "ship type", where that is regular."""
     regular = re.fullmatch(r"[A-Za-z][a-z]{3,}(?<![sxzho])(?<![^aeo]y)(?<!ing)(?<!ed)", label)
-    return f"{label}s" if regular else None
+    return f"{label}s" if regular or re.fullmatch(r"\w+ (type|grade|stage|period|level|group|size)", label) else None
 
 
 def groups_called(label: str) -> str | None:
@@ -162,4 +174,4 @@ def capitalized(label: str) -> str:
 
 
 def is_affirmative(event: str) -> bool:
-    return event.casefold() in ("yes", "true", "1")
+    return event.casefold() in ("yes", "true", "1", "present")

@@ -209,7 +209,8 @@ class Vocabulary(Structure):
         if atom["function"] == "log" and not numeric["scale"]:
             return math.log(2)
         usable = not self.ratios or atom["function"] or numeric["divisor"] != 1 or 0.1 <= numeric["sd"] < 30
-        return 1 if usable else 10.0 ** math.floor(math.log10(numeric["sd"]))
+        # A curve keeps its slope only over a short step.
+        return 1 if usable else 10.0 ** (math.floor(math.log10(numeric["sd"])) - bool(self.siblings(name)))
 
     def stepped(self, row: Mapping[str, Any], atom: str) -> Mapping[str, Any]:
         """A slope, or its ratio, for the step that `per(atom, each=True)` names."""

@@ -206,11 +206,9 @@ def test_a_curve(sign, turn, words):
     says(summary, f"The relation between x and y was curved, {words}.")
     for side, name in ((-1, "−"), (1, "+")):
         slope = 2 * sign * (3 + side * data.x.std() - turn)
-        assert re.search(
-            rf"\(M \{name} 1 SD\), mean y (\w+|did not change significantly) with x, b = {signed(slope)}", summary
-        )
+        assert re.search(rf"\(M \{name} 1 SD\), the curve for mean y was [\w ]+, b = {signed(slope)}", summary)
         if abs(slope) > 1:
-            says(summary, f"(M {name} 1 SD), mean y {'increased' if slope > 0 else 'decreased'} with x")
+            says(summary, f"(M {name} 1 SD), the curve for mean y was {'rising' if slope > 0 else 'falling'},")
 
 
 # Slopes
@@ -441,7 +439,7 @@ def test_skewness(sign, words):
 def test_the_largest_sd_over_the_smallest(wide):
     data = pd.concat([arms(0, 0)] * 10, ignore_index=True)
     report = report_of(data.assign(y=data.y * np.where(data.arm == wide, 4, 1)), "y ~ arm")
-    says(report.text, "largest SD being 4.0 times the smallest")
+    says(report.text, "with SDs varying 4.0-fold across groups")
 
 
 @pytest.mark.parametrize(

@@ -156,7 +156,7 @@ PHRASES = [
     (
         "names.blended",
         blended(True, how="sample", span="all"),
-        "the sample-weighted geometric mean of all levels of dose",
+        "the sample-weighted average of all levels of dose",
     ),
     ("names.measure", {"text": "−5", "unit": "$"}, "−$5"),
     ("names.one", {"unit": "%"}, "percentage point"),

@@ -22,6 +22,7 @@ from catreport.wording import numbers
 FIT_STATISTICS = ("r2", "adj_r2", "pseudo_r2", "r2_marginal", "r2_conditional", "aic", "bic")
 MOST_SHIFTS = 3
 STEADY = 0.02  # a relative change
+SLIGHT = 0.1  # one that counts as steady if it is also a small part of a standard error
 MOST_WITH_INTERVALS = 3  # more models than this get standard errors, which are narrower
 
 
@@ -130,20 +131,35 @@ def _shifts(comparison: Comparison, first: ModelView, last: ModelView) -> list[M
     if not shifts or not comparison["adjusted_for"]:
         return []
     if len(shifts) > MOST_SHIFTS:
-        shifts = sorted(shifts, key=lambda shift: -abs(shift["change"]) / (rows(shift)[0]["se"] or 1))[:MOST_SHIFTS]
+        shifts.sort(key=lambda shift: -abs(shift["change"]) / (rows(shift)[0]["se"] or 1))
     moves = [_move(first, shift, *rows(shift)) for shift in shifts]
+    steady = [move for move in moves if move["way"] == "steady"]
+    moved = {move["before"]["term"] for move in moves if move not in steady}
+    # Several that are steady are named by their terms, and their numbers are left to the table.
+    terms = dict.fromkeys(term for move in steady if steady[1:] and (term := move["before"]["term"]) not in moved)
+    moves = [move for move in moves if not steady[1:] or move not in steady][:MOST_SHIFTS]
     # Non-collapsibility moves an odds ratio away from 1, and never across it.
     collapsing = last.model["method"]["link"] == "logit" and any(move["way"] == "further" for move in moves)
-    return [last.say("comparisons.shifts", terms=comparison["adjusted_for"], moves=moves, collapsing=collapsing)]
+    facts = {"moves": moves, "steady": list(terms), "collapsing": collapsing}
+    return [last.say("comparisons.shifts", terms=comparison["adjusted_for"], **facts)]
 
 
 def _stands_alone(view: ModelView, row: Coefficient) -> bool:
     return not (view.judge.outside(row["at_zero"]) or any(map(view.judge.siblings, row["per"])))
 
 
-def _move(first: ModelView, shift: Shift, before: Coefficient, after: Coefficient) -> dict[str, object]:
+def _move(first: ModelView, shift: Shift, before: Coefficient, after: Coefficient) -> dict[str, Any]:
     change = shift["relative_change"] or 0
-    way = "steady" if abs(change) < STEADY else "reversed" if change < -1 else "nearer" if change < 0 else "further"
+    is_slight = abs(change) < SLIGHT and abs(shift["change"]) < (before["se"] or 0) / 4
+    way = (
+        "steady"
+        if abs(change) < STEADY or is_slight
+        else "reversed"
+        if change < -1
+        else "nearer"
+        if change < 0
+        else "further"
+    )
     is_slope = len(before["per"]) == 1 and not (before["weights"] or before["at_zero"])
     atom = before["per"][0] if is_slope and first.vocabulary.ratios else None
     sides = sorted(before["weights"][before["own"][0]].items(), key=lambda each: -each[1]) if before["own"] else []

@@ -66,13 +66,8 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
             "tests",
             [view for view in tested if several or view.model["method"]["test"] != "F"],
             several=several,
-            interactions=any(
-                test["factors"] and test["term"] in view.judge.interactions
-                for view in tested
-                for test in view.model["terms"]
-            ),
-            numeric=any(map(_tests_at_means, tested)),
         ),
+        _type_three([view for view in tested if view.model["method"]["anova"] == 3]),
         *aspect(
             "means",
             averaged,
@@ -106,7 +101,9 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
         },
         quantile=any(not view.vocabulary.continuous for view in using("checks")),
         linear=any(view.vocabulary.continuous for view in using("checks")),
-        rows=any(check.get("rows") for view in using("checks") for check in view.judge.checks.values()),
+        rows=any(
+            check.get("rows") or "lone_row" in check for view in using("checks") for check in view.judge.checks.values()
+        ),
         limits=LIMITS,
         cited=first.thorough,
     )
@@ -117,9 +114,11 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
     return [*paragraph(*model), *paragraph(*inference), *paragraph(checks, second, software)]
 
 
-def _tests_at_means(view: ModelView) -> bool:
-    crossed = (test["atoms"] for test in view.model["terms"] if test["term"] in view.judge.interactions)
-    return bool(view.judge.curved or any(crossed))
+def _type_three(views: Sequence[ModelView]) -> Markup:
+    crossed = [test for view in views for test in view.model["terms"] if test["term"] in view.judge.interactions]
+    numbers = any(view.judge.curved for view in views) or any(test["atoms"] for test in crossed)
+    factors = any(test["factors"] for test in crossed)
+    return views[0].say("methods.type_three", factors=factors, numbers=numbers) if views else Markup()
 
 
 def _scoped(

@@ -40,7 +40,8 @@ def headlines(view: ModelView, alone: bool) -> list[Claim]:
     enough = MOST_FOCAL if view.model["focus"] else ENOUGH_ALONE if alone else ENOUGH_AMONG_OTHERS
     claims: list[Claim] = []
     for story in view.stories:
-        is_news = view.model["focus"] or not claims or any(claim.verdict.significant for claim in story.claims)
-        if len(claims) < enough and is_news:
+        is_news = view.model["focus"] or not claims or story.is_found
+        has_room = len(claims) < enough or not (view.model["focus"] or any(each.verdict.significant for each in claims))
+        if has_room and is_news:
             claims += [claim for claim in story.claims if claim.importance == Importance.HEADLINE]
     return claims or [claim for story in view.stories[:1] for claim in story.claims[:1]]

@@ -21,28 +21,41 @@ def missing_interaction(fit: Regression) -> Iterator[Check]:
     columns = [[*term.factors, *(atom.column for atom in term.atoms)] for term in design.terms]
     together = {pair for names in columns for pair in permutations(names, 2)}
     apart = [pair for pair in combinations([*design.factor_names, *design.numeric_names], 2) if pair not in together]
-    for check in strongest(fit, "missing_interaction", explained_by_pairs(fit, apart)):
+    for check in strongest(fit, "missing_interaction", explained_by_pairs(fit, apart, fit.maximum.scores)):
         if (check["p"] or 0) < UNLIKELY:
-            add_direction(fit, check)
+            row = int(add_direction(fit, check).argmax())
+            if rests_on(fit, check, row):
+                check |= {"failed": False, "lone_row": int(fit.plan.sample.rows[row])}
         yield check
 
 
-def add_direction(fit: Regression, check: Check) -> None:
-    """From the scores of the interaction's columns, each over its own standard error."""
+def rests_on(fit: Regression, check: Check, row: int) -> bool:
+    """A score test believes one count in a cell where hardly any were expected, as no refit would."""
+    scores, (first, second) = fit.maximum.scores.copy(), check["subjects"]
+    scores[row] = 0
+    [(_, explained, df)] = explained_by_pairs(fit, [(first, second)], scores)
+    total = fit.pearson @ fit.pearson - fit.pearson[row] ** 2
+    return bool(total > 0 and chdtrc(df, explained / total * fit.df_resid) > fit.plan.alpha)
+
+
+def add_direction(fit: Regression, check: Check) -> Floats:
+    """From the scores of the interaction's columns, each over its standard error. Returns each row's part in it."""
     scores, weights, (first, second) = fit.maximum.scores, fit.maximum.weights, check["subjects"]
     if first not in fit.design.factors:
         x, z = (np.subtract(each, each.mean()) for each in (values_along(fit, first), values_along(fit, second)))
         check["rises"] = bool(scores @ (x * z) > 0)
-        return
+        return scores * x * z * (1 if check["rises"] else -1)
     crossing = Crossing(fit.plan.sample, (first, second) if second in fit.design.factors else (first,))
     total = partial(np.bincount, crossing.row_cells, minlength=len(crossing))
     if second not in fit.design.factors:
         x = values_along(fit, second)
         x = x - (total(weights * x) / total(weights).clip(1e-300))[crossing.row_cells]
         scores, weights = scores * x, weights * x**2
-    departures = total(scores) / np.sqrt(total(weights).clip(1e-9))
+    errors = np.sqrt(total(weights).clip(1e-9))
+    departures = total(scores) / errors
     check["underestimated"] = crossing.levels[int(departures.argmax())]
     check["overestimated"] = crossing.levels[int(departures.argmin())]
+    return np.asarray(scores * (departures / errors)[crossing.row_cells])
 
 
 def values_along(fit: Regression, number: str) -> Floats:
@@ -108,19 +121,19 @@ def explained_by_power(fit: Regression, number: str) -> tuple[float, int]:
     return (float((fit.maximum.scores @ new) ** 2 / information), 1) if is_new else (0.0, 0)
 
 
-def explained_by_factors(fit: Regression, first: str, second: str) -> tuple[float, int]:
+def explained_by_factors(fit: Regression, scores: Floats, first: str, second: str) -> tuple[float, int]:
     crossing = Crossing(fit.plan.sample, (first, second))
     cells = crossing.row_cells
     information = np.bincount(cells, fit.maximum.weights)
     df = int(np.count_nonzero(information)) - sum(crossing.shape) + 1
-    return ratio_sum(np.bincount(cells, fit.maximum.scores), information), df
+    return ratio_sum(np.bincount(cells, scores), information), df
 
 
-def explained_by_pairs(fit: Regression, pairs: list[Pair]) -> Iterator[tuple[Pair, float, int]]:
+def explained_by_pairs(fit: Regression, pairs: list[Pair], scores: Floats) -> Iterator[tuple[Pair, float, int]]:
     """The sum of squares and df of each pair's interaction. In a pair, factors come before numbers."""
-    factors, scores, weights = fit.design.factors, fit.maximum.scores, fit.maximum.weights
-    yield from ((pair, *explained_by_factors(fit, *pair)) for pair in pairs if pair[1] in factors)
-    yield from explained_by_numbers(fit, [pair for pair in pairs if pair[0] not in factors])
+    factors, weights = fit.design.factors, fit.maximum.weights
+    yield from ((pair, *explained_by_factors(fit, scores, *pair)) for pair in pairs if pair[1] in factors)
+    yield from explained_by_numbers(fit, [pair for pair in pairs if pair[0] not in factors], scores)
 
     @cache
     def totals(name: str) -> tuple[Floats, Floats]:
@@ -141,12 +154,12 @@ def explained_by_pairs(fit: Regression, pairs: list[Pair]) -> Iterator[tuple[Pai
             yield (factor, number), ratio_sum(along, information), int(np.sum(information > 1e-9)) - 1
 
 
-def explained_by_numbers(fit: Regression, pairs: list[Pair]) -> Iterator[tuple[Pair, float, int]]:
+def explained_by_numbers(fit: Regression, pairs: list[Pair], scores: Floats) -> Iterator[tuple[Pair, float, int]]:
     if not pairs:
         return
     place = {name: index for index, name in enumerate(dict.fromkeys(name for pair in pairs for name in pair))}
     x, weights = np.array([first_column(fit, name) for name in place]), fit.maximum.weights
-    along, sums = x * fit.maximum.scores @ x.T, x * weights @ x.T
+    along, sums = x * scores @ x.T, x * weights @ x.T
     x *= x
     information = about_mean(x * weights @ x.T, sums, weights.sum())
     explained = np.where(information > 1e-9, along**2 / information.clip(1e-9), 0).tolist()

@@ -185,7 +185,11 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
 @pytest.mark.parametrize(
     ("check", "facts", "words"),
     [
-        (("breusch_pagan", "failed"), {"size": 2}, "2.0 times the smallest, so the p values may be too small or too"),
+        (
+            ("breusch_pagan", "failed"),
+            {"size": 2},
+            "2.0-fold across groups or predictor ranges, so the p values may be too small or too",
+        ),
         (("breusch_pagan", "clear"), {"size": None}, "At least one group’s residuals did not vary at all, but the"),
         (("breusch_pagan", "clear"), {"size": 0}, "The test of unequal variances was not significant, Breusch"),
         (("breusch_pagan", "weak"), {"size": 2}, "but the test of unequal variances fell short of the checks’ α"),
@@ -207,7 +211,7 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (
             ("missing_interaction", "slight"),
             {"subjects": ["arm", "z"], "size": 0.004, **SIDES},
-            "accounted for 0.4% of",
+            "explained 0.4% of",
         ),
         (
             ("missing_interaction", "failed", "swayed"),
@@ -225,7 +229,7 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
             {"subjects": ["arm", "site"], "size": 0.2, **SIDES},
             "too low for arm C, and too high for arm A",
         ),
-        (("curvature", "failed"), {"subjects": ["x"], "size": 0.2}, "An omitted higher power of x accounted for 20%"),
+        (("curvature", "failed"), {"subjects": ["x"], "size": 0.2}, "An omitted higher power of x explained 20%"),
         (("proportional_odds", "failed"), {"subjects": ["arm"]}, "p = .002, most clearly for arm."),
         (("missing_interaction", "clear"), {}, "no clear sign of an interaction"),
         (("curvature", "failed"), {"subjects": ["z"], "size": 0.2}, "χ²(1) = 12.00, Bonferroni p = .002."),
@@ -257,10 +261,11 @@ def test_a_check_of_counts_says_what_it_found(say_of_counts, check, facts, words
 
 
 def test_an_all_clear_names_what_was_checked(say):
-    doubts = {"outlier": 0.02, "curvature": 0.03, "dispersion": 0.04}
+    doubts = {"outlier": {"p": 0.02}, "curvature": {"p": 0.03, "subjects": ["x"]}}
+    doubts["missing_interaction"] = {"p": 0.04, "subjects": ["arm", "z"]}
     assert say("checks.passed", names=["influence"], doubts=doubts, limits=LIMITS, figures=[], tables=[]) == (
-        "The evidence of an outlier (p = .020), of curvature (p = .030), and of overdispersion (p = .040) fell short "
-        "of the checks’ α of .01. The check of influence found no clear problem."
+        "The evidence of an outlier (p = .020), of curvature in x (p = .030), and of an omitted arm × z "
+        "interaction (p = .040) fell short of the checks’ α of .01. The check of influence found no clear problem."
     )
 
 
@@ -297,7 +302,7 @@ def test_a_changed_conclusion_is_named(say, change, words):
     [
         ({"counts": Turnover(WELCH, gained=2, lost=5)}, "errors, five results lost significance and two gained it."),
         ({"counts": Turnover(WELCH, gained=1, lost=0)}, "errors, one result gained significance."),
-        ({"further": True}, "besides the changes that the results note, the test of arm was no longer significant"),
+        ({"further": True}, "besides the changes noted in the results, the test of arm was no longer significant"),
         (
             {"weaker": True},
             "after), and the test of z was no longer significant (p = .010 before, p = .200 after), perhaps",
@@ -323,7 +328,7 @@ def test_a_conclusion_that_a_second_analysis_cannot_test(say, change, words):
 
 def test_conclusions_that_held_are_those_about_the_focus(say):
     text = say("checks.held", analyses=[WELCH, {"method": "without_rows", "rows": NINE}], noted=False)
-    says(text, "conclusion about arm or z changed with Welch’s standard errors or without those observations.")
+    says(text, "about arm or z changed with Welch’s standard errors or without those observations.")
 
 
 def test_a_second_analysis_that_could_not_be_made(say):

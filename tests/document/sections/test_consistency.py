@@ -83,7 +83,7 @@ def test_verdicts_agree_with_the_printed_p(report):
             continue
         denied = bool(re.search(r"\bnot\b|\bNo\b", sentence.partition("; this R²")[0]))
         for *_, relation, p in TEST.findall(sentence):
-            if "accounted for" not in sentence and "zeros" not in sentence:
+            if "model explained" not in sentence and "zeros" not in sentence:
                 assert denied == (relation != "<" and float(p) >= 0.05), sentence
 
 

@@ -83,7 +83,7 @@ def test_several_numbers_have_their_correlations_and_scales():
         full("cars", model, figures=["slopes"]),
         "Pearson Correlations Among the Numeric Predictors",
         "between wt and disp, was r = .89",
-        "were centered on their means and divided by 2 SD",
+        "were mean-centered and divided by 2 SD",
         "in units of 2 SD",
     )
 
@@ -256,7 +256,7 @@ def test_steps_name_their_tests_and_their_rows():
     assert_says(
         full(frame, models, comparisons={"steps": {"models": list(models)}}),
         "refitted on the 95 observations that all of them can use, so their estimates can differ from those above",
-        "Adding z (Model 3 vs. Model 2) was not statistically significant",
+        "addition of z (Model 3 vs. Model 2) was not statistically significant",
         "Tests of the Nested Models",
         "N = 95. Each step is tested by an F test on the larger model’s error (Model 2) or a Wald test on the larger "
         "model’s robust errors (Model 3)",

@@ -31,7 +31,7 @@ def test_a_declared_curve_is_tested_whole():
 def test_a_cubic_is_told_by_its_slopes():
     data = exact(lambda x: (x - 3) ** 3, x=X)
     summary = report_of(data, "y ~ x + I(x^2) + I(x^3)").under()
-    says(summary, "(M + 1 SD), mean y increased with x", f"b = {3 * data.x.var():.2f}")
+    says(summary, "(M + 1 SD), the curve for mean y was rising", f"b = {3 * data.x.var():.2f}")
 
 
 def test_a_parabola_that_does_not_fit_is_a_worry():
@@ -41,11 +41,12 @@ def test_a_parabola_that_does_not_fit_is_a_worry():
 
 def test_a_ratio_for_a_contrast_moves_under_its_label():
     data = exact(lambda arm, x: 4 + "ABC".index(arm) + x, arm="ABC", x=X)
+    data["x"] += 3 * (data.arm == "A")
     models = {
         name: {"formula": f"log(y) ~ arm{more}", "coding": {"arm": "sum"}} for name, more in (("a", ""), ("b", "+ x"))
     }
     report = report_of(data, models, comparisons={"both": {"models": ["a", "b"]}})
-    says(report.text, "the ratio of geometric means for “arm: A − grand mean” changed little")
+    says(report.text, "the ratio of geometric means for “arm: A − grand mean” moved")
 
 
 def test_models_on_different_scales_share_a_sentence_on_their_means():
@@ -127,3 +128,64 @@ def test_a_probability_in_prose_is_a_percentage():
     frame = {"arm": [*"AB"] * 20, "y": [1, 1, 0, 1, 1, 0, 0, 1] * 5}
     report = report_of(frame, {"formula": "y ~ arm", "family": "binomial", "predict": [{"arm": "A"}]})
     says(report.text, "predicted to be 50.0%, 95% CI [29.4%, 70.6%]")  # expit(±1.96 / √5)
+
+
+def test_a_tangent_on_a_link_is_for_a_short_step():
+    data = exact(lambda x: 3 + (x / 100 - 3) ** 2, x=[100 * x for x in X])
+    slope = 2 * data.x.std() / 100**2
+    summary = report_of(data.assign(y=np.exp(data.y)), "log(y) ~ x + I(x^2)").under()
+    says(summary, "(M + 1 SD), the curve for", "was rising", f"ratio = {np.exp(10 * slope):.2f} per 10 units")
+
+
+def test_a_flat_line_through_a_curve_is_no_lack_of_association():
+    says(report_of(exact(lambda x: (x - 3) ** 2, x=X), "y ~ x").under(), "had no significant linear association with x")
+
+
+def test_a_summary_that_opens_with_nothing_goes_on_to_a_finding():
+    data = exact(lambda arm, x: x, arm="AB", x=X)
+    summary = report_of(data, {"a": {"formula": "y ~ arm + x"}, "b": {"formula": "y ~ arm"}}).under()
+    says(summary, "mean y increased with x, b = 1.00")
+
+
+def test_estimates_that_hardly_move_share_a_sentence():
+    data = exact(lambda arm, site, x: 3 * (arm == "B") + 2 * (site == "S") + x, arm="AB", site="NS", x=X)
+    models = {"a": {"formula": "y ~ arm + site"}, "b": {"formula": "y ~ arm + site + x"}}
+    settings = {"comparisons": {"both": {"models": ["a", "b"]}}}
+    says(
+        report_of(data, models, **settings).text,
+        "With adjustment for x, the estimates for arm and site changed little.",
+    )
+    data["z"] = data.x + np.tile([1, -1, -1, 1], 24)
+    models = {name: {"formula": model["formula"] + " + z"} for name, model in models.items()}
+    text = report_of(data, models, **settings).text
+    assert "to 0.00" in text and "With the same adjustment, the estimates for arm and site changed little." in text
+
+
+def test_an_interaction_that_one_count_suggests_is_no_worry():
+    # In the cell of two, 0.1 events are expected of each.
+    cells = {("A", "N"): [0] * 54 + [1] * 6, ("A", "S"): [0, 1, 2] * 20, ("B", "S"): [0, 1, 2] * 20, ("B", "N"): [0, 3]}
+    frame = [{"arm": arm, "site": site, "y": y} for (arm, site), counts in cells.items() for y in counts]
+    report = report_of(frame, {"formula": "y ~ arm + site", "family": "poisson"}, {"y": {"type": "numeric"}})
+    says(
+        report.under("Checks"),
+        "suggested an omitted arm × site interaction, but this rested on one observation, Row 183.",
+    )
+    assert "interaction" not in report.under()
+
+
+def test_an_average_of_ratios_names_its_scale():
+    model = {"formula": "log(y) ~ arm", "contrasts": {"both": {"arm": {"B": 0.5, "C": 0.5, "A": -1}}}}
+    data = arms(0, 4, 8)
+    summary = report_of(data.assign(y=2**data.y), model).under()
+    says(summary, "for the average of arm B and C (taken on the log scale) than for arm A, ratio = 64.0")
+
+
+def test_occasions_and_groups_are_called_so():
+    data = exact(
+        lambda group, time: 9 * (group == "new") * (time == "after"),
+        group=["old", "none", "new"],
+        time=["before", "after"],
+    )
+    data["who"] = data.group + (data.index % 4).astype(str)
+    model = {"formula": "y ~ group * time", "focus": ["group"], "se": "classical"}
+    says(report_of(data, model, datasets={"data": {"id": "who"}}).text, "comparisons between groups on each occasion")

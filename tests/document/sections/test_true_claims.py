@@ -122,7 +122,7 @@ def assert_direction(claim, value, said, up, down):
     if claim.verdict.significant:
         assert (up if value > 0 else down) in said and (down if value > 0 else up) not in said
     else:
-        assert re.search("not (differ |change )?significant", said) and up not in said and down not in said
+        assert re.search("not? (differ )?significant", said) and up not in said and down not in said
 
 
 def assert_scale(truth, row, said):
@@ -189,7 +189,9 @@ def check_slope(truth, claim, said):
     ends = np.array([middle + 0.5, middle - 0.5])
     value = np.subtract(*(predict(**{column: end}) for end in (np.exp(ends) if "log" in claim.atom else ends)))
     assert claim.row["estimate"] == close(value)
-    assert_direction(claim, value, said, "increased", "decreased")
+    assert_direction(
+        claim, value, said, *(("was rising", "was falling") if claim.is_tangent else ("increased", "decreased"))
+    )
     if "log" not in claim.atom:
         assert_scale(truth, claim.row, said)
 
