@@ -18,7 +18,7 @@ PEOPLE = re.compile(r"\b((wo)?men|children|people|mice)$", re.I)
 PERSONAL = re.compile(r"sex|gender|race|ethnic|religio|status|group|countr|nation|language|educat|employ|income")
 # Labels that "group" already stands for.
 GROUPING = re.compile(
-    r"group|condition|treatment|therapy|drug|program|method|cohort|status|species|sex|gender|race|ethnic"
+    r"group|condition|treatment|therapy|drug|program|method|cohort|status|state|species|sex|gender|race|ethnic"
 )
 PLACE = re.compile(r"\b(country|nation|region|state|city|continent|province|island)$", re.I)
 TIME = re.compile(

@@ -123,7 +123,7 @@ def words(value: int) -> str:
 
 def degrees(value: float | None) -> str:
     """Degrees of freedom, which take no thousands marks."""
-    return DASH if value is None else number(value, 0 if abs(value - round(value)) < 1e-6 else 2).replace(",", "")
+    return DASH if value is None else number(value, 0 if abs(value - round(value)) < 0.005 else 2).replace(",", "")
 
 
 def percent(proportion: float | None, decimals: int = 1) -> str:

@@ -92,6 +92,7 @@ def test_no_number_prints_as_a_negative_zero_or_a_raw_nan(value, decimals):
         (numbers.weight, -1 / 3, "−1/3"),
         (numbers.weight, 0.5**0.5, "0.707"),
         (numbers.degrees, 1497.0, "1497"),
+        (numbers.degrees, 24.998, "25"),
         (numbers.degrees, 12.956, "12.96"),
         (numbers.percent, 0.99996, "99.996"),
         (numbers.confidence, 0.005, "99.5%"),

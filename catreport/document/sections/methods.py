@@ -110,8 +110,21 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
     redone = sorted({use.detail for use in uses if use.what == "second"})
     causes = {each["check"] for view in using("second") for each in view.model["sensitivity"]}
     second = first.say("methods.second_analyses", redone=redone, causes=causes, limits=LIMITS) if redone else ""
-    software = first.say("methods.software", versions=versions, thorough=first.thorough)
+    software = first.say("methods.software", versions=versions, packages=_packages(views))
     return [*paragraph(*model), *paragraph(*inference), *paragraph(checks, second, software)]
+
+
+def _packages(views: Sequence[ModelView]) -> list[str]:
+    """Naming statsmodels for a linear mixed model would credit the fit to its MixedLM."""
+    mixed, thorough = [view for view in views if view.model.get("random")], views[0].thorough
+    named = {
+        "catreport": True,
+        "statsmodels": sum(view.vocabulary.continuous for view in mixed) < len(views),
+        "scipy": thorough or bool(mixed),
+        "numpy": thorough,
+        "pandas": thorough,
+    }
+    return [name for name, is_named in named.items() if is_named]
 
 
 def _type_three(views: Sequence[ModelView]) -> Markup:

@@ -188,4 +188,13 @@ def test_occasions_and_groups_are_called_so():
     )
     data["who"] = data.group + (data.index % 4).astype(str)
     model = {"formula": "y ~ group * time", "focus": ["group"], "se": "classical"}
-    says(report_of(data, model, datasets={"data": {"id": "who"}}).text, "comparisons between groups on each occasion")
+    text = report_of(data, model, datasets={"data": {"id": "who"}}).text
+    says(text, "comparisons between groups on each occasion")
+    says(text, "At the “after” time, mean y was")
+
+
+def test_statsmodels_is_not_credited_with_a_linear_mixed_model():
+    data = exact(lambda arm, site: 3 * (arm == "B") + "JKLMNO".index(site), arm="AB", site="JKLMNO")
+    mixed = {"formula": "y ~ arm + (1 | site)"}
+    assert "statsmodels" not in report_of(data, mixed).under("Method")
+    assert "statsmodels" in report_of(data, {"a": mixed, "b": {"formula": "y ~ arm"}}).under("Method")
