@@ -17,7 +17,8 @@ def _turned(row: Row, flip: Callable[[float], float]) -> dict[str, Any]:
 def reversed_pair(pair: Row) -> Row:
     row = _turned(pair, lambda value: -value)
     row |= {"statistic": pair["statistic"] and -pair["statistic"], "level": pair["versus"], "versus": pair["level"]}
-    row |= {size: _turned(pair[size], lambda value: -value) for size in ("d", "cohens_d") if size in pair}
+    sizes = (name for name, value in pair.items() if isinstance(value, dict) and "estimate" in value and name != "at")
+    row |= {size: _turned(pair[size], lambda value: -value) for size in sizes}
     if "back" in pair:
         row["back"] = _turned(pair["back"], lambda value: 1 / value if value else float("inf"))
     return row

@@ -74,6 +74,8 @@ def step(**facts):
 
 
 PHRASES = [
+    ("names.cell", {"levels": ["arm A", "before"], "styles": ["code", "occasion"]}, "arm A at the “before” occasion"),
+    ("names.cell", {"levels": ["arm A", "after surgery"], "styles": ["code", "occasion"]}, "arm A after surgery"),
     ("methods.coding", coding("reference", {"a": "P", "b": "Q"}) | {"scaled": True}, "(P and Q, respectively), each"),
     ("claims.held_at", placed(probabilities=True), "These probabilities are at the mean a, b, c, and d."),
     ("claims.held_at", placed(scale="rate"), "These rates are at"),

@@ -19,7 +19,7 @@ from catreport.results.tables import grouped
 from catreport.wording.weights import Difference, Trend
 
 LIMITS = {name: value for name, value in vars(thresholds).items() if name.isupper()}
-OF_SHARE = ("outlier", "missing_interaction", "curvature", "missing_slope")
+OF_SHARE = ("outlier", "missing_interaction", "curvature")
 MOST_CODINGS_SPELT = 4
 
 Pattern = Literal["reference", "previous", "grand", "sample", "earlier", "later", "trends", "planned", "other"]

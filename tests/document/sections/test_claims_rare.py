@@ -11,6 +11,7 @@ from catreport.claims.assumptions import Changed, Checked
 from catreport.claims.differences import count
 from catreport.claims.judging import Judge
 from catreport.claims.kinds import Conditions, Difference, Overturn, TermClaim, Turnover, Verdict
+from catreport.claims.orientation import reversed_pair
 from catreport.claims.stories import stories_of
 from catreport.document.sections.methods import LIMITS
 from catreport.document.sections.telling import Voice
@@ -362,3 +363,11 @@ def test_several_tables_of_a_kind_are_mentioned_together(say):
 def test_an_exhibit_that_nothing_mentions_is_pointed_to():
     said = WORDING.phrase("overview.see", key="means")
     assert said.startswith("See <ref") and "means" in said
+
+
+def test_a_pair_that_is_turned_round_turns_every_size():
+    size = {"estimate": 2, "ci_low": 1, "ci_high": 4}
+    pair = {**size, "statistic": 3, "level": "A", "versus": "B", "at": {}, "d_z": size, "back": size}
+    turned = reversed_pair(pair)
+    assert turned["d_z"] == {"estimate": -2, "ci_low": -4, "ci_high": -1}
+    assert turned["back"] == {"estimate": 0.5, "ci_low": 0.25, "ci_high": 1}
