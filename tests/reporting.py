@@ -76,12 +76,14 @@ class Report:
         return " ".join(map(legible, self.table(key).notes))
 
 
-def report_of(data, models, variables=None, wording=WORDING, failed=None, group=None, **settings):
+def report_of(data, models, variables=None, wording=WORDING, failed=None, group=None, dataset=None, **settings):
     """`data` is a frame or an example's name, and `models` a formula, one model's keys, or models by name."""
     frame = pd.read_csv(DATA / f"{data}.csv") if isinstance(data, str) else pd.DataFrame(data)
     models = {"formula": models} if isinstance(models, str) else models
     models = {"main": models} if "formula" in models else models
-    config = load_config({"datasets": {"data": {"variables": variables or {}}}, "models": models, **settings}).config
+    config = load_config(
+        {"datasets": {"data": {"variables": variables or {}, **(dataset or {})}}, "models": models, **settings}
+    ).config
     dataset = load_dataset(config, "data", DATA, frame)
     analyses = {
         name: analyse(

@@ -13,10 +13,13 @@ Fault = tuple[str, str]
 NO_TYPE_ONE = "Type I tests are for independent rows. Use `anova: 2` or `anova: 3`."
 
 
+def is_linear_mixed(spec: ModelSpec) -> bool:
+    return bool(parse_formula(spec.formula).random) and spec.outcome_kind == "continuous"
+
+
 def faults_of_mixed(spec: ModelSpec, formula: Formula) -> Iterator[Fault]:
-    is_linear = bool(formula.random) and spec.outcome_kind == "continuous"
     for key in ("estimation", "df"):
-        if getattr(spec, key) and not is_linear:
+        if getattr(spec, key) and not is_linear_mixed(spec):
             yield f"`{key}` is for a linear mixed model, such as `y ~ group + (1 | person)`. Remove it.", key
     if not formula.random:
         return

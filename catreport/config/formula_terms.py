@@ -1,6 +1,6 @@
 """A formula once it is parsed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from catreport.results.model import Function
 
@@ -43,6 +43,10 @@ class RandomTerm:
     @property
     def group_name(self) -> str:
         return ":".join(self.group)
+
+    def with_slopes(self, terms: tuple[Term, ...]) -> RandomTerm:
+        """Without any, it is the intercept alone."""
+        return replace(self, terms=terms) if terms else RandomTerm(self.group)
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,9 @@
 """Whether a sample can bear its formula's random terms."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from catreport.config.formula import spelt
-from catreport.config.formula_terms import RandomTerm, Term, columns_of
+from catreport.config.formula_terms import RandomTerm, columns_of
 from catreport.config.models import ModelSpec
 from catreport.data.sample import Grouping, Numeric, Sample
 from catreport.errors import ProblemCollector
@@ -33,7 +32,7 @@ def faults_of(random: RandomTerm, groups: Grouping, sample: Sample, spec: ModelS
         kept = tuple(term for term in random.terms if not any(atom.column in constant for atom in term))
         yield (
             f"'{min(constant)}' does not vary within any level of '{groups.name}', so it has no slope there. "
-            f"Write `{spelt(with_slopes(random, kept))}`."
+            f"Write `{spelt(random.with_slopes(kept))}`."
         )
     absorbing = [term for term in sample.formula.terms if {*columns_of((term,))} == {*random.group}]
     if absorbing and random.intercept and not any(isinstance(sample.variables[c], Numeric) for c in random.group):
@@ -41,10 +40,6 @@ def faults_of(random: RandomTerm, groups: Grouping, sample: Sample, spec: ModelS
             f"'{groups.name}' is both a fixed term and a grouping, so its variance cannot be estimated. "
             f"{remove}, or remove the fixed term."
         )
-
-
-def with_slopes(random: RandomTerm, terms: tuple[Term, ...]) -> RandomTerm:
-    return replace(random, terms=terms) if terms else RandomTerm(random.group)
 
 
 def can_overdisperse(sample: Sample, spec: ModelSpec) -> bool:

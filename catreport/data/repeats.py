@@ -9,7 +9,7 @@ from catreport.config.formula_terms import Atom
 from catreport.config.models import ModelSpec
 from catreport.config.spelling import list_in_yaml
 from catreport.data.cell_values import Mask
-from catreport.data.identities import combined
+from catreport.data.combinations import combined
 from catreport.data.roles import Roles
 from catreport.data.sample import Floats, Integers, evaluate, invert
 from catreport.data.variables import Dataset

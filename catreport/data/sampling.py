@@ -13,7 +13,7 @@ from catreport.config.models import ModelSpec
 from catreport.data import validity
 from catreport.data.cell_values import Mask
 from catreport.data.column import Categories, compact
-from catreport.data.identities import combined
+from catreport.data.combinations import combined
 from catreport.data.random_groups import check_random_terms
 from catreport.data.repeats import averaging_of, with_every_cell
 from catreport.data.sample import Factor, Grouping, Integers, Numeric, Sample

@@ -14,7 +14,7 @@ from catreport.fit.covariances.classical import Classical
 from catreport.fit.covariances.cr2 import CR2, SLIGHT_IF_COSTLY, is_affordable
 from catreport.fit.covariances.welch import Welch, suits_welch
 from catreport.fit.estimator import Estimator, Residuals, SecondAnalysis
-from catreport.fit.families import FAMILIES
+from catreport.fit.families import family_named
 from catreport.fit.regression import Regression
 from catreport.fit.solving import solve
 from catreport.results.model import Check, Inflation
@@ -59,7 +59,7 @@ class RowDiagnosis:
         """The best of those that need no constant variance."""
         fit = self.fit
         if name := fit.family.if_overdispersed:
-            return name, partial(Classical, replace(fit, family=FAMILIES[name]))
+            return name, partial(Classical, replace(fit, family=family_named(name)))
         if suits_welch(fit):
             return "welch", partial(Welch, fit)
         heavy, effort = int(np.sum(fit.leverage > SLIGHT_IF_COSTLY)), thresholds.SECOND_EFFORT
@@ -71,7 +71,7 @@ class RowDiagnosis:
         plan = self.fit.plan
         if len(rows) > self.fit.n / 2:
             raise plan.refusal("Most rows are influential, so those that remain are no longer the sample.")
-        return self.estimator_of(solve(plan, np.flatnonzero(~np.isin(plan.sample.rows, rows))))
+        return self.estimator_of(solve(plan, self.fit.family, np.flatnonzero(~np.isin(plan.sample.rows, rows))))
 
     def estimator_of(self, fit: Regression) -> Estimator:
         return COVARIANCES[fit.plan.options.errors](fit)

@@ -5,7 +5,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from catreport.data.identities import combined
+from catreport.data.combinations import combined
 from catreport.data.sample import Floats, Integers
 from catreport.fit.basis import factor_basis
 from catreport.fit.covariances.classical import Classical

@@ -9,7 +9,7 @@ from catreport.coding.term_columns import CONSTANT, TermLayout
 from catreport.data.sample import Floats, Integers
 from catreport.fit.crossing import Crossing
 from catreport.fit.design import Design, design_of
-from catreport.fit.families import FAMILIES
+from catreport.fit.family import Family
 from catreport.fit.observations import Observations, observations_of
 from catreport.fit.rank import Span, independent, orthonormal
 from catreport.fit.regression import Regression, maximise
@@ -17,9 +17,9 @@ from catreport.fit.regression import Regression, maximise
 EVERY_ROW = slice(None)
 
 
-def solve(plan: Plan, rows: Integers | slice = EVERY_ROW) -> Regression:
+def solve(plan: Plan, family: Family, rows: Integers | slice = EVERY_ROW) -> Regression:
     """On some of the rows, the means and contrasts that the results refer to stay those of the whole sample."""
-    family, design = FAMILIES[plan.options.family], design_of(plan.sample, plan.terms, plan.options.anova == 3)
+    design = design_of(plan.sample, plan.terms, plan.options.anova == 3)
     observations = observations_of(plan.sample, design, rows)
     kept = independent(observations.reduced[:-1, :-1])
     if redundant := [term for term in plan.terms if is_redundant(term, plan, design, kept)]:

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 from scipy.special import ndtri
-from scipy.stats import qmc
+lazy from scipy.stats import qmc
 
 from catreport.data.sample import Floats
 from catreport.fit.rank import lengths

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from catreport.data.identities import combined
+from catreport.data.combinations import combined
 from catreport.data.sample import Factor, Floats, Grouping, Integers
 from catreport.fit.crossing import factor_of
 from catreport.fit.estimator import Fit
@@ -40,6 +40,7 @@ def own_lines(fit: Fit, term: str, candidates: Sequence[str], factors: Sequence[
             places, heights = (joined if is_joined else straight)(x[own].astype(float), y[own])
             levels = {each.name: each.levels[each.codes[rows[own[0]]]] for each in others}
             lines.append(OwnLine(levels=levels, x=places.tolist(), y=(fit.scale.mean or np.positive)(heights).tolist()))
+    averaged = len(np.unique(np.column_stack([owners, x]), axis=0)) < len(x) or sample.flow.get("averaged")
     if lines:
         yield OwnLines(
             term=term,
@@ -47,7 +48,7 @@ def own_lines(fit: Fit, term: str, candidates: Sequence[str], factors: Sequence[
             group=groups.name,
             drawn=min(groups.count, MOST_PEOPLE),
             total=groups.count,
-            of="fitted" if not is_observed else "means" if is_joined else "slopes",
+            of="fitted" if not is_observed else "slopes" if not is_joined else "means" if averaged else "values",
             lines=lines,
         )
 

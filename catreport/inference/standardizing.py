@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from catreport.data.identities import combined
+from catreport.data.combinations import combined
 from catreport.data.sample import Floats
 from catreport.fit.crossing import factor_of
 from catreport.fit.estimator import Fit

@@ -4,8 +4,8 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from scipy.interpolate import make_interp_spline
 from scipy.special import ndtr
+lazy from scipy.interpolate import make_interp_spline
 
 from catreport.data.sample import Floats
 

@@ -37,7 +37,7 @@ def build(request: BuildRequest, progress: Progress) -> BuildResult:
         return BuildResult(Path(last["folder"]), current(last["outputs"]), unchanged=True)
 
     with collector_paused(), ExitStack() as stack:
-        # Started first, so that it imports statsmodels while this process imports the rest and reads the data.
+        # Started first, so that it imports scipy while this process imports the rest and reads the data.
         modules = () if request.scheduler else FITTING_MODULES
         local = stack.enter_context(closing(LocalProcesses(request.jobs, modules) if request.jobs > 1 else InProcess()))
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
+from catreport.config.dependence import is_linear_mixed
 from catreport.config.load import load_config
 from catreport.errors import InputError
 from catreport.publish.archive import retire_unbuilt
@@ -21,6 +22,7 @@ from catreport.publish.quarantine import Quarantine
 from catreport.publish.report_builder import ReportBuilder, ReportJob
 from catreport.publish.request import BuildRequest, BuildResult, Progress
 from catreport.publish.stamp import NAME, Stamp, remembered_record, write_stamp
+from catreport.publish.tasks import import_ahead
 lazy from catreport.publish.dask_cluster import DaskCluster
 lazy from catreport.publish.groups import build_groups
 
@@ -29,6 +31,8 @@ def run_pipeline(
     request: BuildRequest, progress: Progress, local: Executor, cache: Cache, setting: str, last: Stamp | None
 ) -> BuildResult:
     loaded = load_config(request.config)
+    if local.width > 1 and not request.scheduler:
+        local.submit(import_ahead, not all(map(is_linear_mixed, loaded.config.models.values())))
     try:
         with ExitStack() as stack:
             stack.enter_context(threadpool_limits(1, "blas"))  # planning inverts matrices too

@@ -1,10 +1,17 @@
 """The work that executors run. Each task imports what it needs, so only a process that fits loads statsmodels."""
 
+from importlib import import_module
+
 from catreport.publish.blas_threads import one_thread
 from catreport.publish.results_file import encode
 lazy from catreport.coding.plan import Plan
 
 FITTING_MODULES = ("catreport.inference.analysis", "threadpoolctl")
+
+
+def import_ahead(with_statsmodels: bool) -> None:
+    """While the data are read. Linear mixed models do without statsmodels."""
+    import_module("statsmodels.regression.linear_model" if with_statsmodels else "catreport.fit.mixed.fitting")
 
 
 def fit_model(plan: Plan) -> bytes:

@@ -48,7 +48,7 @@ class OwnLines(TypedDict):
     group: str
     drawn: int
     total: int
-    of: Literal["means", "slopes", "fitted"]  # their own means, their least-squares lines, or the model's for each
+    of: Literal["values", "means", "slopes", "fitted"]  # their own, or the model's for each
     lines: list[OwnLine]
 
 

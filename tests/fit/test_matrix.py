@@ -5,6 +5,7 @@ import pytest
 from analysing import column, plan_of, results_of, simulated
 
 from catreport.fit import matrix as module
+from catreport.fit.families import family_named
 from catreport.fit.solving import solve
 
 
@@ -16,7 +17,7 @@ def test_every_product_equals_the_dense_one(formula, chunk_rows, many_columns, m
     monkeypatch.setattr(module, "CHUNK_ROWS", chunk_rows)
     monkeypatch.setattr(module, "BATCH_ROWS", 64)
     frame, random = simulated(0, 300), np.random.default_rng(0)
-    fit = solve(plan_of(frame, formula))
+    fit = solve(plan_of(frame, formula), family_named("gaussian"))
     design, matrix = fit.design, fit.observations.matrix
     levels = {name: np.eye(len(basis))[frame[name].str[1].astype(int)] for name, basis in design.factors.items()}
     dense = design.functions(

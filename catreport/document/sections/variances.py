@@ -10,6 +10,7 @@ from catreport.document.sections.model_view import ModelView, paragraph
 from catreport.document.sections.tabulate import series
 from catreport.results.tables import grouped
 from catreport.wording import numbers
+from catreport.wording.grammar import capitalized
 
 
 def summary(view: ModelView, tabled: bool, cited: Sequence[str] = ()) -> list[Block]:
@@ -33,7 +34,8 @@ def table(view: ModelView) -> Table:
     # A correlation's column is the number, within its grouping, of the other effect.
     places = [place for own in grouped(rows, lambda row: row["group"]).values() for place in range(len(own))]
     labels = [
-        f"{place + 1}. {row['label']}" if width else row["label"] for place, row in zip(places, rows, strict=True)
+        f"{place + 1}. {capitalized(row['label'])}" if width else row["label"]
+        for place, row in zip(places, rows, strict=True)
     ]
     sds = [*(row["sd"] for row in rows), *residual]
     columns = [

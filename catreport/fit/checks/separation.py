@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
-from catreport.data.cell_values import Mask
 from catreport.fit.crossing import Crossing, broadest
 from catreport.fit.regression import Regression
 from catreport.results.model import Check, Levels
 
 
-def perfectly_predicted(fit: Regression) -> Mask:
+def perfectly_predicted(fit: Regression) -> NDArray[np.bool_]:
     diverging, fitted = fit.maximum.diverging, np.abs(fit.maximum.scores) < 1e-8
     if not diverging.size:
         return np.zeros(fit.n, bool)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy.special import chdtrc
-from scipy.stats import shapiro
+lazy from scipy.stats import shapiro
 
 from catreport.fit.checks import thresholds
 from catreport.fit.regression import Regression

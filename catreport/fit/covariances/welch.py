@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from catreport.data.identities import combined
+from catreport.data.combinations import combined
 from catreport.data.sample import Floats, Integers
 from catreport.fit.covariances.sandwich import Sandwich
 from catreport.fit.rank import lengths, orthonormal

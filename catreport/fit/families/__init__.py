@@ -2,7 +2,9 @@
 
 from importlib import import_module
 
-from catreport.config.families import OUTCOME_KINDS
 from catreport.fit.family import Family
 
-FAMILIES: dict[str, Family] = {name: import_module(f"{__name__}.{name}").FAMILY for name in OUTCOME_KINDS}
+
+def family_named(name: str) -> Family:
+    family: Family = import_module(f"{__name__}.{name}").FAMILY
+    return family

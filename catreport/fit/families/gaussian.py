@@ -1,10 +1,11 @@
 """The linear model, by least squares."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
-from statsmodels.regression.linear_model import OLS
+lazy from statsmodels.regression.linear_model import OLS
 
+from catreport.data.sample import Floats
 from catreport.fit.checks import collinearity, influence, lack_of_fit, shape, variance
 from catreport.fit.estimator import Residuals
 from catreport.fit.family import Family
@@ -16,12 +17,19 @@ from catreport.results.model import Check, FitSummary, Interval
 from catreport.results.scale import Transform
 
 
-def maximise(observations: Observations, span: Span, start: Maximum | None) -> Maximum:
-    reduced, outcome = observations.reduced, observations.outcome
-    coefficients = np.zeros(len(span.triangle))
-    if len(span):
-        solved = OLS(reduced[:, -1], reduced[:, :-1] @ span.basis, hasconst=False).fit(method="qr")
-        coefficients = span.basis @ solved.params
+def by_statsmodels(span: Span, reduced: Floats) -> Floats:
+    solved = OLS(reduced[:, -1], reduced[:, :-1] @ span.basis, hasconst=False).fit(method="qr")
+    return np.asarray(span.basis @ solved.params)
+
+
+def maximise(
+    observations: Observations,
+    span: Span,
+    start: Maximum | None,
+    solver: Callable[[Span, Floats], Floats] = by_statsmodels,
+) -> Maximum:
+    outcome = observations.outcome
+    coefficients = solver(span, observations.reduced) if len(span) else np.zeros(len(span.triangle))
     errors = outcome - observations.offset - observations.centre - observations.matrix.times(coefficients)
     coefficients[0] += observations.centre
     none = np.empty((len(coefficients), 0))

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import fdtrc
 
 from catreport.config.formula_terms import RandomTerm, Term, columns_of
-from catreport.data.identities import combined
+from catreport.data.combinations import combined
 from catreport.data.sample import Floats, Integers
 from catreport.fit.checks.lack_of_fit import about_mean, ratio_sum
 from catreport.fit.checks.thresholds import RESIDUAL_SHARE, UNLIKELY

@@ -9,7 +9,6 @@ import numpy as np
 
 from catreport.config.formula import spelt
 from catreport.config.formula_terms import RandomTerm
-from catreport.data.random_groups import with_slopes
 from catreport.data.sample import Floats
 from catreport.fit.estimator import Likelihood
 from catreport.fit.mixed.random_columns import Level, levels_of
@@ -83,7 +82,7 @@ class MixedModel(ABC):
         """The widest random term without its highest slope."""
         widest = max((block for level in levels for block in level.blocks), key=lambda block: len(block.estimands))
         random = widest.random
-        return f"{lead}`{spelt(with_slopes(random, random.terms[:-1]))}` for `{spelt(random)}`" if random.terms else ""
+        return f"{lead}`{spelt(random.with_slopes(random.terms[:-1]))}` for `{spelt(random)}`" if random.terms else ""
 
     @property
     def deviance(self) -> float:

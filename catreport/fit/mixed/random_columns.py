@@ -11,7 +11,7 @@ from catreport.coding.plan import Plan
 from catreport.coding.term_columns import lay_out
 from catreport.config.formula import spelt
 from catreport.config.formula_terms import RandomTerm
-from catreport.data.identities import combined
+from catreport.data.combinations import combined
 from catreport.data.sample import Floats, Integers
 from catreport.fit.coded import Coded
 from catreport.fit.crossing import factor_of, values_of

@@ -8,7 +8,6 @@ import numpy as np
 from catreport.coding.term_columns import TermLayout
 from catreport.config.formula import spelt
 from catreport.config.formula_terms import term_name
-from catreport.data.random_groups import with_slopes
 from catreport.data.sample import Floats
 from catreport.fit.mixed.mixed_model import MixedModel
 from catreport.fit.mixed.random_columns import Block
@@ -75,4 +74,4 @@ def lost_columns(block: Block, ranks: list[int], whole: Vanished) -> Iterator[Va
 
 def without(block: Block, names: list[str]) -> str:
     random = replace(block.random, intercept=block.random.intercept and term_name(()) not in names)
-    return spelt(with_slopes(random, tuple(term for term in random.terms if term_name(term) not in names)))
+    return spelt(random.with_slopes(tuple(term for term in random.terms if term_name(term) not in names)))

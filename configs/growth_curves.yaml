@@ -11,13 +11,13 @@ datasets:
       Sex: {label: sex, levels: {Female: girls, Male: boys}}
       Subject: {label: child}
 models:
-  slopes:
-    title: Each Child's Own Growth
-    formula: distance ~ age * Sex + (1 + age | Subject)
-    scale: {age: center}
   intercepts:
     title: One Rate of Growth for Each Sex
     formula: distance ~ age * Sex + (1 | Subject)
+    scale: {age: center}
+  slopes:
+    title: Each Child's Own Growth
+    formula: distance ~ age * Sex + (1 + age | Subject)
     scale: {age: center}
 comparisons:
   growth: {title: Whether Children Differ in Their Growth, models: [intercepts, slopes]}
