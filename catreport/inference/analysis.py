@@ -30,7 +30,7 @@ def results_of(fit: Fit) -> ModelResults:
     plan, sample, ordered = fit.plan, fit.plan.sample, fit.plan.options.outcome == "ordered"
     outcome, tested, terms = describe.outcome_info(fit), tested_tables(fit), fit.design.terms
     categories, observed = tuple(outcome["levels"]), cache(partial(describe.observed_by, sample))
-    atoms = [*(atom for term in plan.terms for atom in term.atoms), *sample.formula.offsets]
+    atoms = [atom for term in (*sample.formula.every_term, sample.formula.offsets) for atom in term]
     return {
         "title": plan.options.title,
         "dataset": plan.options.dataset,
@@ -43,7 +43,7 @@ def results_of(fit: Fit) -> ModelResults:
         "outcome": outcome,
         "factors": {name: describe.factor_info(fit, name, observed((name,))) for name in plan.codings},
         "numerics": describe.numeric_infos(sample),
-        "atoms": {atom.name: describe.atom_info(atom) for atom in atoms},
+        "atoms": {atom.name: describe.atom_info(atom) for atom in atoms if atom.column not in plan.codings},
         "offsets": [atom.name for atom in sample.formula.offsets],
         "correlations": describe.correlations(sample, fit.design.numeric_names),
         "rank": rank_of(fit, observed),
