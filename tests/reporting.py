@@ -76,7 +76,9 @@ class Report:
         return " ".join(map(legible, self.table(key).notes))
 
 
-def report_of(data, models, variables=None, wording=WORDING, failed=None, group=None, dataset=None, **settings):
+def report_of(
+    data, models, variables=None, wording=WORDING, failed=None, group=None, dataset=None, folder=DATA, **settings
+):
     """`data` is a frame or an example's name, and `models` a formula, one model's keys, or models by name."""
     frame = pd.read_csv(DATA / f"{data}.csv") if isinstance(data, str) else pd.DataFrame(data)
     models = {"formula": models} if isinstance(models, str) else models
@@ -110,4 +112,4 @@ def report_of(data, models, variables=None, wording=WORDING, failed=None, group=
         "provenance": PROVENANCE,
     }
     plots = {name: each["plots"] for name, each in analyses.items()}
-    return Report(assemble(results, plots, config, wording, DATA), results)
+    return Report(assemble(results, plots, config, wording, folder), results)

@@ -129,7 +129,8 @@ def dependence(plan: Plan) -> Iterator[str]:
         return
     if sample.within:
         yield f"  Repeated measures of {', '.join(sample.within)} within {owners.name} ({owners.count:,})"
-        yield f"    Left out for lack of a cell: {flow['lost_ids']:,}. Rows averaged away: {flow['averaged']:,}."
+        if "lost_ids" in flow:
+            yield f"    Left out for lack of a cell: {flow['lost_ids']:,}. Rows averaged away: {flow['averaged']:,}."
     elif not sample.models_owners:
         yield from choices(plan, owners)
 

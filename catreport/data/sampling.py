@@ -118,7 +118,8 @@ class _Drawing:
         if self.spec.within:
             ids = self.dataset[str(self.dataset.id)].categories.codes
             lost = np.setdiff1d(ids[selection.passing & (ids >= 0)], ids[selection.usable])
-            flow |= {"incomplete": complete - usable, "lost_ids": len(lost), "averaged": used - len(self.rows)}
+            if len(lost) or self.averaging:
+                flow |= {"incomplete": complete - usable, "lost_ids": len(lost), "averaged": used - len(self.rows)}
         return flow
 
     def marks(self) -> dict[str, dict[str, int]]:

@@ -19,6 +19,6 @@ class RowFlow(TypedDict):
     noun: NotRequired[str | None]  # what the dataset's `rows` calls them
     ids: NotRequired[int | None]  # how many the sample has, where some have several rows
     occasions: NotRequired[int]  # that each row of a wide file holds, and that count as rows here
-    incomplete: NotRequired[int]  # this and the rest: under `within`. Complete rows of people who lack a cell
+    incomplete: NotRequired[int]  # this and the rest: if `within` changed the rows. Those of people who lack a cell
     lost_ids: NotRequired[int]
     averaged: NotRequired[int]  # rows that were merged into another of their person's cell

@@ -47,3 +47,19 @@ def test_it_names_the_groups_that_will_fail(study):
     ran = command("check", study.config)
     assert ran.code == 0
     assert "north: plain n = 36, adjusted n = 36\n  south: none\n    Will fail: " in ran.out
+
+
+def test_it_gives_the_choices_where_the_id_repeats(study):
+    study.write([{**row, "who": index % 12, "ward": index % 4} for index, row in enumerate(simulate())][1:])
+
+    def checked(**model):
+        study.configure(datasets={"trial": {"path": "data.csv", "id": "who"}}, models={"main": model})
+        return command("check", study.config).out
+
+    plain = checked(formula="score ~ arm")
+    assert all(words in plain for words in ("clustered errors", "add `+ (1 | who)`", "add `within: [arm]`"))
+    assert "within" not in checked(formula="score ~ arm + age")
+    mixed = checked(formula="score ~ arm + (1 | who)")
+    assert "Random term (1 | who): 12 groups of 2 to 3 rows" in mixed and "repeats" not in mixed
+    assert "no random term allows for that. Add `+ (1 | who)`" in checked(formula="score ~ arm + (1 | ward)")
+    assert "within who (11)\n    Left out for lack of a cell: 1." in checked(formula="score ~ arm", within=["arm"])

@@ -49,7 +49,7 @@ def table(view: ModelView) -> Table:
     for column in sorted({*each for each in by_column}):
         cells = [numbers.share(each[column], decimals) if column in each else "" for each in by_column]
         columns.append(series(view, escape(column + 1), [*cells, *("" for _ in residual)], "correlation"))
-    heads = {each["name"]: view.say("mixed.counted", grouping=each) for each in model["groupings"]}
+    heads = {each["name"]: view.say("mixed.spanner", grouping=each) for each in model["groupings"]}
     groups = [*(heads[row["group"]] for row in rows), *("" for _ in residual)]
     note = view.say(
         "mixed.table_note", conditional=any(row["at_zero"] or len(row["weights"]) > len(row["own"]) for row in rows)

@@ -10,6 +10,7 @@ import numpy as np
 from catreport.fit.checks import collinearity, influence, shape, variance
 from catreport.fit.diagnosis import RowDiagnosis
 from catreport.fit.estimator import Estimator, Residuals, SecondAnalysis
+from catreport.fit.families import gaussian
 from catreport.fit.mixed.conditional import Conditional
 from catreport.fit.mixed.missing_slopes import missing_slope, with_slope
 from catreport.fit.regression import Regression
@@ -43,6 +44,8 @@ class MixedDiagnosis(RowDiagnosis):
         if fit.family.least_squares:  # the residuals of small groups are shrunk the most
             evened = replace(fit, maximum=replace(fit.maximum, scores=fit.residuals.standardized))
             views |= dict.fromkeys([variance.equal_variance, shape.normality], evened)
+            # Leverages are too rough here to say what the fit would be without a row, so they count only that once.
+            views[gaussian.outliers] = replace(evened, maximum=replace(evened.maximum, weights=np.zeros(fit.n)))
         if any(level.levels.max() + 1 == fit.n for level in model.levels):  # it models the dispersion
             views[variance.dispersion] = None
         lost = sum(sum(each.blocks) - sum(own) for each, own in zip(model.groupings, model.maximum.ranks, strict=True))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from repeating import trials
 
 from catreport.coding.planning import plan_model
 from catreport.coding.registry import load_schemes
@@ -133,6 +134,10 @@ CASES = {
         "y ~ x0 + g",
         family="binomial",
     ),
+    "own_means": lambda: analysed(trials(1), "y ~ c * a * b + (a | g) + (1 | item)"),
+    "own_slopes": lambda: analysed(trials(2, people=90, repeats=1), "y ~ c * x + (x | g)"),
+    "own_fits": lambda: analysed(trials(3, people=250, repeats=1), "event ~ x + a + (1 | g)", family="binomial"),
+    "many_effects": lambda: analysed(trials(4, people=40, kept=1), "y ~ a + (a * b * x | g) + (a * b || item)"),
     "tiny": lambda: analysed(simulated(60, size=1e-9, g=list("abc")), "y ~ g"),
     "huge": lambda: analysed(simulated(60, size=1e3, origin=1e9, g=list("abc")), "y ~ g * x0"),
 }

@@ -1,0 +1,19 @@
+"""Numbers for the combinations of several columns' codes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from catreport.data.sample import Integers
+
+
+def combined(codes: Sequence[Integers]) -> Integers:
+    """A number from 0 for each combination that occurs, in the order of the codes."""
+    result: Integers = np.zeros(len(codes[0]), np.intp)
+    for each in codes:
+        result = result * (int(each.max()) + 1) + each
+        if result.max() < 4 * len(result):
+            result = (np.cumsum(np.bincount(result) > 0) - 1)[result]
+        else:
+            result = np.unique(result, return_inverse=True)[1]
+    return result

@@ -1,0 +1,347 @@
+"""What reports say of mixed models and repeated measures. Numbers are R's, from tests/inference/mixed.json."""
+
+import random
+import re
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+import pytest
+from analysing import DATA
+from repeating import LEVELS, trials, without_variation
+from reporting import SLIPS, WORDING, report_of
+
+from catreport.document.blocks import Figure
+from catreport.document.drawing import Lines
+from catreport.errors import InputError
+from catreport.wording.text import legible
+
+JAWS = {"distance": {"unit": "mm"}, "age": {"unit": "years"}, "Subject": {"label": "child"}}
+DIETERS = {"rows": "dieters", "wide": {"within": ["month"], "values": {"loss": {"wl1": [1], "wl2": [2], "wl3": [3]}}}}
+ANOVA = {"formula": "loss ~ group * month", "within": ["month"]}
+BACTERIA = {"y": {"label": "infection", "levels": {"n": "no", "y": "yes"}}, "week": {"type": "numeric"}}
+PEOPLE = {"id": "g", "rows": "people"}
+FULL = {"detail": "full"}
+
+
+def figure(report, key):
+    [found] = [each for each in report.of(Figure) if each.key == key]
+    return found
+
+
+def note(report, key):
+    return legible(figure(report, key).notes[0])
+
+
+def says(report, *sentences):
+    for sentence in sentences:
+        assert sentence in report.text
+
+
+def test_a_growth_model():
+    report = report_of("jaw_growth", "distance ~ age * Sex + (age | Subject)", JAWS)
+    says(
+        report,
+        "The outcome was analyzed by a linear mixed model, fitted by restricted maximum likelihood.",
+        "The random effects were an intercept and a slope for age (correlated) for each of the 27 children.",
+        "approximated by Satterthwaite’s method (Satterthwaite, 1946).",
+        "67% lay between children (ICC = .67, slopes included).",
+        "The marginal R², of the predictors alone, was .41, and the conditional R², with the random effects, was .81.",
+    )
+    assert "assumed to be independent" not in report.text
+    assert report.rows("main.table.random") == [
+        ["Children (n = 27)"],
+        ["1. Intercept, with age at 0 years", "2.41", ""],
+        ["2. Age", "0.18", "−.67"],
+        ["Residual", "1.31", ""],
+    ]
+    assert "Faint lines are the observed values of the 27 children." in note(report, "main.slopes.age:Sex")
+    assert "main.random" in report.keys
+
+
+def test_each_faint_line_is_one_persons_own():
+    frame = pd.read_csv(DATA / "jaw_growth.csv")
+    drawing = figure(report_of(frame, "distance ~ age + (1 | Subject)", JAWS), "main.slopes.age").drawing
+    [lines] = [mark for mark in drawing.marks if isinstance(mark, Lines) and mark.pen.faint]
+    heights = np.array(lines.traces)[:, 1::2]
+    observed = frame.pivot(index="Subject", columns="age", values="distance").to_numpy()
+    assert np.corrcoef(heights.ravel(), observed.ravel())[0, 1] == pytest.approx(-1)
+
+
+def test_crossed_and_nested_groupings_are_told_apart():
+    crossed = report_of(
+        "priming_simulated",
+        {"formula": "rt ~ prime * frequency + (prime | person) + (prime | word)", "df": "kenward_roger"},
+        dataset={"id": "person", "rows": "readers"},
+    )
+    says(
+        crossed,
+        "for each of the 24 readers; and an intercept and a slope for prime (correlated) for each of the 32 words, the "
+        "groupings being crossed.",
+        "adjusted by Kenward and Roger’s method",
+        "(ICC = .57, slopes included)",
+    )
+    assert [row[1:] for row in crossed.rows("main.table.random") if row[1:]] == [
+        ["51.71", ""],
+        ["20.81", "−.02"],
+        ["25.93", ""],
+        ["25.05", "−.09"],
+        ["53.57", ""],
+    ]
+    nested = report_of(trials(1), "y ~ a + (1 | c) + (1 | g) + (1 | g:a)", {"g": {"label": "school class"}})
+    says(
+        nested,
+        "an intercept for each of the three levels of c, an intercept for each of the 18 school classes, nested in "
+        "levels of c, and an intercept for each of the 54 combinations of school class and a.",
+    )
+    assert "crossed" not in nested.text
+
+
+@pytest.mark.parametrize(
+    ("terms", "words"),
+    [
+        ("(a * b || g)", "an intercept and slopes for a, b, and a × b (uncorrelated) for each of the 18 people"),
+        ("(a || g)", "The uncorrelated slopes for a used normalized Helmert codes"),
+        ("(1 | g) + (0 + x | g)", "an intercept and a slope for x (uncorrelated)"),
+        ("(b | g) + (0 + x | g)", "an intercept and a slope for b and, uncorrelated with that, a slope for x for each"),
+        ("(0 + a | g)", "an intercept at each level of a (correlated)"),
+        ("(0 + a + x | g)", "an intercept at each level of a and further effects of x (correlated)"),
+        ("(0 + x | g)", "The SD of the effect “x” among people was"),
+        ("(1 | item)", "No random effect allows for the repeated observations of the same people"),
+    ],
+)
+def test_random_terms_in_words(terms, words):
+    says(report_of(trials(2), f"y ~ a + x + {terms}", dataset=PEOPLE), words)
+
+
+def test_without_an_id_a_factor_within_groups_names_no_group():
+    frame = (
+        trials(3).replace({"b": {"b0": "primed", "b1": "unprimed"}}).assign(y=lambda each: each.y + each.b.eq("primed"))
+    )
+    assert " group" not in report_of(frame, "y ~ b + (1 | g)").under()
+
+
+def test_a_logistic_model_speaks_of_a_typical_child():
+    model = {"formula": "y ~ trt + week + (1 | ID)", "family": "binomial", "focus": ["trt"]}
+    report = report_of("bacteria", model, BACTERIA, dataset={"id": "ID", "rows": "children"})
+    says(
+        report,
+        "mixed-effects logistic regression, fitted by adaptive Gauss–Hermite quadrature",
+        "Estimates are for a typical child, whose random effects are zero",
+        "probability of infection for a typical child ranged from",
+        "The SD of the intercepts among children was 1.20 on the log-odds scale.",
+        "31% lay between children (ICC = .31)",
+        "On the log-odds scale, the marginal R², of the predictors alone, was .12",
+    )
+    assert "probabilities for a typical child" in note(report, "main.means.trt")
+    assert "for a typical child" in report.notes("main.table.means")
+
+
+def test_every_mean_of_a_count_is_for_a_typical_group():
+    frame = trials(4).assign(years=2.5, row=lambda each: each.index)
+    model = {"formula": "count ~ a + x + offset(log(years)) + (1 | g) + (1 | item)", "family": "poisson"}
+    report = report_of(frame, model | {"predict": [{"a": "a1", "years": 1}]}, dataset=PEOPLE, report=FULL)
+    sentences = [each for each in re.split(r"(?<=\.) ", report.under("Estimated Means")) if "rate" in each]
+    assert sentences and all("for a typical person and level of item" in each.casefold() for each in sentences)
+    says(report, "Laplace’s approximation", "The fit was not singular.", "without its random effects, was")
+    assert "for a typical person" in report.under("Predictions") + report.notes("main.table.predictions")
+    assert "fitted values of the 18 people" in note(report, "main.slopes.x")
+    rows = report_of(frame, {"formula": "count ~ a + (1 | row)", "family": "poisson"})
+    says(rows, "for a typical observation")
+    assert "ICC =" not in rows.text
+
+
+def test_a_model_without_predictors_gives_the_share_of_the_outcome():
+    says(report_of(trials(5), {"formula": "y ~ (1 | g)", "estimation": "ml"}, dataset=PEOPLE), "Of the variance in y,")
+
+
+def singular(frame, formula, **options):
+    return report_of(frame, {"formula": formula, **options}, LEVELS, dataset=PEOPLE)
+
+
+def test_a_singular_fit_says_what_vanished_what_to_try_and_what_follows():
+    frame = trials(11, kept=1)
+    level = frame.assign(y=frame.y - frame.groupby("g").y.transform("mean"))
+    lone = singular(level, "y ~ a + (1 | g)")
+    says(
+        lone,
+        "No variance was left among the people. A simpler model to try lacks (1 | g). Satterthwaite’s method takes",
+    )
+    assert "The fit was singular, so the degrees of freedom may be too large." in lone.under()
+    adjusted = singular(without_variation(frame, "a"), "y ~ a + (a | g)", df="kenward_roger")
+    says(adjusted, "the slope for a had no variance. A simpler model to try has (1 | g) for (1 + a | g). Kenward and")
+    assert "singular" not in adjusted.under()
+    apart = singular(
+        level.assign(y=level.y - level.groupby("item").y.transform("mean")), "y ~ a + (a || g) + (1 | item)"
+    )
+    says(apart, "Among the people, the intercept had no variance; and no variance was left among the items.")
+    assert "Not shown: two further effects without variance." in note(apart, "main.random")
+    tied = frame.assign(y=without_variation(frame, "x").y + frame.groupby("g").y.transform("mean") * frame.x)
+    says(singular(tied, "y ~ x + (x | g)"), "did not vary independently of the other random effects")
+
+
+def test_several_singular_terms_and_a_slope_that_lost_a_part():
+    lost = {"term": "a", "wholly": False, "group": "g", "simpler": None}
+    v = {
+        "model": {"vanished": [lost], "method": {}},
+        "groupings": {"g": {"labels": ["g"]}},
+        "group_noun": lambda _: ("person", "people"),
+        "term": str,
+        "simpler_terms": {"(1 | a)": "", "(1 | b)": "", "(x | c)": "(1 | c)"},
+    }
+    assert legible(WORDING.say("mixed.singular", v=v)) == (
+        "The fit was singular: Among the people, the slope for a lost part of its variance. "
+        "A simpler model to try lacks (1 | a), lacks (1 | b), and has (1 | c) for (x | c)."
+    )
+
+
+def test_an_omitted_slope_and_overdispersion_stand_beside_the_findings():
+    report = singular(trials(12, repeats=6), "y ~ a + b + (x | g)")
+    assert "The model omits an evident random slope for a, so its intervals for that are too narrow." in report.under()
+    says(
+        report,
+        "the effect of a varied among the people",
+        "with a random slope for a",
+        "any random slope that the checks",
+    )
+    counts = trials(14, slopes=0)
+    counts["count"] = np.random.default_rng(0).poisson(20 * np.exp(np.random.default_rng(1).normal(size=len(counts))))
+    says(
+        singular(counts, "count ~ a + (1 | g)", family="poisson"), "a random intercept for each observation would allow"
+    )
+
+
+def test_a_slight_omitted_slope_and_none():
+    says(
+        singular(trials(1, people=300, repeats=12, slopes=0.13), "y ~ a + (1 | g)"), "varied slightly among the people"
+    )
+    report = report_of(trials(1, slopes=0), "y ~ a + (1 | g)", report=FULL)
+    says(report, "no clear sign that a single predictor’s effect varied", "gives the random effects")
+
+
+def test_comparisons_name_what_is_added_and_allow_for_the_boundary():
+    parts = ["age + Sex", "age + Sex + (1 | Subject)", "age * Sex + (1 | Subject)"]
+    parts += ["age * Sex + (age || Subject)", "age * Sex + (age | Subject)"]
+    models = {f"m{index}": {"formula": f"distance ~ {part}"} for index, part in enumerate(parts)}
+    report = report_of("jaw_growth", models, JAWS, comparisons={"steps": {"models": list(models)}})
+    says(
+        report,
+        "all were fitted by maximum likelihood here",
+        "Adding a random intercept for each child (Model 2 vs. Model 1) improved the fit, χ²(1) = 45.83, p < .001.",
+        "Adding age × Sex (Model 3 vs. Model 2) improved the fit, χ²(1) = 6.22, p = .013.",
+        "a random slope for age for each child (Model 4 vs. Model 3) did not significantly improve the fit, "
+        "χ²(1) = 0.53, p = .233.",
+        "Adding correlations among the random effects (Model 5 vs. Model 4)",
+        "an equal mixture of χ²",
+    )
+    assert "likelihood-ratio" in report.notes("steps.table.steps")
+
+
+def test_comparisons_of_counts_share_an_approximation_and_codings_keep_their_fit():
+    frame, poisson = trials(6), {"family": "poisson"}
+    models = {"one": {"formula": "count ~ a + (1 | item)"}, "two": {"formula": "count ~ a + (1 | item) + (a + x | g)"}}
+    both = {"both": {"models": list(models)}}
+    report = report_of(frame, {name: each | poisson for name, each in models.items()}, comparisons=both)
+    says(
+        report,
+        "by Laplace’s approximation here",
+        "a random intercept and random slopes for a and x for each level of g",
+    )
+    for model, dataset in [({"formula": "y ~ a + (a | g)"}, None), ({"formula": "y ~ a", "within": ["a"]}, PEOPLE)]:
+        codings = {"one": model, "two": model | {"coding": {"a": "sum"}}}
+        report = report_of(frame, codings, dataset=dataset, comparisons=both)
+        says(report, "Model 2 has the same fit as Model 1", "They are one model expressed in different ways.")
+        assert "maximum likelihood here" not in report.text
+
+
+def test_a_repeated_measures_anova():
+    report = report_of("weight_loss", ANOVA, dataset=DIETERS)
+    says(
+        report,
+        "repeated-measures ANOVA, with month varying within dieters and group between them",
+        "Greenhouse and Geisser’s ε",
+        "F(3.37, 52.22) = 7.08, p < .001, ε = .84, η²ₚ = .31",
+        "102 observations of 34 dieters",
+    )
+    assert report.rows("main.table.tests") == [
+        ["Group", "2, 31", "", "", "3.983", "4.88", ".014", ".24", ".18"],
+        ["Month", "2, 62", ".84", "1.68, 52.22", "0.791", "113.71", "< .001", ".79", ".51"],
+        ["Group × month", "4, 62", ".84", "3.37, 52.22", "0.791", "7.08", "< .001", ".31", ".11"],
+    ]
+    alone = report_of("weight_loss", ANOVA | {"formula": "loss ~ month"}, dataset=DIETERS)
+    assert alone.rows("main.table.tests")[0][1] == "2, 66"
+    assert "the paired differences" in alone.notes("main.table.pairs")
+
+
+def test_two_occasions_are_called_the_paired_t_test():
+    two = {"subset": {"month": [1, 3]}}
+    report = report_of("weight_loss", ANOVA | two | {"formula": "loss ~ month"}, dataset=DIETERS)
+    says(report, "this is the paired t test", "t(33) = −12.18", "= −2.09", "over the SD of their own differences")
+    assert "Greenhouse" not in report.text
+    says(report_of("weight_loss", ANOVA | two, dataset=DIETERS), "tests of paired differences")
+
+
+def test_an_anova_counts_who_was_lost_and_what_was_averaged():
+    frame = trials(7, kept=1).query("not (g == 'g0' and b == 'b1')").assign(d=lambda each: each.a == "a0")
+    model = {"formula": "sqrt(count) ~ b * d", "within": ["b", "d"]}
+    says(
+        report_of(frame, model, {"count": {"range": [0, 1000]}}, dataset=PEOPLE),
+        "started from 315 observations. The ANOVA left out one of the 18 people for lack of a value in some cell; a mixed "
+        "model would use the data that they have. Repeated observations in a cell were averaged on the analyzed scale, "
+        "which gave 68 cell means of 17 people.",
+        "with two levels to each factor none needed a correction",
+    )
+    single = trials(7, kept=1, repeats=1).query("b == 'b0'")
+    single = single.assign(y=single.y.mask(single.g.isin(["g0", "g1", "g2"]) & (single.a == "a0")))
+    report = report_of(single, {"formula": "y ~ a", "within": ["a"]}, dataset={"id": "g"})
+    says(report, "left out three of the 18 IDs", "This left 45 observations of 15")
+    assert "Missing values removed 17%" in report.under()
+
+
+def test_quotations(tmp_path):
+    quoted = "m.random(Subject: age)", "m.random(Subject: age).sd", "m.n_groups(Subject)", "m.fit.icc", "m.fit"
+    (tmp_path / "text.md").write_text("; ".join("{{ " + each + " }}" for each in quoted))
+    paper = {"manuscript": {"sections": ["text.md", "analysis"]}, "folder": tmp_path}
+    report = report_of("jaw_growth", {"m": {"formula": "distance ~ age * Sex + (age | Subject)"}}, JAWS, **paper)
+    says(report, "SD = 0.18; 0.18; 27; ICC = .67; marginal R² = .41, conditional R² = .81, F(3,", "Nakagawa")
+    (tmp_path / "text.md").write_text("{{ m.pair(month: 3 - 1).dz }}; {{ m.pair(month: 1 - 3).dz }}")
+    model = {"formula": "loss ~ month", "within": ["month"]}
+    says(
+        report_of("weight_loss", {"m": model}, dataset=DIETERS, **paper),
+        "= −2.09; d",
+        "= 2.09",
+        "their own differences",
+    )
+
+
+def test_a_random_effect_that_cannot_be_estimated():
+    row = {"term": "Intercept", "group": "g", "sd": None}
+    v = {
+        "model": {"fit": {}},
+        "scale": "plain",
+        "groupings": {"g": {"labels": ["g"]}},
+        "group_noun": lambda _: (None, None),
+    }
+    assert "among levels of g could not be estimated." in legible(WORDING.say("mixed.spreads", v=v, rows=[row]))
+    quoted = WORDING.say("manuscript.quote", v=v, kind="random", row=row, piece=None, verdict={"overturns": ()})
+    assert legible(quoted) == "not estimable"
+
+
+FIXED = ["1", "a", "a * b", "a * c", "a * x", "x + I(x^2)", "0 + a", "a / b"]
+RANDOM = ["(1 | g)", "(a | g)", "(x || g)", "(1 | g/a)", "(b | g) + (1 | item)", "(0 + x | g)", "(1 | c/g)"]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("first", range(0, 40, 10))
+def test_a_report_without_slips_or_a_refusal(first):
+    written = 0
+    for seed in range(first, first + 10):
+        pick = random.Random(seed)
+        frame = trials(seed, pick.choice([3, 6, 12]), pick.choice([1, 2]), pick.choice([0.7, 1]), pick.choice([0, 1]))
+        outcome, family = pick.choice([("y", "gaussian")] * 3 + [("event", "binomial"), ("count", "poisson")])
+        model = {"formula": f"{outcome} ~ {pick.choice(FIXED)} + {pick.choice(RANDOM)}", "family": family}
+        with suppress(InputError):
+            report = report_of(frame, model, LEVELS, dataset=pick.choice([PEOPLE, None]))
+            assert [slip.group() for text in report.paragraphs if (slip := re.search(SLIPS, text))] == [], seed
+            written += 1
+    assert written > 5
