@@ -144,8 +144,7 @@ class Design:
 
 def design_of(sample: Sample, terms: Sequence[TermLayout], centre_powers: bool) -> Design:
     parts = sorted((part for term in terms for part in term.parts), key=lambda part: part != CONSTANT)
-    used = {column for term in terms for column in term.columns}
-    variables = [sample.variables[name] for name in sample.formula.predictors if name in used]
+    variables = [sample.variables[name] for name in sample.formula.predictors]
     return Design(
         tuple(parts),
         {factor.name: factor_basis(len(factor.levels)) for factor in variables if isinstance(factor, Factor)},

@@ -123,7 +123,7 @@ class Regression:
 
     def span_of(self, smaller: Likelihood) -> Floats | None:
         """Judged by the columns rather than the formulas, so that a straight line is nested in a factor."""
-        if not isinstance(smaller, Regression) or smaller.family is not self.family:
+        if not isinstance(smaller, Regression) or smaller.plan.options.family != self.plan.options.family:
             return None
         one, other = smaller.observations, self.observations
         pairs = [(one.outcome, other.outcome), (one.trials, other.trials), (one.offset, other.offset)]

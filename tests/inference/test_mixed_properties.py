@@ -224,3 +224,14 @@ def test_an_outlier_takes_its_person_out_of_an_anova():
     frame.loc[4, "y"] += 40
     [second] = results_of(frame, "y ~ a", dataset=ID, within=["a"])["sensitivity"]
     assert (second["rows"], second["possible"]) == ([5, 6, 7], True)
+
+
+def test_a_predictor_that_only_a_random_term_holds_widens_a_prediction_without_moving_it():
+    points = [{"a": "a0", "x": 0}, {"a": "a1", "x": 30}]
+    results = results_of(trials(16), "y ~ b + (a + x | g)", LEVELS, predict=points)
+    near, far = results["predictions"]
+    assert near["mean"] == far["mean"]
+    variance = near["mean"]["se"] ** 2 + results["random"][0]["sd"] ** 2 + results["fit"]["sigma"] ** 2
+    margin = stats.t.ppf(0.975, near["mean"]["df"]) * variance**0.5
+    assert near["new_row"]["ci_high"] == pytest.approx(near["mean"]["estimate"] + margin)
+    assert far["new_row"]["ci_high"] > near["new_row"]["ci_high"] + margin

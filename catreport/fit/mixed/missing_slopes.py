@@ -9,7 +9,7 @@ from catreport.config.formula_terms import RandomTerm, Term, columns_of
 from catreport.data.combinations import combined
 from catreport.data.sample import Floats, Integers
 from catreport.fit.checks.lack_of_fit import about_mean, ratio_sum
-from catreport.fit.checks.thresholds import RESIDUAL_SHARE, UNLIKELY
+from catreport.fit.checks.thresholds import DISPERSION, UNLIKELY
 from catreport.fit.crossing import factor_of, values_of
 from catreport.fit.mixed.conditional import Conditional
 from catreport.results.model import Check
@@ -18,18 +18,18 @@ LEAST_DF = 5  # left over, without which the slopes could not be told from the r
 
 
 def missing_slope(fit: Conditional) -> Iterator[Check]:
-    """Of the focal terms that lack a random slope, the one whose slopes explain the residuals best."""
+    """Of the focal terms that lack a random slope, the one whose slopes explain the residuals best.
+
+    F is also its size, as the fixed effect varies about so many times as much as the model has it.
+    """
     total, tried = float(fit.pearson @ fit.pearson), []
     for group, term, name in lacking(fit):
         explained, df = explained_by_slopes(fit, group, term)
         if df > 0 and (left := fit.df_resid - df) >= LEAST_DF and 0 < explained < total:
             statistic = explained / df / ((total - explained) / left)
-            beyond_chance = (explained - df * (total - explained) / left) / total
-            tried.append(
-                (float(fdtrc(df, left, statistic)), -statistic, df, left, beyond_chance, ":".join(group), name)
-            )
+            tried.append((float(fdtrc(df, left, statistic)), -statistic, df, left, ":".join(group), name))
     if tried:
-        p, lowered, df, left, share, grouping, name = min(tried)
+        p, lowered, df, left, grouping, name = min(tried)
         p = min(p * len(tried), 1.0)
         yield Check(
             name="missing_slope",
@@ -37,10 +37,10 @@ def missing_slope(fit: Conditional) -> Iterator[Check]:
             df=df,
             df_resid=left,
             p=p,
-            size=share,
+            size=-lowered,
             subjects=[name],
             group=grouping,
-            failed=p < UNLIKELY and share >= RESIDUAL_SHARE,
+            failed=p < UNLIKELY and -lowered >= DISPERSION,
         )
 
 

@@ -95,9 +95,8 @@ class RandomEffects:
         total = 0.0
         for _, block, covariance, _ in self.blocks():
             design = block.coded.design
-            own = {name: rows for name, rows in weights.items() if name in design.factors}
             values = {name: basis.at(numbers[name]) for name, basis in design.numerics.items() if name in numbers}
-            [row] = design.functions(own, values) @ block.to_design
+            [row] = design.functions(weights, values) @ block.to_design
             total += row @ covariance @ row
         return float(np.sqrt(max(total, 0)))
 

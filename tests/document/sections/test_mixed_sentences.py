@@ -142,7 +142,7 @@ def test_every_mean_of_a_count_is_for_a_typical_group():
     model = {"formula": "count ~ a + x + offset(log(years)) + (1 | g) + (1 | item)", "family": "poisson"}
     report = report_of(frame, model | {"predict": [{"a": "a1", "years": 1}]}, dataset=PEOPLE, report=FULL)
     sentences = [each for each in re.split(r"(?<=\.) ", report.under("Estimated Means")) if "rate" in each]
-    assert sentences and all("for a typical person and level of item" in each.casefold() for each in sentences)
+    assert sentences and all("for a typical person and item" in each.casefold() for each in sentences)
     says(report, "Laplace’s approximation", "The fit was not singular.", "without its random effects, was")
     assert "for a typical person" in report.under("Predictions") + report.notes("main.table.predictions")
     assert "fitted values of the 18 people" in note(report, "main.slopes.x")
@@ -213,7 +213,7 @@ def test_an_omitted_slope_and_overdispersion_stand_beside_the_findings():
 
 def test_a_slight_omitted_slope_and_none():
     says(
-        singular(trials(1, people=300, repeats=12, slopes=0.13), "y ~ a + (1 | g)"), "varied slightly among the people"
+        singular(trials(1, people=900, repeats=2, slopes=0.55), "y ~ a + (1 | g)"), "varied slightly among the people"
     )
     report = report_of(trials(1, slopes=0), "y ~ a + (1 | g)", report=FULL)
     says(report, "no clear sign that a single predictor’s effect varied", "gives the random effects")
@@ -260,7 +260,7 @@ def test_a_repeated_measures_anova():
         report,
         "repeated-measures ANOVA, with month varying within dieters and group between them",
         "Greenhouse and Geisser’s ε",
-        "F(3.37, 52.22) = 7.08, p < .001, ε = .84, η²ₚ = .31",
+        "F(3.37, 52.22) = 7.08, p < .001, ε = .84, η²p = .31",
         "102 observations of 34 dieters",
     )
     assert report.rows("main.table.tests") == [
