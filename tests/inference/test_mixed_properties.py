@@ -226,12 +226,11 @@ def test_an_outlier_takes_its_person_out_of_an_anova():
     assert (second["rows"], second["possible"]) == ([5, 6, 7], True)
 
 
-def test_a_predictor_that_only_a_random_term_holds_widens_a_prediction_without_moving_it():
+def test_a_prediction_interval_allows_for_a_new_persons_own_slopes():
     points = [{"a": "a0", "x": 0}, {"a": "a1", "x": 30}]
-    results = results_of(trials(16), "y ~ b + (a + x | g)", LEVELS, predict=points)
+    results = results_of(trials(16), "y ~ a + x + (a + x | g)", LEVELS, predict=points)
     near, far = results["predictions"]
-    assert near["mean"] == far["mean"]
     variance = near["mean"]["se"] ** 2 + results["random"][0]["sd"] ** 2 + results["fit"]["sigma"] ** 2
     margin = stats.t.ppf(0.975, near["mean"]["df"]) * variance**0.5
     assert near["new_row"]["ci_high"] == pytest.approx(near["mean"]["estimate"] + margin)
-    assert far["new_row"]["ci_high"] > near["new_row"]["ci_high"] + margin
+    assert far["new_row"]["ci_high"] - far["mean"]["estimate"] > 2 * margin
