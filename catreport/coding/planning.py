@@ -39,13 +39,14 @@ def plan_model(
     sizes, wanted = {column: len(factor.levels) for column, factor in factors.items()}, explored(sample, spec, requests)
     terms = terms_within_limits(name, sample, spec, sizes, wanted)
     levels = {column: levels_of(factor, sample) for column, factor in factors.items()}
+    fixed = {column: levels[column] for term in terms for column in term.factors}
     codings, contrasts, points = {}, [], []
     for column, factor in factors.items():
         with under("coding", column):
             codings[column] = coding_of(factor, levels[column], spec.coding.get(column, DEFAULT_SCHEME), schemes)
     for title, by_term in spec.contrasts.items():
         with under("contrasts", title):
-            contrasts.append(planned_contrast(title, by_term, levels))
+            contrasts.append(planned_contrast(title, by_term, fixed))
     for position, typed in enumerate(spec.predict):
         with under("predict", position):
             points.append(point_of(typed, sample, levels))

@@ -25,6 +25,8 @@ def family_of(fit: Fit, planned: Sequence[PlannedContrast], method: Adjustment) 
         contrast.weights @ grid.functions(cells=np.array(contrast.cells))
         for contrast, grid in zip(planned, grids, strict=True)
     ]
+    # A factor whose term was dropped as redundant has no columns, and its levels are not therefore equal.
+    functions = [row if np.abs(row).max() > TOLERANCE**2 else row * np.nan for row in functions]
     images = images_of(fit, np.array(functions))
     estimates = from_images(fit, images)
     # Tukey's and Dunnett's methods hold for their own pairs only. Šidák's holds for any two-sided family.

@@ -99,6 +99,7 @@ def test_a_grouping_needs_no_type_and_has_no_limit_on_levels():
         ("y ~ who + (1 | who)", {}, "both a fixed term and a grouping"),
         ("y ~ x + (1 | who) + (x | who)", {}, ["both hold the intercept", "`0 +`"]),
         ("y ~ x + (0 + x | who:arm) + (x | arm:who)", {}, "both hold a slope"),
+        ("y ~ x + (phase | who)", {"contrasts": {"c": {"phase": {"after": 1, "before": -1}}}}, "cannot use 'phase'"),
         ("y ~ x + (1 | whom)", {}, "Did you mean 'who'"),
         ("y ~ x + (1 | who)", {"se": "HC3"}, "Remove `se`"),
         ("y ~ x + (1 | who)", {"anova": 1}, "Type I"),

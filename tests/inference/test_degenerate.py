@@ -104,3 +104,9 @@ def test_what_cannot_work_is_refused(formula, options, words):
     cars = pd.read_csv(DATA / "cars.csv").assign(twice=lambda cars: 2 * cars.wt + cars.am)
     with pytest.raises(InputError, match=words):
         results_of(cars, formula, **options)
+
+
+def test_a_contrast_of_a_redundant_factor_has_no_estimate():
+    frame = simulated(0).assign(twin=lambda each: each.c)
+    [row] = results_of(frame, "y ~ c + twin", contrasts={"same": {"twin": {"c1": 1, "c0": -1}}})["contrasts"]
+    assert row["estimate"] is None
