@@ -1,6 +1,7 @@
 """What the Method says of each kind of model: what it is, and how its rows hang together."""
 
 from collections.abc import Callable
+from itertools import combinations
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -29,16 +30,17 @@ def _within(view: ModelView) -> Clauses:
 
 def _mixed(view: ModelView) -> Clauses:
     groupings = view.model["groupings"]
-    crossed = any(
-        one is not other and one["name"] not in other["nested_in"] and other["name"] not in one["nested_in"]
-        for one in groupings
-        for other in groupings
-    )
+    crossed = [
+        (one, other)
+        for one, other in combinations(groupings, 2)
+        if one["name"] not in other["nested_in"] and other["name"] not in one["nested_in"]
+    ]
     apart = {*term["slopes"] for each in groupings for term in each["terms"] if not term["correlated"]}
     coded = [row for row in view.model["random"] if row["term"] in apart]
     helmert = list(dict.fromkeys(name for row in coded for name in row["own"] if len(row["weights"][name]) > 1))
     dependence = [
-        view.say("mixed.structure", ties={each["name"]: _ties(view, each) for each in groupings}, crossed=crossed),
+        *(view.say("mixed.structure", grouping=each, ties=_ties(view, each)) for each in groupings),
+        *(view.say("mixed.crossed", pair=pair) for pair in crossed if not any(each["labels"][1:] for each in pair)),
         view.say("mixed.helmert", factors=helmert) if helmert else Markup(),
     ]
     return Clauses([view.say("mixed.model")], dependence, [view.say("mixed.freedom")])

@@ -86,7 +86,7 @@ def stand_out(fit: Regression, squares: Floats, rows: Integers) -> Integers:
     peers = np.ones(fit.n)
     peers[rows] = 0
     spread = np.zeros(len(rows))
-    for groups in groupings(fit):
+    for _, groups in groupings(fit):
         sizes, totals = np.bincount(groups, peers)[groups[rows]], np.bincount(groups, squares * peers)[groups[rows]]
         spread = np.maximum(spread, np.where(sizes >= FEWEST_PEERS, totals / sizes.clip(1), 0))
     return np.flatnonzero(squares[rows] > thresholds.APART_FROM_GROUP**2 * spread)

@@ -31,21 +31,25 @@ def equal_variance(fit: Regression) -> Iterator[Check]:
         explained += (constant @ projection) ** 2 / (fit.n - constant @ constant)
     varies = np.ptp(squares) > 1e-9 * squares.mean()
     statistic = float((fit.df_resid + len(fit.span)) * explained / (centred @ centred)) if varies else 0.0
-    p, ratio = float(chdtrc(df, statistic)), max(sd_ratio(squares, groups) for groups in groupings(fit))
+    p = float(chdtrc(df, statistic))
+    ratios = ((sd_ratio(squares, groups), names) for names, groups in groupings(fit))
+    ratio, subjects = max(ratios, key=lambda each: each[0])
     failed = p < thresholds.UNLIKELY and ratio >= thresholds.SD_RATIO
     size = ratio if np.isfinite(ratio) else None
-    yield Check(name="breusch_pagan", statistic=statistic, df=df, p=p, size=size, failed=failed)
+    yield Check(name="breusch_pagan", statistic=statistic, df=df, p=p, size=size, subjects=subjects, failed=failed)
 
 
-def groupings(fit: Regression) -> Iterator[Integers]:
-    """The levels of each factor, the cells of each term, and thirds of the fitted values and of each number."""
+def groupings(fit: Regression) -> Iterator[tuple[list[str], Integers]]:
+    """By their columns: each factor's levels, each term's cells, and thirds of the fitted values and of each number."""
     sample, design = fit.plan.sample, fit.design
-    yield from (factor_of(sample, name).codes for name in design.factor_names)
-    yield from (Crossing(sample, term.factors).row_cells for term in design.factor_terms if len(term.factors) > 1)
+    yield from (([name], factor_of(sample, name).codes) for name in design.factor_names)
+    crossed = (term.factors for term in design.factor_terms if len(term.factors) > 1)
+    yield from (([*factors], Crossing(sample, factors).row_cells) for factors in crossed)
     if design.numeric_names:
-        for values in [fit.maximum.predictor, *(values_of(sample, name) for name in design.numeric_names)]:
+        for names in [*([name] for name in design.numeric_names), []]:
+            values = values_of(sample, names[0]) if names else fit.maximum.predictor
             low, high = np.sort(values)[[(fit.n - 1) // 3, 2 * (fit.n - 1) // 3]]
-            yield (values > low).astype(np.int8) + (values > high)
+            yield names, (values > low).astype(np.int8) + (values > high)
 
 
 def sd_ratio(squares: Floats, groups: Integers) -> float:

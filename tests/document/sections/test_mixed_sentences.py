@@ -43,7 +43,7 @@ def test_a_growth_model():
     says(
         report,
         "The outcome was analyzed by a linear mixed model, fitted by restricted maximum likelihood.",
-        "The random effects were an intercept and a slope for age (correlated) for each of the 27 children.",
+        "Each of the 27 children had a random intercept and a random slope for age, which could correlate.",
         "approximated by Satterthwaite’s method (Satterthwaite, 1946).",
         "67% lay between children (ICC = .67, slopes included).",
         "The marginal R², of the predictors alone, was .41, and the conditional R², with the random effects, was .81.",
@@ -76,8 +76,8 @@ def test_crossed_and_nested_groupings_are_told_apart():
     )
     says(
         crossed,
-        "for each of the 24 readers; and an intercept and a slope for prime (correlated) for each of the 32 words, the "
-        "groupings being crossed.",
+        "Each of the 32 words had a random intercept and a random slope for prime, which could correlate. "
+        "The readers were crossed with the words.",
         "adjusted by Kenward and Roger’s method",
         "(ICC = .57, slopes included)",
     )
@@ -91,8 +91,8 @@ def test_crossed_and_nested_groupings_are_told_apart():
     nested = report_of(trials(1), "y ~ a + (1 | c) + (1 | g) + (1 | g:a)", {"g": {"label": "school class"}})
     says(
         nested,
-        "an intercept for each of the three levels of c, an intercept for each of the 18 school classes, nested in "
-        "levels of c, and an intercept for each of the 54 combinations of school class and a.",
+        "Each of the three levels of c had a random intercept. Each of the 18 school classes, nested in levels of c, "
+        "had a random intercept. Each of the 54 combinations of school class and a had a random intercept.",
     )
     assert "crossed" not in nested.text
 
@@ -100,12 +100,12 @@ def test_crossed_and_nested_groupings_are_told_apart():
 @pytest.mark.parametrize(
     ("terms", "words"),
     [
-        ("(a * b || g)", "an intercept and slopes for a, b, and a × b (uncorrelated) for each of the 18 people"),
+        ("(a * b || g)", "18 people had a random intercept and random slopes for a, b, and a × b, which were uncorr"),
         ("(a || g)", "The uncorrelated slopes for a used normalized Helmert codes"),
-        ("(1 | g) + (0 + x | g)", "an intercept and a slope for x (uncorrelated)"),
-        ("(b | g) + (0 + x | g)", "an intercept and a slope for b and, uncorrelated with that, a slope for x for each"),
-        ("(0 + a | g)", "an intercept at each level of a (correlated)"),
-        ("(0 + a + x | g)", "an intercept at each level of a and further effects of x (correlated)"),
+        ("(1 | g) + (0 + x | g)", "a random intercept and a random slope for x, which were uncorrelated"),
+        ("(b | g) + (0 + x | g)", "a random slope for b and, uncorrelated with that, a random slope for x."),
+        ("(0 + a | g)", "a random intercept at each level of a, which could correlate"),
+        ("(0 + a + x | g)", "a random intercept at each level of a and random effects of x, which could"),
         ("(0 + x | g)", "The SD of the effect “x” among people was"),
         ("(1 | item)", "No random effect allows for the repeated observations of the same people"),
     ],
@@ -126,7 +126,7 @@ def test_a_logistic_model_speaks_of_a_typical_child():
     report = report_of("bacteria", model, BACTERIA, dataset={"id": "ID", "rows": "children"})
     says(
         report,
-        "mixed-effects logistic regression, fitted by adaptive Gauss–Hermite quadrature",
+        "mixed-effects logistic regression, which gives odds ratios (OR), with adaptive Gauss–Hermite quadrature",
         "Estimates are for a typical child, whose random effects are zero",
         "probability of infection for a typical child ranged from",
         "The SD of the intercepts among children was 1.20 on the log-odds scale.",
@@ -212,9 +212,7 @@ def test_an_omitted_slope_and_overdispersion_stand_beside_the_findings():
 
 
 def test_a_slight_omitted_slope_and_none():
-    says(
-        singular(trials(1, people=900, repeats=2, slopes=0.55), "y ~ a + (1 | g)"), "varied slightly among the people"
-    )
+    says(singular(trials(1, people=900, repeats=2, slopes=0.55), "y ~ a + (1 | g)"), "varied slightly among the people")
     report = report_of(trials(1, slopes=0), "y ~ a + (1 | g)", report=FULL)
     says(report, "no clear sign that a single predictor’s effect varied", "gives the random effects")
 
@@ -232,7 +230,7 @@ def test_comparisons_name_what_is_added_and_allow_for_the_boundary():
         "a random slope for age for each child (Model 4 vs. Model 3) did not significantly improve the fit, "
         "χ²(1) = 0.53, p = .233.",
         "Adding correlations among the random effects (Model 5 vs. Model 4)",
-        "an equal mixture of χ²",
+        "a 50:50 mixture of χ²",
     )
     assert "likelihood-ratio" in report.notes("steps.table.steps")
 
