@@ -11,6 +11,7 @@ from catreport.config.load import load_config
 from catreport.data.dataset import load_dataset
 from catreport.data.sampling import draw_sample
 from catreport.inference.analysis import analyse
+from catreport.publish.blas_threads import one_thread
 
 DATA = Path(__file__).parents[1] / "configs" / "data"
 SCHEMES = load_schemes()
@@ -27,7 +28,13 @@ def plan_of(frame, formula, variables=None, schemes=SCHEMES, dataset=None, **opt
 
 
 def results_of(frame, formula, variables=None, **options):
-    return analyse(plan_of(frame, formula, variables, **options))["results"]
+    return analysed(plan_of(frame, formula, variables, **options))["results"]
+
+
+def analysed(plan):
+    """On one thread, as in a build: beside other tests, more make the small steps of a mixed fit ten times slower."""
+    with one_thread():
+        return analyse(plan)
 
 
 def column(rows, field):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import pandas as pd
-from analysing import DATA, SCHEMES
+from analysing import DATA, SCHEMES, analysed
 
 from catreport.coding.focus import requests_about
 from catreport.coding.planning import plan_model
@@ -12,8 +12,8 @@ from catreport.data.dataset import load_dataset
 from catreport.data.sampling import draw_sample, shared_samples
 from catreport.document.assemble import assemble
 from catreport.document.blocks import Document, Figure, Heading, Paragraph, Table
-from catreport.inference.analysis import analyse
 from catreport.inference.model_comparison import compare
+from catreport.publish.blas_threads import one_thread
 from catreport.wording.meanings import explain
 from catreport.wording.sentences import Wording
 from catreport.wording.text import legible
@@ -88,7 +88,7 @@ def report_of(
     ).config
     dataset = load_dataset(config, "data", DATA, frame)
     analyses = {
-        name: analyse(
+        name: analysed(
             plan_model(
                 name, draw_sample(dataset, name, spec), spec, SCHEMES, config.alpha, requests_about(config, name, ())
             )
@@ -100,7 +100,8 @@ def report_of(
     for name, asked in config.comparisons.items():
         specs = {model: config.models[model] for model in asked.models}
         samples = shared_samples(dataset, specs)
-        found = compare(asked.title, [plan_model(m, samples[m], specs[m], SCHEMES, config.alpha) for m in specs])
+        with one_thread():
+            found = compare(asked.title, [plan_model(m, samples[m], specs[m], SCHEMES, config.alpha) for m in specs])
         comparisons[name] = found | {"models": {m: explain(wording, fit) for m, fit in found["models"].items()}}
     results = {
         "format": 1,

@@ -7,14 +7,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from analysing import DATA, SCHEMES
+from analysing import DATA, SCHEMES, analysed
 from scipy.special import ndtri
 
 from catreport.coding.planning import plan_model
 from catreport.config.load import load_config
 from catreport.data.dataset import load_dataset
 from catreport.data.sampling import draw_sample
-from catreport.inference.analysis import analyse
 from catreport.inference.model_comparison import compare
 
 HERE = Path(__file__).parent
@@ -46,7 +45,7 @@ def results_of(cases, name):
     config = CONFIGS[cases]
     if name in config.comparisons:
         return compare(None, [plan_of(config, model) for model in config.comparisons[name].models])
-    results = analyse(plan_of(config, name))["results"]
+    results = analysed(plan_of(config, name))["results"]
     return {**results, "checks": {check["name"]: check for check in results["checks"]}}
 
 
