@@ -65,6 +65,8 @@ def pair_claim(judge: Judge, pair: Pair) -> Difference:
     else:
         sides, outside = [side(judge, cell, at) for cell in cells], outside_of(judge, [at | cell for cell in cells])
     conditions = judge.conditions([factor], pair)
+    if sides[0].mean is None:  # so only a number that the difference depends on can make it an extrapolation
+        outside = tuple(each for each in outside if not each.cells or each.column in conditions.at_means)
     return Difference(
         section="pairs",
         conditions=conditions if sides[0].mean is None else placed_on_curves(judge, conditions),
@@ -103,9 +105,10 @@ def contrast_claim(judge: Judge, row: Contrast) -> Difference | DoubleDifference
         return WeightedSum(
             section="contrasts", conditions=conditions, verdict=verdict, row=row, name=row["name"], weights=named
         )
+    has_means = None not in (sides[0].mean, sides[1].mean)
     return Difference(
         section="contrasts" if row["name"] else "pairs",
-        conditions=conditions if None in (sides[0].mean, sides[1].mean) else placed_on_curves(judge, conditions),
+        conditions=placed_on_curves(judge, conditions) if has_means else conditions,
         verdict=verdict,
         row=row,
         factor=None if factors[1:] else factors[0],
@@ -113,7 +116,9 @@ def contrast_claim(judge: Judge, row: Contrast) -> Difference | DoubleDifference
         second=sides[1],
         higher=(row["estimate"] or 0) > 0,
         name=row["name"],
-        outside=outside_of(judge, row["cells"]),
+        outside=tuple(
+            each for each in outside_of(judge, row["cells"]) if has_means or each.column in conditions.at_means
+        ),
         means=tuple(filter(None, map(judge.mean_at, row["cells"]))),
     )
 
@@ -196,7 +201,7 @@ def among_pairs(judge: Judge, pairs: list[Pair]) -> list[Claim]:
         claims += (_ranked(pattern, leads) for pattern in filter(None, patterns))
     # One pair is singled out only to give the size of a difference from the reference.
     reference = judge.reference(pairs[0]["factor"])
-    versus = [pair for pair in found if pair["versus"] == reference and not pair.get("extrapolated")]
+    versus = [pair for pair in found if pair["versus"] == reference and not (pair["at"] or pair.get("extrapolated"))]
     widest = max(versus, key=lambda pair: abs(pair["estimate"] or 0), default=None)
     return claims + ([_ranked(pair_claim(judge, widest), "sds" in widest)] if widest else [])
 

@@ -15,8 +15,8 @@ MOST_SPELT = 4
 def slope_claim(judge: Judge, row: Row) -> Slope:
     atom = row["variable"]
     conditions = judge.conditions([judge.column(atom)], row)
-    is_tangent, check = row.get("moderator") == judge.column(atom), judge.checks.get("curvature", {})
-    if judge.siblings(atom) and not is_tangent:
+    check = judge.checks.get("curvature", {})
+    if judge.siblings(atom) and row.get("moderator") != judge.column(atom):
         conditions = replace(conditions, at_means=(*conditions.at_means, judge.column(atom)))
     return Slope(
         section="slopes",
@@ -25,7 +25,7 @@ def slope_claim(judge: Judge, row: Row) -> Slope:
         row=row,
         atom=atom,
         rises=(row["estimate"] or 0) > 0,
-        is_tangent=is_tangent,
+        is_tangent=bool(judge.siblings(atom)),
         bent=bool(check.get("failed")) and check["subjects"] == [judge.column(atom)],
     )
 

@@ -289,7 +289,7 @@ class Slope(Claim):
     row: Row
     atom: str
     rises: bool
-    is_tangent: bool  # to a curve, at a value of its own number
+    is_tangent: bool  # to a curve, so that it holds at one value of its own number
     bent: bool  # a check found a curve that this line misses
 
 

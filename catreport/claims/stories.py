@@ -9,6 +9,7 @@ from catreport.claims.judging import Judge
 from catreport.claims.kinds import (
     Claim,
     Conditions,
+    Curve,
     Difference,
     Explained,
     Importance,
@@ -85,9 +86,11 @@ def stories_of(judge: Judge) -> list[Story]:
         if claim.verdict.significant and len(claim.parts) > 1 and judge.is_focal(judge.term_columns[claim.row["term"]])
     ]
     stories = [
-        story
-        if judge.is_focal(story.columns) and not any(story.columns < each for each in qualifying)
-        else story.as_detail()
+        story.as_detail()
+        if not judge.is_focal(story.columns)
+        else _qualified(judge, story)
+        if any(story.columns < each for each in qualifying)
+        else story
         for story in stories
     ]
     order = [*judge.model["focus"], *judge.columns]
@@ -103,6 +106,14 @@ def stories_of(judge: Judge) -> list[Story]:
         many = sum(story.is_told and len(story.columns) == 1 for story in stories) > MOST_EQUALS
         stories[1:] = [story.in_passing() if many or not story.is_found else story for story in stories[1:]]
     return [*_planned(judge), *_outside(judge), *_abridged(judge, stories), *_whole(judge)]
+
+
+def _qualified(judge: Judge, story: Story) -> Story:
+    """A bend that all groups share still holds, and is why their slopes are given at one value."""
+    crossed = {*judge.parts(term) for term in judge.interactions}
+    bends = [each for each in story.claims if isinstance(each, Curve) and each.row["variable"] not in crossed]
+    rest = _at_most(Importance.DETAIL, [claim for claim in story.claims if claim not in bends])
+    return Story([*bends, *rest], story.columns)
 
 
 def _about(judge: Judge, columns: frozenset[str], tests: list[TermClaim]) -> Story:

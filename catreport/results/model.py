@@ -232,7 +232,8 @@ class FitSummary(TypedDict, total=False):
 
 
 CheckName = Literal[
-    "breusch_pagan",  # size: the largest residual SD over the smallest, among groups and thirds of the fitted values
+    "breusch_pagan",  # size: the largest residual SD over the smallest, among groups and thirds of the numbers;
+    # subjects: the columns that make those, or none for the fitted values
     "shapiro_wilk",  # n ≤ 5,000; size: skewness. Outside Gaussian models this and the next test quantile residuals
     "jarque_bera",  # n > 5,000; size: skewness
     "collinearity",  # statistic: the largest GVIF^(1/2df); subjects: the terms past the threshold

@@ -20,7 +20,7 @@ PERSONAL = re.compile(r"sex|gender|race|ethnic|religio|status|group|countr|natio
 GROUPING = re.compile(
     r"group|condition|treatment|therapy|drug|program|method|cohort|status|state|species|sex|gender|race|ethnic"
 )
-PLACE = re.compile(r"\b(country|nation|region|state|city|continent|province|island)$", re.I)
+PLACE = re.compile(r"\b(country|nation|region|state|city|continent|province|island|site|town|county|location)$", re.I)
 TIME = re.compile(
     r"\b(time|day|week|month|year|hour|visit|wave|session|occasion|phase|period|trial|age)s?\b|timepoint", re.I
 )
@@ -92,14 +92,24 @@ def group_style(label: str, levels: list[str]) -> LevelStyle:
     if is_numbered or (PLACE.search(label) and all(level[0].isupper() for level in levels)):
         return "name"
     is_plain = re.fullmatch(r"[a-z]{4,}( [a-z]+)?", label) and not (GROUPING.search(label) or is_plural(label))
-    are_words = all(re.fullmatch(r"[a-z-]+", level) and level not in label for level in levels)
-    if not (is_plain and are_words) or all(map(is_collective, levels)):
+    are_words = all(re.fullmatch(r"[a-z-]+", level) and not _is_noun_for(label, level) for level in levels)
+    if (
+        not (is_plain and are_words)
+        or not {"control", "placebo", "sham"}.isdisjoint(levels)
+        or all(map(is_collective, levels))
+    ):
         return "group"
     return (
         "adjective"
         if label.endswith(("type", "side", "region", "area", "sector")) and not any(map(is_answer, levels))
         else "kind"
     )
+
+
+def _is_noun_for(label: str, level: str) -> bool:
+    """Such a level names its factor already, as "nonsmoker" does "smoking"."""
+    stems = (word[:4] for word in label.split())
+    return level in label or any(stem in level for stem in stems) or level.endswith(("er", "or", "ist"))
 
 
 def is_event(label: str) -> bool:

@@ -6,21 +6,26 @@ from catreport.document.blocks import Table
 from catreport.document.sections import tabulate
 from catreport.document.sections.model_view import ModelView
 from catreport.document.sections.tabulate import series
-from catreport.results.model import Coefficient
+from catreport.results.model import Coefficient, TermTest
 from catreport.wording import meanings
 
 MOST_FOR_CONTROL = 6  # coefficients, past which a control takes one row
 
 
-def table(view: ModelView) -> Table:
-    model, judge = view.model, view.judge
-    folded = [
+def folded_terms(view: ModelView) -> list[TermTest]:
+    """The controls that take one row each."""
+    judge = view.judge
+    return [
         test
-        for test in model["terms"]
+        for test in view.model["terms"]
         if len(judge.coefficients_of[test["term"]]) > MOST_FOR_CONTROL
         and not judge.is_focal(judge.term_columns[test["term"]])
         and view.spec.detail == "short"
     ]
+
+
+def table(view: ModelView) -> Table:
+    model, judge, folded = view.model, view.judge, folded_terms(view)
     rows = [
         row
         for term, own in list(judge.coefficients_of.items())

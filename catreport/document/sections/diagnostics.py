@@ -58,7 +58,7 @@ def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
         [each.macro for each in rest if each.grade == "clear"],
         {"figures": keys(figures), "tables": keys(tables)},
     )
-    said.append(view.say("checks.passed", names=names, doubts=doubts, limits=LIMITS, **exhibits))
+    said.append(view.say("checks.passed", names=names, doubts=doubts, **exhibits))
     said += [view.say("mixed.figure", key=figure.key) for figure in effects]
     return [*paragraph(*said, uses=(each.use("checks") for each in alike)), *figures, *effects, *tables]
 
@@ -131,7 +131,7 @@ def _sentences(view: ModelView, tables: list[str]) -> Iterator[Markup]:
                 further=len(listed) < len(changes),
                 counts=counts if tables or len(listed) > MOST_LISTED else None,
                 tables=tables,
-                weaker=not (view.judge.heeds(analysis) or counts.gained),
+                weaker=not (view.judge.heeds(analysis) or counts.gained or analysis["rows"]),
             )
         else:
             held.append(analysis)

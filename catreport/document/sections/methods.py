@@ -11,6 +11,7 @@ from typing import Literal
 from markupsafe import Markup
 
 from catreport.document.blocks import Block, Use
+from catreport.document.sections.coefficients import folded_terms
 from catreport.document.sections.means import weightings
 from catreport.document.sections.model_clauses import model_clauses
 from catreport.document.sections.model_view import ModelView, owners_of, paragraph
@@ -193,7 +194,8 @@ def _pattern(view: ModelView, factor: str) -> tuple[Pattern, str, bool]:
 
 def _codings(view: ModelView, brief: bool) -> list[Markup]:
     """`brief` leaves the factors and references to the coefficients' labels, where one scheme codes them all."""
-    patterns = {factor: _pattern(view, factor) for factor in coded_factors(view)}
+    unseen = {test["term"] for test in folded_terms(view)}
+    patterns = {factor: _pattern(view, factor) for factor in coded_factors(view) if factor not in unseen}
     alike = grouped(patterns, lambda name: (view.model["factors"][name]["scheme"], *patterns[name][::2]))
     return [
         view.say(

@@ -107,7 +107,12 @@ class ModelView:
         held = [
             each for each in self.model["sensitivity"] if each["possible"] and not self.changed(each, each["changes"])
         ]
-        return worries(self.judge, held)
+        # A leading finding that is lost without the extreme rows has said more of them than a caution would.
+        leading = (
+            claim for story in self.stories[:1] for claim in story.claims if claim.importance == Importance.HEADLINE
+        )
+        cited = [each.analysis for claim in leading for each in claim.verdict.overturns if each.analysis["rows"]]
+        return worries(self.judge, held + cited)
 
     @cached_property
     def _told(self) -> set[Hashable]:

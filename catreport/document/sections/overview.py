@@ -24,7 +24,8 @@ def summary(views: Sequence[ModelView]) -> list[Block]:
         uses = uses_of(view, claims, brief=True)
         blocks += paragraph(lead, *tell(view, claims, brief=True), style="flush", uses=uses)
         missing = cautions.missing(view) if view.sample not in samples else ""
-        blocks += paragraph(*cautions.sentences(view, brief=True), missing, style="caution")
+        if said := [*cautions.sentences(view, brief=True), *filter(None, [missing])]:
+            blocks += paragraph(lead, *said, style="caution")
         samples.add(view.sample)
     return blocks
 

@@ -65,7 +65,12 @@ def values_along(fit: Regression, number: str) -> Floats:
 
 
 def curvature(fit: Regression) -> Iterator[Check]:
-    return strongest(fit, "curvature", (((name,), *explained_by_power(fit, name)) for name in fit.design.numeric_names))
+    names, weights, root = fit.design.numeric_names, fit.maximum.weights, fit.span.root
+    if names:
+        # With equal weights, the root's own columns are orthonormal.
+        gram = fit.observations.matrix.gram(weights, root) if np.ptp(weights) else weights[0] * np.eye(root.shape[1])
+        inverse = root @ np.linalg.pinv(gram, hermitian=True) @ root.T
+        yield from strongest(fit, "curvature", (((name,), *explained_by_power(fit, name, inverse)) for name in names))
 
 
 OMITTED_TERMS = (missing_interaction, curvature)
@@ -110,12 +115,12 @@ def strongest(fit: Regression, name: CheckName, terms: Iterable[tuple[tuple[str,
         )
 
 
-def explained_by_power(fit: Regression, number: str) -> tuple[float, int]:
+def explained_by_power(fit: Regression, number: str, inverse: Floats) -> tuple[float, int]:
     """By what is new in a line's square or a parabola's cube, beside the whole model. With few values, nothing is."""
     power = first_column(fit, number) ** (len(fit.design.numerics[number].columns) + 1)
     weights, matrix = fit.maximum.weights, fit.observations.matrix
     new = power - np.average(power, weights=weights) if fit.threshold_count else power
-    new = new - matrix.times(fit.span.root @ (matrix.sums(new) @ fit.span.root))
+    new = new - matrix.times(inverse @ matrix.sums(weights * new))
     information = weights @ new**2
     is_new = information > 1e-9 * (weights @ power**2)
     return (float((fit.maximum.scores @ new) ** 2 / information), 1) if is_new else (0.0, 0)
