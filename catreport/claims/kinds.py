@@ -55,6 +55,18 @@ class Beyond:
 
 
 @dataclass(frozen=True)
+class Extrapolation:
+    columns: tuple[str, ...]
+    cells: tuple[Levels, ...]
+    whole: bool  # the comparison depends on those numbers. Otherwise only the cells' means are extrapolated
+
+    @classmethod
+    def of(cls, outside: tuple[Beyond, ...], whole: bool) -> Extrapolation | None:
+        cells = {repr(cell): cell for each in outside for cell in each.cells}
+        return cls(tuple(each.column for each in outside), tuple(cells.values()), whole) if outside else None
+
+
+@dataclass(frozen=True)
 class Overturn:
     """A second analysis that gives another verdict."""
 
@@ -117,6 +129,10 @@ class TermClaim(Claim):
     with_r2: bool = False
     disputed: bool = False  # its one estimate, tested in another way, has the other verdict
 
+    @property
+    def extrapolation(self) -> Extrapolation | None:
+        return Extrapolation.of(self.outside, whole=True)
+
 
 @dataclass(frozen=True, kw_only=True)
 class NoTerms(Claim):
@@ -150,6 +166,10 @@ class Difference(Claim):
     name: str = ""  # of a planned comparison
     outside: tuple[Beyond, ...] = ()
     means: tuple[Row, ...] = ()  # all those of its term, whose precision the sides' share
+
+    @property
+    def extrapolation(self) -> Extrapolation | None:
+        return Extrapolation.of(self.outside, any(each.column in self.conditions.at_means for each in self.outside))
 
     def decimals(self, least: int) -> int:
         return column_decimals(map(readable, self.means), least)
@@ -277,6 +297,10 @@ class MeanRange(Claim):
     partial: bool  # further means have no estimate
     outside: tuple[Beyond, ...]
     means: tuple[Row, ...]
+
+    @property
+    def extrapolation(self) -> Extrapolation | None:
+        return Extrapolation.of(self.outside, whole=False)
 
     def decimals(self, least: int) -> int:
         return column_decimals(map(readable, self.means), least)

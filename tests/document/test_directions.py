@@ -439,7 +439,7 @@ def test_skewness(sign, words):
 def test_the_largest_sd_over_the_smallest(wide):
     data = pd.concat([arms(0, 0)] * 10, ignore_index=True)
     report = report_of(data.assign(y=data.y * np.where(data.arm == wide, 4, 1)), "y ~ arm")
-    says(report.text, "with SDs varying 4.0-fold across groups")
+    says(report.text, "with SDs varying 4.0-fold")
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from analysing import check_of, plan_of, results_of, simulated
 from scipy import stats
-from statsmodels.formula.api import ols
+from statsmodels.formula.api import glm, ols
+from statsmodels.genmod.families import Binomial
 
 from catreport.fit.fitted import fit_model
 
@@ -114,3 +115,11 @@ def test_odds_that_are_not_proportional_are_traced_to_their_term(factor, level):
     middling = (frame[factor] == level) & (np.random.default_rng(1).random(600) < 0.6)
     results = results_of(frame.assign(y=frame.y.mask(middling, 1)), "y ~ a + c + x", family="ordinal")
     assert check_of(results, "proportional_odds")["subjects"] == [factor]
+
+
+def test_curvature_in_a_logistic_model_is_raos_test_over_the_pearson_dispersion():
+    frame = simulated(0, 300, "binomial")
+    line = glm("y ~ a + x", frame, family=Binomial()).fit()
+    rao = line.score_test(exog_extra=((frame.x - 50) ** 2).to_numpy()[:, None], observed=False).statistic
+    check = check_of(results_of(frame, "y ~ a + x", family="binomial"), "curvature")
+    assert check["statistic"] == pytest.approx(float(np.squeeze(rao)) / (line.pearson_chi2 / line.df_resid), rel=1e-5)

@@ -74,6 +74,9 @@ def step(**facts):
 
 
 PHRASES = [
+    ("checks.redone", {"v": None, "second": {"rows": [3, 5]}, "introducing": True}, "observations in Rows 3 and 5"),
+    ("checks.redone", {"v": None, "second": {"rows": [3, 5, 7, 9]}, "introducing": True}, "four extreme observations"),
+    ("claims.places_of", {"v": None, "cells": [{}] * 4}, "for four groups"),
     ("names.cell", {"levels": ["arm A", "before"], "styles": ["code", "occasion"]}, "arm A at the “before” occasion"),
     ("names.cell", {"levels": ["arm A", "after surgery"], "styles": ["code", "occasion"]}, "arm A after surgery"),
     ("methods.coding", coding("reference", {"a": "P", "b": "Q"}) | {"scaled": True}, "(P and Q, respectively), each"),
@@ -83,12 +86,12 @@ PHRASES = [
     (
         "claims.overturned",
         {"v": vocabulary(), "verdict": GAINED, "subject": "it"},
-        "p = .010, and without Row 3, p = .020",
+        "p = .010, and without the extreme observation in Row 3, p = .020",
     ),
     (
         "claims.overturned",
         {"v": vocabulary(), "verdict": LOST, "subject": "it"},
-        "p = .100, or without Row 3, p = .200",
+        "p = .100, or without the extreme observation in Row 3, p = .200",
     ),
     ("apa.joint", {"row": NOTHING, "alpha": 0.05}, "not estimable"),
     ("apa.ci", {"row": NOTHING, "alpha": 0.05}, "CI not estimable"),

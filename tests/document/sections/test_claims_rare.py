@@ -189,8 +189,12 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (
             ("breusch_pagan", "failed"),
             {"size": 2},
-            "2.0-fold across groups or predictor ranges, so the p values may be too small or too",
+            "2.0-fold, so the p values may be too small or too",
         ),
+        (("breusch_pagan", "slight"), {"size": 1.2, "subjects": ["arm"]}, "1.20-fold across levels of arm."),
+        (("breusch_pagan", "failed"), {"size": 2, "subjects": ["arm", "site"]}, "across combinations of arm and site"),
+        (("breusch_pagan", "weak"), {"size": 2, "subjects": ["z"]}, "2.0-fold across thirds of z, but"),
+        (("breusch_pagan", "weak"), {"size": 2, "subjects": []}, "across thirds of the fitted values"),
         (("breusch_pagan", "clear"), {"size": None}, "At least one group’s residuals did not vary at all, but the"),
         (("breusch_pagan", "clear"), {"size": 0}, "The test of unequal variances was not significant, Breusch"),
         (("breusch_pagan", "weak"), {"size": 2}, "but the test of unequal variances fell short of the checks’ α"),
@@ -264,9 +268,9 @@ def test_a_check_of_counts_says_what_it_found(say_of_counts, check, facts, words
 def test_an_all_clear_names_what_was_checked(say):
     doubts = {"outlier": {"p": 0.02}, "curvature": {"p": 0.03, "subjects": ["x"]}}
     doubts["missing_interaction"] = {"p": 0.04, "subjects": ["arm", "z"]}
-    assert say("checks.passed", names=["influence"], doubts=doubts, limits=LIMITS, figures=[], tables=[]) == (
-        "The evidence of an outlier (p = .020), of curvature in x (p = .030), and of an omitted arm × z "
-        "interaction (p = .040) fell short of the checks’ α of .01. The check of influence found no clear problem."
+    assert say("checks.passed", names=["influence"], doubts=doubts, figures=[], tables=[]) == (
+        "There was some evidence of an outlier (p = .020), of curvature in x (p = .030), and of an omitted arm × z "
+        "interaction (p = .040), but not enough to fail a check. The check of influence found no clear problem."
     )
 
 

@@ -59,7 +59,7 @@ def test_curves_that_cross_twice_are_an_interaction_though_their_slopes_agree_at
     text = report_of(frame, "y ~ arm * (x + I(x^2))").text
     assert "At the mean x of 10.00, the x × arm interaction was not statistically significant" in text
     assert text.startswith("The x² × arm interaction was statistically significant for y")
-    assert "For arm A, mean y (at the mean x of 10.00) was not significantly associated with x" in text
+    assert "For arm A, the curve for mean y (at the mean x of 10.00) was not significantly rising or falling" in text
 
 
 def test_a_curve_that_the_model_lacks_is_a_caution():
@@ -74,7 +74,10 @@ def test_a_reversal_is_told_beside_the_finding_and_both_estimates_are_tabled():
     x = np.append(np.arange(60) / 10, 100)
     report = report_of({"x": x, "y": np.append(2 * x[:-1] + wobble(60) / 100, -100)}, "y ~ x", report=FULL)
     finding = report.paragraphs[0]
-    assert "decreased with x" in finding and "it was significant in the other direction without Row 62" in finding
+    assert (
+        "decreased with x" in finding
+        and "it was significant in the other direction without the extreme observation in Row 62" in finding
+    )
     _, before, _, after, _ = report.rows("main.table.changes")[-1]
     assert before.startswith("−") and after == "2.00"
 

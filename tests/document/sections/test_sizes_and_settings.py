@@ -198,3 +198,36 @@ def test_statsmodels_is_not_credited_with_a_linear_mixed_model():
     mixed = {"formula": "y ~ arm + (1 | site)"}
     assert "statsmodels" not in report_of(data, mixed).under("Method")
     assert "statsmodels" in report_of(data, {"a": mixed, "b": {"formula": "y ~ arm"}}).under("Method")
+
+
+def test_a_bend_that_the_groups_share_is_told_beside_their_slopes():
+    data = exact(lambda arm, x: (1 + (arm == "B")) * 9 * x - x**2, arm="AB", x=X)
+    summary = report_of(data, "y ~ arm * x + I(x^2)").under()
+    says(summary, "For arm B, the curve for mean y (at the mean x", "was rising, b = 12.00")
+    says(summary, "Averaged equally over arm, the relation between x and y was curved, flattening")
+
+
+def test_only_the_means_of_parallel_lines_are_extrapolations():
+    data = exact(lambda arm, x: 9 * "ABC".index(arm), arm="ABC", x=X)
+    data["x"] += data.arm.map({"A": 0, "B": -9, "C": 9})
+    summary = report_of(data, {"formula": "y ~ arm + x", "focus": ["arm"]}).under()
+    says(summary, "the value for arm B is an extrapolation, as the overall mean x lies outside that group’s range")
+    says(summary, "both values are again extrapolations")
+    assert "this is an extrapolation" not in summary
+    data.loc[data.arm == "C", "x"] -= 9
+    data.loc[data.arm == "B", "x"] += 5
+    says(report_of(data, {"formula": "y ~ arm + x", "focus": ["arm"]}).under(), "for arm B is again an extrapolation")
+
+
+def test_a_caution_in_the_summary_names_its_model():
+    data = exact(lambda arm, x: (x - 3) ** 2, arm="AB", x=X)
+    summary = report_of(data, {"a": {"formula": "y ~ arm"}, "b": {"formula": "y ~ arm + x"}}).under()
+    [caution] = [line for line in summary.split("\n") if "more curved" in line]
+    assert caution.startswith("Model 2. ") and "mean y" not in caution
+
+
+def test_a_reason_for_extrapolating_is_given_once():
+    data = exact(lambda arm, x: 30 * "ABC".index(arm), arm="ABC", x=X)
+    data.loc[data.arm == "C", "x"] += 5
+    summary = report_of(data, {"formula": "y ~ arm * x", "focus": ["arm"]}).under()
+    assert summary.count("lies outside the range") == 1 and "this too is an extrapolation" in summary
