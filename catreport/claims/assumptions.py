@@ -22,7 +22,10 @@ PREFERRED = ("hypotheses", "contrasts", "pairwise", "marginal_slopes", "slope_di
 
 # "allowed" for by the model's errors, "redone" in a second analysis that tells the rest, or "swayed" by extreme rows.
 # An outlier that is large enough to fail, and does not, is too "close" to its own group.
-Consequence = Literal["", "allowed", "redone", "swayed", "approximate", "predictions", "distribution", "close"]
+# Terms that are "crossed" in an interaction look collinear wherever their groups differ much in size.
+Consequence = Literal[
+    "", "allowed", "redone", "swayed", "approximate", "predictions", "distribution", "close", "crossed"
+]
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,10 @@ def _consequence(judge: Judge, check: Row) -> Consequence:
         return "allowed" if model["method"]["se"] != "classical" else "redone" if redone else ""
     if name in ("missing_interaction", "curvature"):
         return "swayed" if check["size"] is not None and check["size"] <= _share_of_extremes(judge) else ""
+    if name == "collinearity":
+        crossed = [{*judge.parts(term)} for term in judge.interactions]
+        is_crossed = all(any({*judge.parts(term)} <= each for each in crossed) for term in check.get("subjects", ()))
+        return "crossed" if check["failed"] and is_crossed else ""
     if name == "outlier":
         residual_df = model["n"] - len(model["coefficients"])
         return "close" if (check["statistic"] or 0) ** 2 >= thresholds.RESIDUAL_SHARE * residual_df else ""
@@ -120,7 +127,9 @@ def worries(judge: Judge, held: list[Sensitivity]) -> list[Checked]:
     return [
         each
         for each in failed
-        if each.macro not in idle and each.consequence not in ("allowed", "predictions") and not is_left_to_rows(each)
+        if each.macro not in idle
+        and each.consequence not in ("allowed", "predictions", "crossed")
+        and not is_left_to_rows(each)
     ]
 
 

@@ -31,6 +31,7 @@ MOST_SPELT = 4  # pairs or families that get a sentence each
 MOST_PAIRS_SPELT = 3  # significant ones
 MOST_CLAUSES = 2
 MOST_LEVELS_NAMED = 9
+MOST_LETTERS_NAMED = 60
 
 
 def side(judge: Judge, levels: Levels, at: Levels) -> Side:
@@ -50,9 +51,10 @@ def means_of(judge: Judge, term: str) -> tuple[Row, ...]:
 
 
 def placed_on_curves(judge: Judge, conditions: Conditions) -> Conditions:
-    """For a claim that gives means. At the mean of a curve they can all lie above, or below, the sample's."""
+    """For a claim that gives means. On a curve or a link, they can all lie above or below the sample's."""
     atoms = judge.model["atoms"]
     bent = {judge.column(atom) for atom in judge.predictors if atom in atoms and atoms[atom]["function"]}
+    bent |= {*judge.numeric_predictors} if judge.has_shifted_means else set()
     return replace(conditions, means_at=tuple(column for column in conditions.adjusted if column in bent))
 
 
@@ -212,6 +214,9 @@ def _one_by_one(judge: Judge, pairs: list[Pair], found: list[Pair]) -> list[Clai
     found = sorted(found, key=lambda pair: pair["versus"] != reference and not pair["at"] and "sds" not in pair)
     claims: list[Claim] = [_ranked(pair_claim(judge, pair), True) for pair in found]
     tested = [pair for pair in rest if pair["p"] is not None]
+    if len(gained := [pair for pair in tested if judge.overturns(pair)]) == 1:  # a count would leave it unnamed
+        claims.append(pair_claim(judge, gained[0]))
+        rest, tested = ([pair for pair in each if pair is not gained[0]] for each in (rest, tested))
     if tested[1:]:
         return [*claims, replace(count(judge, rest), others=True)]
     return [*claims, *(pair_claim(judge, pair) for pair in tested)]
@@ -304,7 +309,8 @@ def _pattern(judge: Judge, family: list[Pair]) -> Pattern | None:
     clauses = sorted(
         ((tuple(sorted(tops, key=order)), lower) for lower, tops in alike.items()), key=lambda c: -len(c[1])
     )
-    if len(clauses) > MOST_CLAUSES or sum(len(higher) + len(lower) for higher, lower in clauses) > MOST_LEVELS_NAMED:
+    named = [level for clause in clauses for levels in clause for level in levels]
+    if len(clauses) > MOST_CLAUSES or len(named) > MOST_LEVELS_NAMED or sum(map(len, named)) > MOST_LETTERS_NAMED:
         return None
     turned = any(higher == (judge.reference(factor),) for higher, _ in clauses)
     return Pattern(

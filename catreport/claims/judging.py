@@ -5,10 +5,11 @@ from functools import cached_property
 
 from catreport.claims.kinds import Conditions, Overturn, Probe, Verdict
 from catreport.results.model import Change, ModelResults, Sensitivity
-from catreport.results.tables import Row, changed_row, is_adjusted, key_of
+from catreport.results.tables import Row, changed_row, is_adjusted, key_of, readable
 from catreport.wording.structure import Structure
 
 ATYPICAL = 1 / 6
+SHIFTED = 0.15
 
 
 class Judge(Structure):
@@ -27,6 +28,18 @@ class Judge(Structure):
         """The share of a number's values that lie below its mean, where that is far from half."""
         share = self.model["numerics"][column]["below_mean"]
         return share if abs(share - 0.5) > ATYPICAL else None
+
+    @cached_property
+    def has_shifted_means(self) -> bool:
+        """Whether a link takes the estimates at the predictors' means far from the outcome as it was observed."""
+        overall, means = self.model["outcome"]["observed"]["mean"], self.model["means"]
+        rows = [row for row in means if row["term"] == means[0]["term"] and readable(row)["estimate"] is not None]
+        if self.model["method"]["link"] == "identity" or self.model["offsets"] or not (overall and rows):
+            return False
+        sizes = [row["observed"].get("cases", row["observed"]["n"]) for row in rows]
+        estimated = sum(readable(row)["estimate"] * size for row, size in zip(rows, sizes, strict=True)) / sum(sizes)
+        room = min(overall, 1 - overall) if self.model["outcome"]["kind"] == "binary" else overall
+        return bool(abs(estimated - overall) > SHIFTED * room)
 
     def is_inside(self, row: Row) -> bool:
         """Whether the value at which a number is probed lies within the data."""

@@ -63,6 +63,7 @@ def marked_up(text: Text) -> Markup:
 
 TESTS: dict[str, Callable[..., bool]] = {
     "adjusted": is_adjusted,
+    "quoted": lambda level: grammar.is_answer(level) or grammar.is_phrase(level),
     "within": lambda value, limits: None not in limits and limits[0] <= value <= limits[1],
 }
 
@@ -95,7 +96,6 @@ def filters(decimals: int) -> dict[str, Callable[..., Any]]:
         grammar.plural,
         grammar.singular,
         grammar.is_answer,
-        grammar.is_phrase,
         grammar.is_plural,
         grammar.is_event,
         grammar.is_adjective,

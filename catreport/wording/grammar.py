@@ -91,7 +91,9 @@ def group_style(label: str, levels: list[str]) -> LevelStyle:
     is_numbered = all(re.fullmatch(r"[a-z]+ \d+", level) for level in levels)
     if is_numbered or (PLACE.search(label) and all(level[0].isupper() for level in levels)):
         return "name"
-    is_plain = re.fullmatch(r"[a-z]{4,}( [a-z]+)?", label) and not (GROUPING.search(label) or is_plural(label))
+    is_plain = re.fullmatch(r"[a-z]{5,}|[a-z]{4,} [a-z]+|side", label) and not (
+        GROUPING.search(label) or is_plural(label)
+    )
     are_words = all(re.fullmatch(r"[a-z-]+", level) and not _is_noun_for(label, level) for level in levels)
     if (
         not (is_plain and are_words)
@@ -124,7 +126,8 @@ def is_answer(level: str) -> bool:
 
 def is_phrase(level: str) -> bool:
     """Such a level would run into the words around it, as in "the no limit group"."""
-    return bool(QUANTITY.match(level) or re.search(r" (in|of|on|and|or|to|with|for) ", level))
+    is_graded = re.match(r"(very|somewhat|fairly|quite|slightly|moderately|strongly) ", level, re.I)
+    return bool(is_graded or QUANTITY.match(level) or re.search(r" (in|of|on|and|or|to|with|for) ", level))
 
 
 def is_adjective(level: str) -> bool:

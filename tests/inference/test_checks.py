@@ -117,9 +117,11 @@ def test_odds_that_are_not_proportional_are_traced_to_their_term(factor, level):
     assert check_of(results, "proportional_odds")["subjects"] == [factor]
 
 
-def test_curvature_in_a_logistic_model_is_raos_test_over_the_pearson_dispersion():
+def test_curvature_in_a_logistic_model_is_raos_test_allowing_for_overdispersion():
     frame = simulated(0, 300, "binomial")
     line = glm("y ~ a + x", frame, family=Binomial()).fit()
     rao = line.score_test(exog_extra=((frame.x - 50) ** 2).to_numpy()[:, None], observed=False).statistic
     check = check_of(results_of(frame, "y ~ a + x", family="binomial"), "curvature")
-    assert check["statistic"] == pytest.approx(float(np.squeeze(rao)) / (line.pearson_chi2 / line.df_resid), rel=1e-5)
+    assert check["statistic"] == pytest.approx(
+        float(np.squeeze(rao)) / max(line.pearson_chi2 / line.df_resid, 1), rel=1e-5
+    )

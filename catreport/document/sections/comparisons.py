@@ -127,7 +127,7 @@ def _shifts(comparison: Comparison, first: ModelView, last: ModelView) -> list[M
         each for each in comparison["shifts"] if first.judge.is_focal(first.judge.term_columns[rows(each)[0]["term"]])
     ]
     # A curve's coefficients mean nothing one by one.
-    shifts = [each for each in shifts if _stands_alone(first, rows(each)[0])]
+    shifts = [each for each in shifts if all(map(_stands_alone, (first, last), rows(each), strict=True))]
     if not shifts or not comparison["adjusted_for"]:
         return []
     if len(shifts) > MOST_SHIFTS:

@@ -53,7 +53,7 @@ def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
         for each in every
         if each not in told and each.macro not in ("convergence", "singular", overdispersed and "normality")
     ]
-    doubts = {each.macro: each.check for each in rest if each.grade != "clear"}
+    doubts = {each.macro: each.check for each in rest if each.grade != "clear" and each.consequence != "allowed"}
     names, exhibits = (
         [each.macro for each in rest if each.grade == "clear"],
         {"figures": keys(figures), "tables": keys(tables)},

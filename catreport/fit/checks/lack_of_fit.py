@@ -92,11 +92,12 @@ def strongest(fit: Regression, name: CheckName, terms: Iterable[tuple[tuple[str,
     a refit would gain, so its test errs towards silence.
     """
     total = float(fit.pearson @ fit.pearson)
-    if total <= 1e-6 * fit.n * fit.dispersion:
+    if total <= 1e-6 * fit.n * fit.dispersion or not fit.df_resid:
         return
     varies = cache(partial(varies_within_clusters, fit.plan.sample))
+    scale = max(total / fit.df_resid, fit.dispersion)  # never less than a binomial or Poisson model assumes
     tried = [
-        (float(chdtrc(df, explained / total * fit.df_resid)), -explained, df, subjects)
+        (float(chdtrc(df, explained / scale)), -explained, df, subjects)
         for subjects, explained, df in terms
         if df > 0 and chdtrc(df, fit.df_resid) < UNLIKELY  # or else it could not fail, whatever it explained
         if any(map(varies, subjects))
@@ -106,7 +107,7 @@ def strongest(fit: Regression, name: CheckName, terms: Iterable[tuple[tuple[str,
         p, share = min(p * len(tried), 1.0), -lost / total
         yield Check(
             name=name,
-            statistic=share * fit.df_resid,
+            statistic=-lost / scale,
             df=df,
             p=p,
             size=share,

@@ -10,7 +10,7 @@ from reporting import WORDING, report_of
 from catreport.claims.assumptions import Changed, Checked
 from catreport.claims.differences import count
 from catreport.claims.judging import Judge
-from catreport.claims.kinds import Conditions, Difference, Overturn, TermClaim, Turnover, Verdict
+from catreport.claims.kinds import Beyond, Conditions, Difference, Overturn, TermClaim, Turnover, Verdict
 from catreport.claims.orientation import reversed_pair
 from catreport.claims.stories import stories_of
 from catreport.document.sections.methods import LIMITS
@@ -84,6 +84,12 @@ def test_a_test_says_what_it_leaves_out(say, changes, words):
 def test_a_second_analysis_can_gain_a_finding_or_fail_to_test_it(say, overturn, words):
     text = say.claim(Difference, conditions=Conditions(), verdict=Verdict(tested=True, overturns=(overturn,)))
     says(text, "did not differ significantly", f"; however, the difference {words}.")
+
+
+def test_an_extrapolation_after_a_second_analysis_has_its_own_sentence(say):
+    verdict = Verdict(tested=True, overturns=(Overturn(WELCH, 0.02, significant=True, reversed=False),))
+    text = say.claim(Difference, verdict=verdict, outside=(Beyond("x", ({"arm": "B"},)),))
+    assert "p = .020. The mean for arm B is an extrapolation" in text
 
 
 def test_an_estimate_without_a_test_has_no_interval(say):
@@ -194,7 +200,7 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (("breusch_pagan", "slight"), {"size": 1.2, "subjects": ["arm"]}, "1.20-fold across levels of arm."),
         (("breusch_pagan", "failed"), {"size": 2, "subjects": ["arm", "site"]}, "across combinations of arm and site"),
         (("breusch_pagan", "weak"), {"size": 2, "subjects": ["z"]}, "2.0-fold across thirds of z, but"),
-        (("breusch_pagan", "weak"), {"size": 2, "subjects": []}, "across thirds of the fitted values"),
+        (("breusch_pagan", "weak"), {"size": 2, "subjects": []}, "across fitted values"),
         (("breusch_pagan", "clear"), {"size": None}, "At least one group’s residuals did not vary at all, but the"),
         (("breusch_pagan", "clear"), {"size": 0}, "The test of unequal variances was not significant, Breusch"),
         (("breusch_pagan", "weak"), {"size": 2}, "but the test of unequal variances fell short of the checks’ α"),
@@ -204,6 +210,7 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (("jarque_bera", "weak"), SHAPE, "The evidence against normality was too weak to act on"),
         (("jarque_bera", "clear"), SHAPE, "did not depart significantly from normality"),
         (("collinearity", "failed"), {"subjects": ["x", "z"]}, "Collinearity was high for x and z"),
+        (("collinearity", "failed", "crossed"), {"subjects": ["x"]}, "for x, but an interaction can inflate"),
         (("collinearity", "clear"), {}, "Collinearity was within the usual limit"),
         (("influence", "failed"), {"rows": NINE}, "exceeded 0.5 for 9 observations, reaching 12.00"),
         (("influence", "failed"), {"rows": [4]}, "exceeded 0.5 for Row 4 of the data file, at 12.00"),

@@ -258,7 +258,7 @@ def test_a_mean_outside_a_groups_own_range_is_an_extrapolation():
     data = exact(lambda arm, x, z: bump(arm, 3), arm="AB", x=X, z=X[:3])
     data[["x", "z"]] += np.where(data[["arm"]] == "B", 20, 0)
     summary = report_of(data, {"formula": "y ~ arm + x + z", "focus": ["arm"]}).under()
-    says(summary, "the values for arm B and for arm A are extrapolations, as the overall mean x or z lies outside")
+    says(summary, "the means for arm B and for arm A are extrapolations, as the overall mean x or z lies outside")
     summary = report_of(data, {"formula": "y ~ arm * x + z", "focus": ["arm"]}).under()
     says(summary, "this is an extrapolation, as the overall mean x or z lies outside the range observed for arm B")
 

@@ -186,7 +186,7 @@ def test_separation_is_named_and_gives_no_estimate():
         "cured": [1, 1, 1, 0, 0, 0, 1, 1, 1, 1, 0, 0, *[1] * 6],
     }
     report = report_of(frame, {"formula": "cured ~ ward", "family": "binomial"})
-    assert "The outcome, cured, was always “1” for the west ward group (separation)" in report.under()
+    assert "The outcome, cured, was always “1” for the west group (separation)" in report.under()
     assert set(report.rows("main.table.coefficients")[2][1:]) == {"—"}
 
 

@@ -177,7 +177,9 @@ def test_an_average_of_ratios_names_its_scale():
     model = {"formula": "log(y) ~ arm", "contrasts": {"both": {"arm": {"B": 0.5, "C": 0.5, "A": -1}}}}
     data = arms(0, 4, 8)
     summary = report_of(data.assign(y=2**data.y), model).under()
-    says(summary, "for the average of arm B and C (taken on the log scale) than for arm A, ratio = 64.0")
+    says(summary, "for arm B and C (averaged on the log scale) than for arm A, ratio = 64.0")
+    model["contrasts"] = {"both": {"arm": {"B": 0.25, "C": 0.75, "A": -1}}}
+    says(report_of(data.assign(y=2**data.y), model).under(), "(taken on the log scale) than for arm A, ratio = 128")
 
 
 def test_occasions_and_groups_are_called_so():
@@ -211,8 +213,8 @@ def test_only_the_means_of_parallel_lines_are_extrapolations():
     data = exact(lambda arm, x: 9 * "ABC".index(arm), arm="ABC", x=X)
     data["x"] += data.arm.map({"A": 0, "B": -9, "C": 9})
     summary = report_of(data, {"formula": "y ~ arm + x", "focus": ["arm"]}).under()
-    says(summary, "the value for arm B is an extrapolation, as the overall mean x lies outside that group’s range")
-    says(summary, "both values are again extrapolations")
+    says(summary, "the mean for arm B is an extrapolation, as the overall mean x lies outside that group’s range")
+    says(summary, "both means are again extrapolations")
     assert "this is an extrapolation" not in summary
     data.loc[data.arm == "C", "x"] -= 9
     data.loc[data.arm == "B", "x"] += 5
@@ -231,3 +233,23 @@ def test_a_reason_for_extrapolating_is_given_once():
     data.loc[data.arm == "C", "x"] += 5
     summary = report_of(data, {"formula": "y ~ arm * x", "focus": ["arm"]}).under()
     assert summary.count("lies outside the range") == 1 and "this too is an extrapolation" in summary
+
+
+def test_probabilities_far_from_the_observed_ones_say_where_they_hold():
+    deaths = {"A": [0, 0, 1, 9], "B": [0, 0, 4, 16]}
+    frame = [
+        {"arm": arm, "x": x + 0.5, "y": int(i < n)}
+        for arm in deaths
+        for x, n in enumerate(deaths[arm])
+        for i in range(20)
+    ]
+    model = {"formula": "y ~ arm + x", "family": "binomial", "focus": ["arm"]}
+    says(report_of(frame, model).under(), "These probabilities are at the mean x of 2.00.")
+    apart = [row | {"x": row["x"] + 4 * (row["arm"] == "B")} for row in frame]
+    says(report_of(apart, model).under(), "the probabilit", "extrapolation")
+
+
+def test_a_slope_is_not_compared_with_a_curves_coefficient():
+    data = exact(lambda x: 9 * x - x**2, x=[0, *X])
+    models = {"a": {"formula": "y ~ x"}, "b": {"formula": "y ~ x + I(x^2)"}}
+    assert "With adjustment" not in report_of(data, models, comparisons={"both": {"models": ["a", "b"]}}).text
