@@ -24,9 +24,10 @@ def faults_of_mixed(spec: ModelSpec, formula: Formula) -> Iterator[Fault]:
     if not formula.random:
         return
     if spec.family not in MIXED_FAMILIES:
-        counts = "For overdispersed counts, use `family: poisson` and add a random intercept for the row. "
+        counts = "For overdispersed counts, use `family: poisson` and `(1 | ROW)`, where a column numbers the rows. "
         advice = f"{counts if spec.outcome_kind == 'count' else ''}To keep this family, remove the random terms"
-        yield f"A mixed model is {' or '.join(MIXED_FAMILIES)}. {advice} and add `se: {{cluster: COLUMN}}`.", "family"
+        families = f"{', '.join(MIXED_FAMILIES[:-1])} or {MIXED_FAMILIES[-1]}"
+        yield f"A mixed model is {families}. {advice} and add `se: {{cluster: COLUMN}}`.", "family"
     if spec.se not in (None, "classical"):
         yield "The standard errors of a mixed model come from its random terms. Remove `se`, or those terms.", "se"
     if spec.anova == 1:
@@ -58,8 +59,8 @@ def faults_of_within(spec: ModelSpec, formula: Formula) -> Iterator[Fault]:
         yield (
             (
                 "A repeated-measures ANOVA takes factors with all of their interactions, as in "
-                f"`{' * '.join(map(in_formula, columns))}`. For any other model, replace `within` with a random "
-                "term, such as `(1 | person)`."
+                f"`{' * '.join(map(in_formula, columns))}`. For any other model, as with a covariate, replace "
+                "`within` with a random term, such as `(1 | ID)` for the dataset's `id`."
             ),
             "formula",
         )

@@ -23,7 +23,8 @@ INSTEAD = {
     "center": "Use the model's `scale`, as in `scale: {x: center}`.",
     "relevel": "Use `references`, as in `references: {group: control}`.",
     "cut": "Derive a variable with `bands`.",
-    "cbind": "For successes out of trials, use `family: binomial` and `trials`. For several outcomes, use `outcomes`.",
+    "cbind": "Make the successes the outcome, and add `family: binomial` and `trials: COLUMN`, which counts successes "
+    "and failures together. For several outcomes, use `outcomes`.",
     "ln": "The natural logarithm is `log`.",
     "Error": "For a repeated-measures ANOVA, give the dataset its `id` and the model `within: [FACTOR]`.",
 }

@@ -31,6 +31,7 @@ BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
 NOT_OFFERED = {
     "weights": "`weights` are not offered yet. If rows come from the same person or site, set the dataset's `id`, "
     "which clusters the errors. For successes out of trials, use `trials`.",
+    "REML": "Write `estimation: reml` or `estimation: ml`.",
     "random": "Random effects go in the formula, as in `y ~ group + (1 | person)`.",
 }
 

@@ -36,9 +36,11 @@ def faults_of(random: RandomTerm, groups: Grouping, sample: Sample, spec: ModelS
         )
     absorbing = [term for term in sample.formula.terms if {*columns_of((term,))} == {*random.group}]
     if absorbing and random.intercept and not any(isinstance(sample.variables[c], Numeric) for c in random.group):
+        inner = [each for each in sample.formula.random if each.group[:-1] == random.group]
+        advice = f"Write only `{spelt(inner[0])}`" if inner else remove
         yield (
             f"'{groups.name}' is both a fixed term and a grouping, so its variance cannot be estimated. "
-            f"{remove}, or remove the fixed term."
+            f"{advice}, or remove the fixed term."
         )
 
 

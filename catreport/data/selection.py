@@ -12,6 +12,7 @@ from catreport.data.repeats import with_every_cell
 from catreport.data.roles import Roles, assign_roles, grouping_columns
 from catreport.data.subset import Rules, apply_subset
 from catreport.data.variables import Dataset
+from catreport.data.wide_rows import check_wide_rows
 from catreport.errors import ProblemCollector, refusal
 
 
@@ -51,6 +52,7 @@ def select(dataset: Dataset, name: str, spec: ModelSpec) -> Selection:
         counts = ", ".join(f"'{variable}' in {count:,}" for variable, count in missing.items())
         message = f"No rows are left for model '{name}': each of its {passing.sum():,} rows lacks a value ({counts})."
         raise refusal(f"{message} Drop a predictor, or check `missing` and `subset`.", "models", name, "formula")
+    check_wide_rows(dataset, name, spec, roles, complete)
     usable = with_every_cell(dataset, name, spec, roles, complete) if spec.within else complete
     return Selection(roles, rules, cluster, passing, complete, usable, missing)
 

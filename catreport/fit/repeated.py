@@ -37,7 +37,7 @@ class Repeated(Covariance):
             people.max() + 1, -1
         )
         between = [levels[self.rows[:, 0]] for name, levels in codes.items() if name not in self.within]
-        groups = combined([np.zeros(len(self.rows), int), *between])
+        self.groups = groups = combined([np.zeros(len(self.rows), int), *between])
         self.df_resid = len(self.rows) - int(groups.max()) - 1
         if not self.df_resid:
             raise fit.plan.refusal(

@@ -27,10 +27,11 @@ class RepeatedDiagnosis(RowDiagnosis):
     @cached_property
     def checks(self) -> list[Check]:
         """Occasions may differ in variance, but groups of people may not."""
-        fit = self.repeated.decorrelated
-        has_groups = len(fit.design.factors) > len(self.repeated.within)
+        repeated, fit = self.repeated, self.repeated.decorrelated
+        between = [name for name in fit.design.factor_names if name not in repeated.within]
+        squares = np.sum(fit.maximum.scores[repeated.rows] ** 2, axis=1)
         return [
-            *(variance.equal_variance(fit) if has_groups else ()),
+            *variance.equal_among_groups(squares, repeated.groups, between),
             *shape.normality(fit),
             *influence.outliers(fit, fit.maximum.scores**2),
         ]

@@ -11,7 +11,7 @@ from catreport.fit.estimator import Fit
 from catreport.fit.observations import offset_of, outcome_of
 from catreport.results.plots import OwnLine, OwnLines
 
-MOST_PEOPLE = 60
+MOST_PEOPLE = 80
 MOST_JOINED = 25  # values of a number; along more, a person gets a straight line
 LINE_POINTS = 9
 

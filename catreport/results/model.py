@@ -261,6 +261,7 @@ class Check(TypedDict):
     df: NotRequired[float]
     df_resid: NotRequired[float]
     group: NotRequired[str]
+    lacking: NotRequired[list[dict[str, str]]]  # every random slope that fails, by its `group` and `term`
     size: NotRequired[float | None]
     kurtosis: NotRequired[float]  # excess, with the tests of normality
     subjects: NotRequired[list[str]]

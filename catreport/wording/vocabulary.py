@@ -98,9 +98,13 @@ class Vocabulary(Structure):
 
     def group_noun(self, grouping: GroupingInfo) -> tuple[str | None, str | None]:
         """For one of the groups and for several, as far as its label or the dataset's `rows` gives a noun."""
-        label, noun = grouping["labels"][0], grouping["is_id"] and self.model["flow"].get("noun")
+        label, noun = grouping["labels"][-1], grouping["is_id"] and self.model["flow"].get("noun")
+        outer, _, inner = grouping["name"].rpartition(":")
         if noun:
-            return grammar.one_of(noun) or (label if label != grouping["name"] else None), noun
+            return grammar.one_of(noun) or (label if label != inner else None), noun
+        # Broods within locations are broods, but a person's conditions are not the conditions.
+        if outer and (inner in self.model["factors"] or inner in self.groupings or outer not in self.groupings):
+            return None, None
         several = grammar.groups_called(label)
         return label if several else None, several
 

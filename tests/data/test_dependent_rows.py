@@ -107,7 +107,7 @@ def test_a_grouping_needs_no_type_and_has_no_limit_on_levels():
         ("y ~ x", {"df": "kenward_roger"}, "for a linear mixed model"),
         ("k ~ x + (1 | who)", {"family": "poisson", "estimation": "reml"}, "for a linear mixed model"),
         ("k ~ x + (1 | who)", {"family": "negative_binomial"}, ["`family: poisson`", "`se: {cluster: COLUMN}`"]),
-        ("k ~ x + (1 | who)", {"family": "ordinal"}, "gaussian or binomial or poisson"),
+        ("k ~ x + (1 | who)", {"family": "ordinal"}, "gaussian, binomial or poisson"),
         ("y ~ x + (factor(k) * factor(k2) | arm)", {}, ["25 random effects", "`(1 | arm) + (1 | arm:FACTOR)`"]),
     ],
 )

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from loading import loaded, refused, sample_of, values
 
+from catreport.errors import InputError
 from catreport.publish.quarantine import Quarantine
 
 FRAME = pd.DataFrame(
@@ -41,7 +42,10 @@ def test_without_an_id_each_row_of_the_file_is_a_cluster():
 
 def test_a_column_may_be_a_measure_and_a_covariate():
     measures = {"score": {"pre": "before", "post": "after"}}
-    assert values(sample_of(FRAME, "score ~ pre", wide(measures)), "pre") == [1.5, 1.5, 2.5, 3.5, 3.5]
+    later = {"subset": {"phase": ["after"]}}
+    assert values(sample_of(FRAME, "score ~ pre", wide(measures), **later), "pre") == [1.5, 3.5]
+    with pytest.raises(InputError, match="'pre' is also 'score' on one occasion"):
+        sample_of(FRAME, "score ~ pre", wide(measures))
 
 
 def test_two_factors_and_a_measure_that_lacks_an_occasion():

@@ -1,6 +1,7 @@
 """What holds of every mixed model and repeated-measures ANOVA, by algebra. The data are simulated."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from analysing import check_of, column, results_of
 from loading import refused
@@ -183,7 +184,7 @@ def test_a_singular_fit_names_what_vanished():
     assert vanished(without_variation(frame, "a"), "y ~ a + (a | g)") == [("a", True, "(1 | g)")]
     assert vanished(without_variation(frame, "a"), "y ~ a + (a || g)") == [("a", True, "(1 | g)")]
     assert [row[::2] for row in vanished(without_variation(frame, "x"), "y ~ a + x + (a + x | g)")] == [
-        ("x", "(1 + a | g)")
+        ("x", "(1 + a + x || g)")
     ]
 
 
@@ -234,3 +235,35 @@ def test_a_prediction_interval_allows_for_a_new_persons_own_slopes():
     margin = stats.t.ppf(0.975, near["mean"]["df"]) * variance**0.5
     assert near["new_row"]["ci_high"] == pytest.approx(near["mean"]["estimate"] + margin)
     assert far["new_row"]["ci_high"] - far["mean"]["estimate"] > 2 * margin
+
+
+@pytest.mark.parametrize("people", [2, 3, 4])
+def test_small_groups_of_one_variance_pass_an_anovas_check(people):
+    random = np.random.default_rng(people)
+    frame = pd.DataFrame(
+        [
+            (f"p{group}.{each}", f"a{group}", f"t{time}")
+            for group in range(6)
+            for each in range(people)
+            for time in range(8)
+        ],
+        columns=["g", "a", "t"],
+    )
+    for _ in range(8):
+        frame["y"] = random.normal(size=6 * people).repeat(8) + random.normal(size=len(frame))
+        results = results_of(frame, "y ~ a * t", dataset=ID, within=["t"])
+        assert not check_of(results, "breusch_pagan")["failed"]
+
+
+def test_an_anovas_check_finds_a_group_with_three_times_the_sd():
+    frame = pd.DataFrame({"g": np.arange(60).repeat(4), "a": np.repeat(["A", "B"], 120), "t": [*"wxyz"] * 60})
+    frame["y"] = np.random.default_rng(1).normal(size=240) * np.repeat([1, 3], 120)
+    check = check_of(results_of(frame, "y ~ a * t", dataset=ID, within=["t"]), "breusch_pagan")
+    assert (check["failed"], check["df"], check["subjects"]) == (True, 1, ["a"])
+    assert check["size"] == pytest.approx(3, rel=0.25)
+
+
+def test_cells_of_two_have_no_check_of_their_variances():
+    frame = pd.DataFrame({"a": np.repeat([*"ABCDEF"], 8), "b": np.tile(np.repeat([*"wxyz"], 2), 6)})
+    results = results_of(frame.assign(y=np.random.default_rng(0).normal(size=48)), "y ~ a * b")
+    assert "breusch_pagan" not in [check["name"] for check in results["checks"]]

@@ -119,7 +119,8 @@ def _by_term(view: ModelView, kind: str) -> list[Table]:
 
 
 def _coefficients(view: ModelView, kind: str) -> list[Table]:
-    wanted = view.asks_for(kind) or view.may_choose("tables")
+    is_anova = view.model["method"].get("within")  # whose coefficients are a row for each cell
+    wanted = view.asks_for(kind) or (view.may_choose("tables") and not is_anova)
     return [coefficients.table(view)] if wanted and view.model["coefficients"] else []
 
 

@@ -31,12 +31,35 @@ def equal_variance(fit: Regression) -> Iterator[Check]:
         explained += (constant @ projection) ** 2 / (fit.n - constant @ constant)
     varies = np.ptp(squares) > 1e-9 * squares.mean()
     statistic = float((fit.df_resid + len(fit.span)) * explained / (centred @ centred)) if varies else 0.0
-    p = float(chdtrc(df, statistic))
+    if varies and 2 * fit.df_resid <= fit.n and np.isclose(explained, centred @ centred):
+        return  # in cells of two the squares are equal in pairs, whatever the variances
     ratios = ((sd_ratio(squares, groups), names) for names, groups in groupings(fit))
-    ratio, subjects = max(ratios, key=lambda each: each[0])
+    yield variance_check(statistic, df, *max(ratios, key=lambda each: each[0]))
+
+
+def equal_among_groups(squares: Floats, groups: Integers, subjects: list[str]) -> Iterator[Check]:
+    """The same test of people, each with the sum of their squared residuals.
+
+    Its n is the residual df, as the residuals of a small group mirror each other.
+    """
+    sizes = np.bincount(groups)
+    kept = sizes[groups] > 1
+    squares, groups, df = squares[kept], groups[kept], int(np.sum(sizes > 1)) - 1
+    if df < 1:
+        return
+    unbiased = squares * sizes[groups] / (sizes[groups] - 1)
+    centred = unbiased - unbiased.mean()
+    explained = float(np.sum(np.bincount(groups, centred, len(sizes)) ** 2 / sizes))
+    varies = np.ptp(unbiased) > 1e-9 * unbiased.mean()
+    statistic = (len(groups) - df - 1) * explained / float(centred @ centred) if varies else 0.0
+    yield variance_check(statistic, df, sd_ratio(squares, groups), subjects)
+
+
+def variance_check(statistic: float, df: int, ratio: float, subjects: list[str]) -> Check:
+    p = float(chdtrc(df, statistic))
     failed = p < thresholds.UNLIKELY and ratio >= thresholds.SD_RATIO
     size = ratio if np.isfinite(ratio) else None
-    yield Check(name="breusch_pagan", statistic=statistic, df=df, p=p, size=size, subjects=subjects, failed=failed)
+    return Check(name="breusch_pagan", statistic=statistic, df=df, p=p, size=size, subjects=subjects, failed=failed)
 
 
 def groupings(fit: Regression) -> Iterator[tuple[list[str], Integers]]:

@@ -18,7 +18,7 @@ LEAST_DF = 5  # left over, without which the slopes could not be told from the r
 
 
 def missing_slope(fit: Conditional) -> Iterator[Check]:
-    """Of the focal terms that lack a random slope, the one whose slopes explain the residuals best.
+    """Of the focal terms that lack a random slope, the one whose slopes explain the residuals best, and all that fail.
 
     F is also its size, as the fixed effect varies about so many times as much as the model has it.
     """
@@ -29,18 +29,19 @@ def missing_slope(fit: Conditional) -> Iterator[Check]:
             statistic = explained / df / ((total - explained) / left)
             tried.append((float(fdtrc(df, left, statistic)), -statistic, df, left, ":".join(group), name))
     if tried:
-        p, lowered, df, left, grouping, name = min(tried)
-        p = min(p * len(tried), 1.0)
+        failing = [each for each in sorted(tried) if each[0] * len(tried) < UNLIKELY and -each[1] >= DISPERSION]
+        p, lowered, df, left, grouping, name = min(failing or tried)
         yield Check(
             name="missing_slope",
             statistic=-lowered,
             df=df,
             df_resid=left,
-            p=p,
+            p=min(p * len(tried), 1.0),
             size=-lowered,
             subjects=[name],
             group=grouping,
-            failed=p < UNLIKELY and -lowered >= DISPERSION,
+            lacking=[{"group": group, "term": term} for *_, group, term in failing],
+            failed=bool(failing),
         )
 
 
@@ -87,14 +88,11 @@ def explained_by_slopes(fit: Conditional, group: tuple[str, ...], term: Term) ->
 
 
 def with_slope(fit: Conditional, check: Check) -> list[RandomTerm]:
-    """The model's random terms, with the one that the check found lacking."""
-    [(group, term)] = [
-        (group, term)
-        for group, term, name in lacking(fit)
-        if [name] == check["subjects"] and ":".join(group) == check["group"]
-    ]
+    """The model's random terms, with all that the check found lacking."""
     terms = list(fit.plan.sample.formula.random)
-    place = next(index for index, each in enumerate(terms) if each.group == group)
-    own = terms[place]
-    terms[place] = RandomTerm(group, tuple(sorted([*own.terms, term], key=len)), own.intercept, own.correlated)
+    for group, term, name in lacking(fit):
+        if {"group": ":".join(group), "term": name} in check["lacking"]:
+            place = next(index for index, each in enumerate(terms) if each.group == group)
+            own = terms[place]
+            terms[place] = RandomTerm(group, tuple(sorted([*own.terms, term], key=len)), own.intercept, own.correlated)
     return terms

@@ -30,7 +30,9 @@ def vanished(model: MixedModel) -> Iterator[Vanished]:
                 yield whole
             elif block.random.correlated:
                 term, wholly = weakest(block, covariance[own, own])
-                yield {**whole, "term": term.name, "wholly": wholly, "simpler": without(block, [term.name])}
+                # A slope that varies must stay, or its test would be liberal. It is the correlations that can go.
+                simpler = without(block, [term.name]) if wholly else spelt(replace(block.random, correlated=False))
+                yield {**whole, "term": term.name, "wholly": wholly, "simpler": simpler}
             else:
                 yield from lost_columns(block, found, whole)
 

@@ -11,7 +11,7 @@ from analysing import DATA
 from repeating import LEVELS, trials, without_variation
 from reporting import SLIPS, WORDING, report_of
 
-from catreport.document.blocks import Figure
+from catreport.document.blocks import Figure, Table
 from catreport.document.drawing import Lines
 from catreport.errors import InputError
 from catreport.wording.text import legible
@@ -21,6 +21,7 @@ DIETERS = {"rows": "dieters", "wide": {"within": ["month"], "values": {"loss": {
 ANOVA = {"formula": "loss ~ group * month", "within": ["month"]}
 BACTERIA = {"y": {"label": "infection", "levels": {"n": "no", "y": "yes"}}, "week": {"type": "numeric"}}
 PEOPLE = {"id": "g", "rows": "people"}
+BASELINE = {"wl1": {"type": "numeric"}}
 FULL = {"detail": "full"}
 
 
@@ -79,7 +80,7 @@ def test_crossed_and_nested_groupings_are_told_apart():
         "Each of the 32 words had a random intercept and a random slope for prime, which could correlate. "
         "The readers were crossed with the words.",
         "adjusted by Kenward and Roger’s method",
-        "(ICC = .57, slopes included)",
+        "(together, ICC = .57, slopes included)",
     )
     assert [row[1:] for row in crossed.rows("main.table.random") if row[1:]] == [
         ["51.71", ""],
@@ -165,7 +166,7 @@ def test_a_singular_fit_says_what_vanished_what_to_try_and_what_follows():
     lone = singular(level, "y ~ a + (1 | g)")
     says(
         lone,
-        "No variance was left among the people. A simpler model to try lacks (1 | g). Satterthwaite’s method takes",
+        "The variance among the people was estimated as zero. A simpler model to try omits (1 | g). Satterthwaite’s",
     )
     assert "The fit was singular, so the degrees of freedom may be too large." in lone.under()
     adjusted = singular(without_variation(frame, "a"), "y ~ a + (a | g)", df="kenward_roger")
@@ -174,10 +175,13 @@ def test_a_singular_fit_says_what_vanished_what_to_try_and_what_follows():
     apart = singular(
         level.assign(y=level.y - level.groupby("item").y.transform("mean")), "y ~ a + (a || g) + (1 | item)"
     )
-    says(apart, "Among the people, the intercept had no variance; and no variance was left among the items.")
+    says(apart, "Among the people, the intercept had no variance; and the variance among the items was estimated")
     assert "Not shown: two further effects without variance." in note(apart, "main.random")
     tied = frame.assign(y=without_variation(frame, "x").y + frame.groupby("g").y.transform("mean") * frame.x)
-    says(singular(tied, "y ~ x + (x | g)"), "did not vary independently of the other random effects")
+    says(
+        singular(tied, "y ~ x + (x | g)"),
+        "as when two correlate perfectly. A simpler model to try has (1 + x || g) for",
+    )
 
 
 def test_several_singular_terms_and_a_slope_that_lost_a_part():
@@ -191,13 +195,26 @@ def test_several_singular_terms_and_a_slope_that_lost_a_part():
     }
     assert legible(WORDING.say("mixed.singular", v=v)) == (
         "The fit was singular: Among the people, the slope for a lost part of its variance. "
-        "A simpler model to try lacks (1 | a), lacks (1 | b), and has (1 | c) for (x | c)."
+        "A simpler model to try omits (1 | a), omits (1 | b), and has (1 | c) for (x | c)."
     )
+
+
+def test_every_omitted_slope_is_named_with_its_grouping_and_retried():
+    frame = trials(12, repeats=6)
+    frame["y"] += 3 * frame.x * (frame.item.astype("category").cat.codes % 2)
+    report = singular(frame, "y ~ a + x + (1 | g) + (1 | item)")
+    says(report, "So did that of", "with random slopes for ", "for x among items and for x among people")
+
+
+def test_nested_groups_keep_their_own_noun_and_a_factor_within_people_does_not():
+    frame = trials(12).assign(visit=lambda each: each.a)
+    says(singular(frame, "y ~ x + (1 | g/visit)"), "54 visits, nested in people, had a random intercept")
+    says(singular(frame, "y ~ visit + (1 | g/visit)"), "54 combinations of g and visit")
 
 
 def test_an_omitted_slope_and_overdispersion_stand_beside_the_findings():
     report = singular(trials(12, repeats=6), "y ~ a + b + (x | g)")
-    assert "The model omits an evident random slope for a, so its intervals for that are too narrow." in report.under()
+    assert "a random slope for a, which the model omits, so intervals that involve a are too narrow." in report.under()
     says(
         report,
         "the effect of a varied among the people",
@@ -214,7 +231,7 @@ def test_an_omitted_slope_and_overdispersion_stand_beside_the_findings():
 def test_a_slight_omitted_slope_and_none():
     says(singular(trials(1, people=900, repeats=2, slopes=0.55), "y ~ a + (1 | g)"), "varied slightly among the people")
     report = report_of(trials(1, slopes=0), "y ~ a + (1 | g)", report=FULL)
-    says(report, "no clear sign that a single predictor’s effect varied", "gives the random effects")
+    says(report, "no clear need for another random slope", "gives the random effects")
 
 
 def test_comparisons_name_what_is_added_and_allow_for_the_boundary():
@@ -284,10 +301,19 @@ def test_an_anova_counts_who_was_lost_and_what_was_averaged():
     model = {"formula": "sqrt(count) ~ b * d", "within": ["b", "d"]}
     says(
         report_of(frame, model, {"count": {"range": [0, 1000]}}, dataset=PEOPLE),
-        "started from 315 observations. The ANOVA left out one of the 18 people for lack of a value in some cell; a mixed "
-        "model would use the data that they have. Repeated observations in a cell were averaged on the analyzed scale, "
-        "which gave 68 cell means of 17 people.",
+        "started from 315 observations. The ANOVA left out one of the 18 people for lack of a value in some cell, and "
+        "with them nine other observations that a mixed model would use. Repeated observations in a cell were averaged "
+        "on the analyzed scale, which gave 68 cell means of 17 people.",
+        "Overall, the cell means of count, converted back from the analyzed scale, averaged",
         "with two levels to each factor none needed a correction",
+    )
+    notes = [
+        legible(each)
+        for table in report_of(frame, model, {"count": {"range": [0, 1000]}}, dataset=PEOPLE).of(Table)
+        for each in table.notes
+    ]
+    assert any(
+        "n counts cell means. Observed means and SDs are of the cell means, each taken" in each for each in notes
     )
     single = trials(7, kept=1, repeats=1).query("b == 'b0'")
     single = single.assign(y=single.y.mask(single.g.isin(["g0", "g1", "g2"]) & (single.a == "a0")))
@@ -343,3 +369,16 @@ def test_a_report_without_slips_or_a_refusal(first):
             assert [slip.group() for text in report.paragraphs if (slip := re.search(SLIPS, text))] == [], seed
             written += 1
     assert written > 5
+
+
+def test_a_wide_file_with_a_repeated_id_or_a_baseline_used_twice_is_refused():
+    frame = pd.read_csv(DATA / "weight_loss.csv").assign(who=lambda each: np.arange(len(each)) % 30)
+    with pytest.raises(InputError, match=r"Rows 2 and 32 have the same 'who'.*`\(1 \| GROUP:who\)`"):
+        report_of(frame, "loss ~ month + (1 | who)", dataset=DIETERS | {"id": "who"})
+    with pytest.raises(InputError, match="'wl1' is also 'loss' on one occasion"):
+        report_of(frame, "loss ~ month + wl1", BASELINE, dataset=DIETERS)
+    later = report_of(frame, {"formula": "loss ~ month + wl1", "subset": {"month": [2, 3]}}, BASELINE, dataset=DIETERS)
+    says(later, "68 observations of 34 dieters")
+    crossover = frame.head(34).assign(who=np.arange(34) // 2, period=["early", "late"] * 17)
+    model = {"formula": "loss ~ period * month", "within": ["period", "month"]}
+    says(report_of(crossover, model, dataset=DIETERS | {"id": "who"}), "102 observations of 17 dieters")
