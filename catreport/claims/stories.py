@@ -26,6 +26,7 @@ from catreport.claims.kinds import (
 )
 from catreport.results.model import Pair, Prediction
 from catreport.results.tables import Row, grouped
+from catreport.wording.grammar import within_style
 
 MOST_QUIET = 3  # terms that are not significant and still get a sentence each
 MOST_EQUALS = 2  # predictors that are all told in full, where no focus says which matters
@@ -263,9 +264,18 @@ def _sloped(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
     return claims, {**several} if len(slopes) > 2 else {}
 
 
+def _is_followed_up(judge: Judge, groups: str, occasions: str) -> bool:
+    """Where groups are measured again, how each one changed is part of the finding."""
+    between, within = (judge.model["factors"][name] for name in (groups, occasions))
+    is_time = within["within"] and within_style(within["label"], within["levels"]) == "occasion"
+    return is_time and not between["within"]
+
+
 def _crossed(judge: Judge, columns: frozenset[str], tests: list[TermClaim]) -> Story:
     first = tests[0]
     also_focal = [part for part in first.parts[1:] if judge.column(part) in judge.model["focus"]]
+    if first.form == "moderated" and not (also_focal or first.row["atoms"]) and _is_followed_up(judge, *first.parts):
+        also_focal = [first.parts[1]]
     find = _cells if not first.row["atoms"] else _probed if first.parts[0] in judge.model["factors"] else _sloped
     claims, rows = find(judge, first, also_focal)
     figure = f"{'slopes' if first.row['atoms'] else 'means'}.{first.row['term']}"

@@ -146,6 +146,12 @@ class Vocabulary(Structure):
         plain = (name for name in styles if styles[name] == "group")
         return styles | {name: grammar.group_style(factors[name]["label"], factors[name]["levels"]) for name in plain}
 
+    @cached_property
+    def occasions(self) -> str | None:
+        """The factor whose levels may be called so, as they are the only times in the model."""
+        timed = [name for name, style in self.styles.items() if style == "occasion"]
+        return timed[0] if len(timed) == 1 else None
+
     def _level(self, factor: str, *levels: str) -> Markup:
         return self._named(factor, levels, self.styles[factor])
 

@@ -170,7 +170,11 @@ PHRASES = [
     ("names.level", level("occasion", "treatment", "after"), "after treatment"),
     ("names.level", level("condition", "cue", "valid", "neutral"), "the valid and neutral conditions"),
     ("names.level", level("group", "diet", "soy", "corn", "oat"), "the soy, corn, and oat groups"),
-    ("names.levels_of", {"v": vocabulary(styles={"time": "occasion"}), "factor": "time"}, "occasions"),
+    (
+        "names.levels_of",
+        {"v": vocabulary(styles={"time": "occasion"}, occasions="time"), "factor": "time"},
+        "occasions",
+    ),
     (
         "names.per",
         {

@@ -88,7 +88,8 @@ def _second_analyses(alike: Sequence[ModelView]) -> list[Block]:
         tables = [_changes(view, changes, owners)] if changes and (many or view.asks_for("changes")) else []
         if said := list(_sentences(view, keys(tables))):
             lead = view.wording.phrase("overview.lead", models=owners) if len(same) < len(alike) else ""
-            uses = {*(view.use("second", each["method"]) for each in _told(view)), *_adjustments(view, changes)}
+            made = (view.use("second", each["method"]) for each in _told(view) if each["possible"])
+            uses = {*made, *_adjustments(view, changes)}
             blocks += [*paragraph(lead, *said, uses=uses), *tables]
     return blocks
 

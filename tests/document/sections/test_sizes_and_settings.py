@@ -190,9 +190,11 @@ def test_occasions_and_groups_are_called_so():
     )
     data["who"] = data.group + (data.index % 4).astype(str)
     model = {"formula": "y ~ group * time", "focus": ["group"], "se": "classical"}
-    text = report_of(data, model, datasets={"data": {"id": "who"}}).text
+    dataset = {"id": "who", "variables": {"time": {"levels": ["before", "after"]}}}
+    text = report_of(data, model, datasets={"data": dataset}).text
     says(text, "comparisons between groups on each occasion")
-    says(text, "At the “after” time, mean y was")
+    says(text, "Afterward, mean y was")
+    says(text, "For the new group, mean y was higher after", "than before", "difference = 9.00")
 
 
 def test_statsmodels_is_not_credited_with_a_linear_mixed_model():
