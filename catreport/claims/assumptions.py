@@ -41,7 +41,7 @@ class Checked:
 
     @property
     def is_notable(self) -> bool:
-        return self.grade in ("failed", "slight") or bool(self.check.get("rows"))
+        return self.grade in ("failed", "slight") or bool(self.check.get("rows")) or is_gross(self.check)
 
     @property
     def is_negligible(self) -> bool:

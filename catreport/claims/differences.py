@@ -108,6 +108,10 @@ def contrast_claim(judge: Judge, row: Contrast) -> Difference | DoubleDifference
             section="contrasts", conditions=conditions, verdict=verdict, row=row, name=row["name"], weights=named
         )
     has_means = None not in (sides[0].mean, sides[1].mean)
+    shared = {name: level for name, level in sides[0].levels.items() if sides[1].levels.get(name) == level}
+    if shared:  # said once, as the place of the comparison
+        conditions = replace(conditions, at=shared)
+        sides = [replace(each, levels={k: v for k, v in each.levels.items() if k not in shared}) for each in sides]
     return Difference(
         section="contrasts" if row["name"] else "pairs",
         conditions=placed_on_curves(judge, conditions) if has_means else conditions,

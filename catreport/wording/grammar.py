@@ -46,7 +46,8 @@ NO_GROUP = ("code", "number", "name", "identifier", "label", "index")
 
 def level_style(label: str, levels: list[str]) -> LevelStyle:
     """How a factor's levels are named: "wool B", "low tension", "the female group", "2 mg" or "smoker = yes"."""
-    if all(DEGREE.fullmatch(level) for level in levels):
+    graded = [level for level in levels if level.casefold() not in ("negative", "normal")]
+    if graded[1:] and all(map(DEGREE.fullmatch, graded)):
         return "degree"
     if all(RANK.fullmatch(level) for level in levels):
         return "adjective"

@@ -65,7 +65,8 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
     inference = [
         *aspect(
             "tests",
-            [view for view in tested if several or view.model["method"]["test"] != "F"],
+            # Plain F tests go without saying, unless another model's would then seem to be theirs too.
+            tested if several or any(view.model["method"]["test"] != "F" for view in tested) else [],
             several=several,
         ),
         _type_three([view for view in tested if view.model["method"]["anova"] == 3]),

@@ -245,6 +245,7 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (("proportional_odds", "failed"), {"subjects": ["arm"]}, "p = .002, most clearly for arm."),
         (("missing_interaction", "clear"), {}, "no clear sign of an interaction"),
         (("curvature", "failed"), {"subjects": ["z"], "size": 0.2}, "χ²(1) = 12.00, Bonferroni p = .002."),
+        (("curvature", "slight"), {"subjects": ["z"], "size": 0.004}, "too little to fail the check."),
         (("curvature", "clear"), {}, "no clear curvature"),
         (("proportional_odds", "failed"), {}, "The odds were not proportional, score χ²(1) = 12.00"),
         (("proportional_odds", "weak"), {}, "too slight or uncertain to act on"),
@@ -276,8 +277,10 @@ def test_an_all_clear_names_what_was_checked(say):
     doubts = {"outlier": {"p": 0.02}, "curvature": {"p": 0.03, "subjects": ["x"]}}
     doubts["missing_interaction"] = {"p": 0.04, "subjects": ["arm", "z"]}
     assert say("checks.passed", names=["influence"], doubts=doubts, figures=[], tables=[]) == (
-        "There was some evidence of an outlier (p = .020), of curvature in x (p = .030), and of an omitted arm × z "
-        "interaction (p = .040), but not enough to fail a check. The check of influence found no clear problem."
+        "There was some evidence of an outlier (Bonferroni p = .020), "
+        "of curvature in x (Bonferroni p = .030), and of an omitted arm × z "
+        "interaction (Bonferroni p = .040), but not enough to fail a check. "
+        "The check of influence found no clear problem."
     )
 
 

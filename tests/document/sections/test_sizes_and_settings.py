@@ -255,3 +255,24 @@ def test_a_slope_is_not_compared_with_a_curves_coefficient():
     data = exact(lambda x: 9 * x - x**2, x=[0, *X])
     models = {"a": {"formula": "y ~ x"}, "b": {"formula": "y ~ x + I(x^2)"}}
     assert "With adjustment" not in report_of(data, models, comparisons={"both": {"models": ["a", "b"]}}).text
+
+
+def test_one_models_kind_of_test_is_not_given_for_both():
+    method = report_of(arms(1, 2, 3), {"a": {"formula": "y ~ arm"}, "b": {"formula": "y ~ arm", "se": "welch"}}).under(
+        "Method"
+    )
+    says(method, "In Model 1, terms were tested by F tests.")
+    says(method, "In Model 2, terms were tested by Welch’s F tests.")
+
+
+def test_two_cells_that_share_a_level_are_compared_at_it():
+    data = exact(lambda arm, site: 4 * (arm == "B"), arm="AB", site="NS")
+    model = {"formula": "y ~ arm * site", "contrasts": {"south": {"arm:site": {"B:S": 1, "A:S": -1}}}}
+    says(
+        report_of(data, model).under(), "“south,” for site S, mean y was higher for arm B (4.00) than for arm A (0.00)"
+    )
+
+
+def test_a_gross_spread_is_told_though_the_errors_allow_for_it():
+    frame = {"arm": [*"AAABBB"], "y": [0.5, 1, 1.5, 5, 15, 25]}
+    says(report_of(frame, {"formula": "y ~ arm", "se": "welch"}).under("Checks"), "Residual SDs varied 20.0-fold")
