@@ -26,5 +26,7 @@ POWER = 10
 DATA_BYTES = 2_000_000_000  # once unpacked
 ROWS_ABOVE_HEADER = 100
 MAGNITUDE = 1e50  # so that fourth powers, which some checks take, do not overflow
+CASES = 10_000_000  # that frequencies add up to
+REPLICATES = 500
 GROUPS = 10_000
 ROW_BYTES = 4_000_000

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from catreport.claims.kinds import Conditions, Overturn, Probe, Verdict
 from catreport.results.model import Change, ModelResults, Sensitivity
-from catreport.results.tables import Row, changed_row, is_adjusted, key_of, readable
+from catreport.results.tables import Row, changed_row, is_adjusted, key_of, readable, weight_of
 from catreport.wording.structure import Structure
 
 ATYPICAL = 1 / 6
@@ -36,7 +36,7 @@ class Judge(Structure):
         rows = [row for row in means if row["term"] == means[0]["term"] and readable(row)["estimate"] is not None]
         if self.model["method"]["link"] == "identity" or self.model["offsets"] or not (overall and rows):
             return False
-        sizes = [row["observed"].get("cases", row["observed"]["n"]) for row in rows]
+        sizes = [weight_of(row["observed"]) for row in rows]
         estimated = sum(readable(row)["estimate"] * size for row, size in zip(rows, sizes, strict=True)) / sum(sizes)
         room = min(overall, 1 - overall) if self.model["outcome"]["kind"] == "binary" else overall
         return bool(abs(estimated - overall) > SHIFTED * room)

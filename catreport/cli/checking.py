@@ -15,7 +15,7 @@ from catreport.config.load import Loaded
 from catreport.config.schema import Config
 from catreport.config.spelling import list_in_yaml
 from catreport.data.dataset import Dataset, split
-from catreport.data.sample import Factor, Grouping, Numeric
+from catreport.data.sample import Factor, Grouping, Numeric, Replication, Stages
 from catreport.data.sampling import draw_sample, shared_samples
 from catreport.errors import InputError, ProblemCollector
 from catreport.publish.project import open_project, read_datasets
@@ -119,6 +119,15 @@ def described(plan: Plan, wording: Wording) -> Iterator[str]:
 
 def dependence(plan: Plan) -> Iterator[str]:
     sample, flow, owners = plan.sample, plan.sample.flow, plan.sample.owners
+    if "tallied_in" in flow:
+        yield f"  These counts are of cases, from the frequencies in {flow['tallied_in']:,} rows."
+    if "weightless" in flow:
+        yield f"  With a weight of 0 and left out: {flow['weightless']:,} more"
+    if sample.precision:
+        yield f"  Weighted by the precision in {sample.precision.name}"
+    if sample.survey:
+        yield f"  Weighted by {sample.survey.label}, with errors from {design_of(sample.survey.design)}"
+        return
     if sample.cluster:
         yield f"  Standard errors clustered on {sample.cluster.name} ({sample.cluster.count:,} clusters)"
     for random in sample.formula.random:
@@ -135,6 +144,12 @@ def dependence(plan: Plan) -> Iterator[str]:
         yield from choices(plan, owners)
 
 
+def design_of(design: Stages | Replication) -> str:
+    if isinstance(design, Replication):
+        return f"{design.weights.shape[1]} replicates ({design.method})"
+    return f"{len(np.unique(design.units)):,} sampled units in {len(np.unique(design.strata)):,} strata"
+
+
 def choices(plan: Plan, owners: Grouping) -> Iterator[str]:
     sample, term = plan.sample, f"`+ (1 | {':'.join(map(in_formula, owners.columns)) or 'ID'})`"
     if sample.groupings:
@@ -144,6 +159,8 @@ def choices(plan: Plan, owners: Grouping) -> Iterator[str]:
     varying = [each.name for each in predictors if owners.varies_within(each)]
     yield "  The id repeats, and the formula has no random term. The choices are:"
     yield "    clustered errors (the default), which assume nothing of how a person's rows correlate"
+    if sample.precision:
+        return
     if plan.options.family in MIXED_FAMILIES:
         yield f"    a mixed model, which also estimates how people vary: add {term} to the formula"
     if varying and plan.options.outcome == "continuous" and all(isinstance(each, Factor) for each in predictors):

@@ -66,7 +66,13 @@ def plan_model(
         focus=tuple(spec.focus),
         explored=wanted,
         allow_slow=spec.allow_slow,
-        kind="mixed" if sample.groupings else "within" if sample.within else "independent",
+        kind="mixed"
+        if sample.groupings
+        else "within"
+        if sample.within
+        else "survey"
+        if sample.survey
+        else "independent",
         estimation=estimation_of(sample, spec),
     )
     return Plan(name, sample, options, alpha, codings, terms, tuple(contrasts), tuple(points))

@@ -21,7 +21,7 @@ class Levels:
     """A factor as it stands in one model's sample, with the options that the config gives the scheme, as text."""
 
     names: tuple[str, ...]
-    counts: tuple[int, ...]
+    counts: tuple[float, ...]  # whole, except in a survey
     reference: int | None = None  # its position, if the config names one
     options: Mapping[str, Any] = field(default_factory=dict)
     file_values: Mapping[str, str] = field(default_factory=dict)

@@ -99,7 +99,7 @@ def work(
     # The likelihood is maximised again without each term, on rows that the cells reduce.
     numbers = len({term.atoms for term in terms})
     rows = min(len(sample.rows), TIMED_ROWS, prod(sizes.values()) * (numbers + 1) + columns)
-    fits = len(sample.formula.terms) if spec.se in (None, "classical") and not sample.cluster else 1
+    fits = len(sample.formula.terms) if spec.se in (None, "classical") and not (sample.cluster or sample.survey) else 1
     return (
         total
         + fits

@@ -9,6 +9,7 @@ from pydantic import Field, field_validator, model_validator
 from catreport import limits
 from catreport.config.section import Section
 from catreport.config.spelling import fold, list_in_yaml, tidy
+from catreport.config.surveys import SurveySpec
 
 Share = Annotated[float, Field(ge=0, le=1)]
 VariableType = Literal["numeric", "categorical"]
@@ -185,6 +186,9 @@ class DatasetSpec(Section):
         description="The column, or columns, that tell whose a row is. Where it repeats, errors are clustered on it.",
     )
     wide: WideSpec | None = None
+    frequency: str | None = Field(default=None, description="The column that says how many cases a row stands for.")
+    survey: SurveySpec | None = None
+    saved_weight: Literal["ignore"] | None = Field(default=None, description="Turns off an SPSS file's case weight.")
     rows: str | None = Field(default=None, description="Who or what was studied, in the plural, such as participants.")
     variables: dict[str, VariableSpec] = Field(default={}, description="Labels, types and levels, by column.")
     expect: Expectations | None = None
@@ -226,6 +230,8 @@ class DatasetSpec(Section):
             raise ValueError("has both `path` and `query`. Keep `path` for a file, or `query` with `url_env`")
         if (self.query is None) != (self.url_env is None):
             raise ValueError("needs `query` and `url_env` together: the SQL, and the variable that holds the URL")
+        if self.frequency and (self.survey or self.wide):
+            raise ValueError(f"cannot combine `frequency` with `{'survey' if self.survey else 'wide'}`. Keep one")
         if self.footer is not None and self.footer_from is not None:
             raise ValueError("has both `footer` and `footer_from`. Keep one")
         return self

@@ -14,6 +14,7 @@ OUTCOME_KINDS: dict[str, OutcomeKind] = {
 }
 
 MIXED_FAMILIES = ("gaussian", "binomial", "poisson")
+SURVEY_FAMILIES = ("gaussian", "binomial", "poisson", "quasipoisson", "ordinal")
 
 if TYPE_CHECKING:
     FamilyName = str

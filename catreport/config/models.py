@@ -60,6 +60,7 @@ class ModelSpec(Section):
     se: Literal["classical", "welch", "HC0", "HC1", "HC2", "HC3"] | Clustering | None = Field(
         None, description="By default classical, or clustered on the dataset's id where that repeats."
     )
+    precision: str | None = Field(None, description="The column of inverse variances, for weighted least squares.")
     within: list[str] = Field([], description="Repeated-measures ANOVA: the factors that vary within each id.")
     estimation: Literal["reml", "ml"] | None = Field(None, description="Linear mixed models. By default reml.")
     df: Literal["satterthwaite", "kenward_roger"] | None = Field(

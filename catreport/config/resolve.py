@@ -14,6 +14,7 @@ from catreport.config.options import check_options
 from catreport.config.report_spec import ReportSpec
 from catreport.config.schema import Config
 from catreport.config.spelling import find, tidy
+from catreport.config.weight_kinds import faults_of_weights
 from catreport.errors import InputError, KeyPath, ProblemCollector, refusal, suggestion
 
 CALL = re.compile(rf"({'|'.join([*TRANSFORMS, 'I'])})\(.*\)|`.*`")
@@ -121,6 +122,10 @@ class Resolver:
             message = f"Under `for_each`, '{column}' has one value in each report. Remove it from the formula."
             self.collector.add(message, "models", name, "formula")
         resolved = spec.model_copy(update=update)
+        for message, key in (
+            faults_of_weights(resolved, formula, self.config.datasets[update["dataset"]]) if "dataset" in update else ()
+        ):
+            self.collector.add(message, "models", name, key)
         check_options(name, resolved, formula)
         return resolved
 

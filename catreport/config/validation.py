@@ -7,6 +7,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from catreport.config.schema import Config
+from catreport.config.weight_kinds import kinds_of_weight
 from catreport.errors import InputError, KeyPath, Problem, suggestion
 
 Schema = dict[str, Any]
@@ -28,9 +29,7 @@ WANTED = {
     "bool_parsing": "`true` or `false`",
 }
 BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
-NOT_OFFERED = {
-    "weights": "`weights` are not offered yet. If rows come from the same person or site, set the dataset's `id`, "
-    "which clusters the errors. For successes out of trials, use `trials`.",
+FROM_R = {
     "REML": "Write `estimation: reml` or `estimation: ml`.",
     "random": "Random effects go in the formula, as in `y ~ group + (1 | person)`.",
 }
@@ -125,8 +124,10 @@ def _message(path: KeyPath, errors: list[ErrorDetails]) -> str:
 
 def _unknown_key(path: KeyPath, value: Any) -> str:
     key = str(path[-1])
-    if path[0] == "models" and key in NOT_OFFERED:
-        return NOT_OFFERED[key]
+    if key in ("weights", "weight") and len(path) <= 3:
+        return f"Say which kind of weight this is. {kinds_of_weight(value if isinstance(value, str) else 'COLUMN')}"
+    if path[0] == "models" and key in FROM_R:
+        return FROM_R[key]
     valid = [name for schema in _schemas_at(path[:-1]) for name in schema.get("properties", ())]
     message = f"`{key}` is not a key here. {suggestion(key, valid)}"
     homes = {"a model": ("models", ""), "a dataset": ("datasets", ""), "a variable": ("datasets", "", "variables", "")}

@@ -110,10 +110,6 @@ class Column:
             raise refusal(f"'{self.place.name}' has too many values to be a factor.", *self.place.at())
         return self.as_categories
 
-    def mark_counts(self, rows: Mask | None) -> dict[str, int]:
-        counts = {mark: int((marked if rows is None else marked & rows).sum()) for mark, marked in self.marks.items()}
-        return {mark: count for mark, count in counts.items() if count}
-
     def take(self, rows: Integers) -> Column:
         """The column in some rows, without a trace of the levels that only other rows have."""
         column = self.at(rows)

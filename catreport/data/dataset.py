@@ -1,6 +1,7 @@
 """A dataset: read once, typed on all of its rows, and split into groups."""
 
 import hashlib
+import pickle
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,7 @@ from catreport import limits
 from catreport.config.datasets import DatasetSpec
 from catreport.config.schema import Config
 from catreport.data.column import Categories, Column
+from catreport.data.designs import with_weights
 from catreport.data.expectations import check_expectations
 from catreport.data.readers.files import read_file
 from catreport.data.readers.sql import run_query
@@ -39,7 +41,7 @@ def load_dataset(config: Config, name: str, folder: Path, frame: DataFrame | Non
         at = ("datasets", name, "path" if spec.query is None else "query")
         kind = BrokenExtract if isinstance(error, NoData) and spec.expect else InputError
         raise kind(*(Problem(problem.message, problem.at or at) for problem in error.problems)) from None
-    dataset = type_table(table, sha256, uses, name)
+    dataset = with_weights(type_table(table, sha256, uses, name), spec)
     pa.default_memory_pool().release_unused()
     if spec.expect:
         check_expectations(dataset, spec.expect)
@@ -122,4 +124,8 @@ def _part(dataset: Dataset, chosen: Integers) -> Dataset:
                 )
                 digest.update(categories.codes.tobytes())
     columns = {name: taken[id(whole)] for name, whole in dataset.columns.items()}
+    frequencies = None if dataset.frequencies is None else dataset.frequencies[chosen]
+    survey = dataset.survey and dataset.survey.at(chosen)  # a domain, whose errors depend on the whole design
+    digest.update(pickle.dumps(survey, protocol=5) if survey else b"")
+    dataset = replace(dataset, frequencies=frequencies, survey=survey)
     return replace(dataset, columns=columns, rows=rows, sha256=digest.hexdigest(), is_part=True)

@@ -1,7 +1,8 @@
 """The rows and columns that one model is fitted to."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from catreport.results.scale import OutcomeScale
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer]
+Rows = Integers | NDArray[np.bool_] | slice
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,43 @@ class Grouping:
 
 
 @dataclass(frozen=True)
+class Stages:
+    """Clusters in strata. The last two arrays are by stratum and of the whole design, whichever rows are kept."""
+
+    units: Integers
+    strata: Integers
+    sizes: Integers  # in clusters
+    corrections: Floats  # of a stratum's sum of squares, for its size and its population's
+    clustered: bool
+    finite: bool
+    lone_clusters: Literal["center", "certain"] | None
+
+    def at(self, rows: Rows) -> Stages:
+        return replace(self, units=self.units[rows], strata=self.strata[rows])
+
+
+@dataclass(frozen=True)
+class Replication:
+    weights: Floats  # row × replicate
+    multiplier: float
+    method: Literal["brr", "jackknife"]
+    fay: float | None
+
+    def at(self, rows: Rows) -> Replication:
+        return replace(self, weights=self.weights[rows])
+
+
+@dataclass(frozen=True)
+class Survey:
+    label: str
+    weights: Floats
+    design: Stages | Replication
+
+    def at(self, rows: Rows) -> Survey:
+        return replace(self, weights=self.weights[rows], design=self.design.at(rows))
+
+
+@dataclass(frozen=True)
 class Sample:
     """Complete rows, in the file's order. Every name is spelt as the formula spells it."""
 
@@ -79,6 +118,8 @@ class Sample:
     owners: Grouping | None = None  # from an `id` that repeats
     groupings: Mapping[tuple[str, ...], Grouping] = field(default_factory=dict)  # of each random term, by its columns
     within: tuple[str, ...] = ()  # each of the owners has one row in each cell of these factors
+    survey: Survey | None = None  # its weights have a mean of 1
+    precision: Numeric | None = None
 
     @property
     def models_owners(self) -> bool:

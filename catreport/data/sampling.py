@@ -16,7 +16,7 @@ from catreport.data.column import Categories, compact
 from catreport.data.combinations import combined
 from catreport.data.random_groups import check_random_terms
 from catreport.data.repeats import averaging_of, with_every_cell
-from catreport.data.sample import Factor, Grouping, Integers, Numeric, Sample
+from catreport.data.sample import Factor, Grouping, Integers, Numeric, Rows, Sample, Survey
 from catreport.data.selection import Selection, select
 from catreport.data.variables import Dataset
 from catreport.data.weighting import mean_of, sd_of
@@ -46,7 +46,9 @@ class _Drawing:
     def __init__(self, dataset: Dataset, name: str, spec: ModelSpec, selection: Selection, chosen: Mask) -> None:
         self.dataset, self.name, self.spec, self.selection = dataset, name, spec, selection
         self.formula = parse_formula(spec.formula)
-        self.used: Mask | slice = slice(None) if chosen.all() else chosen  # a slice copies nothing
+        self.used: Rows = slice(None) if chosen.all() else chosen  # a slice copies nothing
+        if dataset.frequencies is not None:
+            self.used = np.flatnonzero(chosen).repeat(dataset.frequencies[chosen])
         self.averaging = averaging_of(dataset, spec, chosen) if spec.within else None
         self.chosen = np.flatnonzero(chosen)[self.averaging.firsts] if self.averaging else self.used
         self.rows: Integers = dataset.rows[self.chosen]
@@ -92,14 +94,17 @@ class _Drawing:
             self.owners,
             {each.group: self.grouping(*each.group) for each in self.formula.random},
             tuple(self.spec.within),
+            self.survey,
+            self.precision(),
         )
         check_random_terms(sample, self.name, self.spec)
         return sample
 
     def flow(self) -> RowFlow:
         selection = self.selection
-        read, passing, complete = len(self.dataset.rows), int(selection.passing.sum()), int(selection.complete.sum())
-        usable, used = int(selection.usable.sum()), len(self.averaging.cells if self.averaging else self.rows)
+        stages = selection.weighted, selection.passing, selection.complete, selection.usable
+        read, passing, complete, usable = map(self.dataset.cases, stages)
+        used = len(self.averaging.cells if self.averaging else self.rows)
         flow: RowFlow = {
             "read": read,
             "excluded": read - passing,
@@ -113,6 +118,10 @@ class _Drawing:
             "noun": self.dataset.noun,
             "ids": self.owners.count if self.owners else None,
         }
+        if self.dataset.frequencies is not None:
+            flow["tallied_in"] = len(self.dataset.rows)
+        if weightless := self.dataset.cases(~selection.weighted):
+            flow["weightless"] = weightless
         if self.dataset.occasions > 1:
             flow["occasions"] = self.dataset.occasions
         if self.spec.within:
@@ -124,8 +133,12 @@ class _Drawing:
 
     def marks(self) -> dict[str, dict[str, int]]:
         """A column of the subset meets all rows, and the others meet those that pass it."""
-        met = dict.fromkeys(self.selection.missing, self.selection.passing) | dict.fromkeys(self.selection.rules)
-        counts = {self.label(variable): self.dataset[variable].mark_counts(rows) for variable, rows in met.items()}
+        dataset, selection = self.dataset, self.selection
+        met = dict.fromkeys(selection.missing, selection.passing) | dict.fromkeys(selection.rules, selection.weighted)
+        counts = {
+            self.label(name): {mark: n for mark, own in dataset[name].marks.items() if (n := dataset.cases(own & rows))}
+            for name, rows in met.items()
+        }
         return {label: marks for label, marks in counts.items() if marks}
 
     def numeric(self, variable: str) -> Numeric:
@@ -142,10 +155,20 @@ class _Drawing:
         if values.min() == values.max():
             message = f"'{variable}' is {values[0]:g} in every row of model '{self.name}', so it cannot be scaled."
             raise refusal(message, "models", self.name, "scale", variable)
-        cases = self.dataset[self.spec.trials].numbers[self.chosen].clip(1) if self.spec.trials else None
+        trials = self.dataset[self.spec.trials].numbers[self.chosen].clip(1) if self.spec.trials else None
+        cases = self.survey.weights if self.survey else trials
         center = mean_of(values, cases)
         divisor = 1.0 if scale == "center" else sd_of(values, cases) * (2 if scale == "2sd" else 1)
         return replace(numeric, values=(values - center) / divisor, scale=scale, center=center, divisor=divisor)
+
+    @cached_property
+    def survey(self) -> Survey | None:
+        survey = self.dataset.survey and self.dataset.survey.at(self.chosen)
+        return survey and replace(survey, weights=survey.weights / survey.weights.mean())
+
+    def precision(self) -> Numeric | None:
+        column = self.spec.precision
+        return Numeric(column, self.label(column), self.dataset[column].numbers[self.chosen]) if column else None
 
     def grouping(self, *variables: str) -> Grouping:
         codes = combined([self.dataset[variable].categories.codes[self.chosen] for variable in variables])

@@ -1,6 +1,6 @@
 """The rows that a model can use: those that pass its subset and lack nothing."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from catreport.config.formula import parse_formula
 from catreport.config.models import Clustering, ModelSpec
 from catreport.config.options import TYPE_ONE
 from catreport.data.cell_values import Mask
+from catreport.data.designs import weights_of
 from catreport.data.repeats import with_every_cell
 from catreport.data.roles import Roles, assign_roles, grouping_columns
 from catreport.data.subset import Rules, apply_subset
@@ -21,7 +22,8 @@ class Selection:
     roles: Roles
     rules: Rules
     cluster: str | None
-    passing: Mask  # the subset
+    weighted: Mask  # the rows whose weight is not 0, which alone are in the sample
+    passing: Mask  # of those, the subset
     complete: Mask  # of those, the rows without a missing value
     usable: Mask  # of those, under `within`, the rows of people who lack no cell
     missing: dict[str, int]
@@ -34,27 +36,36 @@ def select(dataset: Dataset, name: str, spec: ModelSpec) -> Selection:
     with findings.gathering():
         passing, rules = apply_subset(dataset, name, spec)
     findings.raise_any()
+    weighted = with_weight(dataset, name, spec, passing)
+    passing = passing & weighted
     if not passing.any():
         raise refusal(f"No row passes the `subset` of model '{name}'. Widen it.", "models", name, "subset")
 
     complete = passing & ~np.logical_or.reduce([dataset[variable].missing for variable in roles])
     is_modelled = bool(spec.within or parse_formula(spec.formula).random)
-    cluster = None if is_modelled else cluster_of(dataset, name, spec, complete)
+    cluster = None if is_modelled or dataset.survey else cluster_of(dataset, name, spec, complete)
     used = list(roles)
     for column in grouping_columns(dataset, spec) if is_modelled or cluster else ():
         if not any(dataset[column] is dataset[variable] for variable in used):
             complete &= ~dataset[column].missing
             used.append(column)
-    missing = {
-        variable: count for variable in used if (count := int(np.count_nonzero(dataset[variable].missing & passing)))
-    }
+    missing = {variable: count for variable in used if (count := dataset.cases(dataset[variable].missing & passing))}
     if not complete.any():
         counts = ", ".join(f"'{variable}' in {count:,}" for variable, count in missing.items())
         message = f"No rows are left for model '{name}': each of its {passing.sum():,} rows lacks a value ({counts})."
         raise refusal(f"{message} Drop a predictor, or check `missing` and `subset`.", "models", name, "formula")
     check_wide_rows(dataset, name, spec, roles, complete)
     usable = with_every_cell(dataset, name, spec, roles, complete) if spec.within else complete
-    return Selection(roles, rules, cluster, passing, complete, usable, missing)
+    return Selection(roles, rules, cluster, weighted, passing, complete, usable, missing)
+
+
+def with_weight(dataset: Dataset, name: str, spec: ModelSpec, passing: Mask) -> Mask:
+    weighted = dataset.survey.weights > 0 if dataset.survey else np.ones(len(passing), bool)
+    if dataset.frequencies is not None:
+        weighted &= dataset.frequencies > 0
+    if spec.precision and passing.any():
+        weighted &= weights_of(dataset, spec.precision, ("models", name, "precision"), passing) != 0
+    return weighted
 
 
 def cluster_of(dataset: Dataset, name: str, spec: ModelSpec, complete: Mask) -> str | None:
@@ -62,8 +73,9 @@ def cluster_of(dataset: Dataset, name: str, spec: ModelSpec, complete: Mask) -> 
         return spec.se.cluster
     if spec.se is not None or dataset.id is None:
         return None
-    ids = dataset[dataset.id].categories
-    if replace(ids, codes=ids.codes[complete]).counts().max(initial=0) < 2:
+    ids = dataset[dataset.id].categories.codes
+    known = complete & (ids >= 0)
+    if np.bincount(ids[known], None if dataset.frequencies is None else dataset.frequencies[known]).max(initial=0) < 2:
         return None
     if spec.anova == 1:
         message = f"The id '{dataset.id}' repeats, so errors are clustered on it. {TYPE_ONE}"

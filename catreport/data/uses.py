@@ -28,6 +28,7 @@ class Uses:
     variables: dict[str, KeyPath] = field(default_factory=dict)
     as_levels: set[str] = field(default_factory=set)
     mentioned: dict[str, KeyPath] = field(default_factory=dict)
+    weights: set[str] = field(default_factory=set)  # of any kind
 
     @classmethod
     def of(cls, config: Config, name: str) -> Uses:
@@ -38,6 +39,7 @@ class Uses:
         uses.add(config.for_each, ("for_each",), True)
         for column in uses.spec.id_columns:
             uses.add(column, ("datasets", name, "id"), True)
+        uses.add_weights(("datasets", name))
         if expect := uses.spec.expect:
             for column in expect.levels:
                 uses.add(column, ("datasets", name, "expect", "levels", column), True)
@@ -59,6 +61,22 @@ class Uses:
             if as_levels:
                 self.as_levels.add(variable)
 
+    def add_weights(self, at: KeyPath) -> None:
+        self.add_weight(self.spec.frequency, (*at, "frequency"))
+        if survey := self.spec.survey:
+            for column in (
+                survey.weights,
+                survey.population,
+                *(survey.replicates.columns if survey.replicates else ()),
+            ):
+                self.add_weight(column, (*at, "survey"))
+            for column in (survey.strata, survey.clusters):
+                self.add(column, (*at, "survey"), True)
+
+    def add_weight(self, column: str | None, at: KeyPath) -> None:
+        self.add(column, at, False)
+        self.weights |= {column} if column else set()
+
     def add_model(self, at: KeyPath, spec: ModelSpec) -> None:
         formula, factors = parse_formula(spec.formula), named_as_factors(spec)
         self.add(formula.outcome.column, (*at, "formula"), has_categorical_outcome(spec))
@@ -66,6 +84,7 @@ class Uses:
             self.add(column, (*at, "formula"), column in factors)
         for column in formula.grouping_columns:
             self.add(column, (*at, "formula"), True)
+        self.add_weight(spec.precision, (*at, "precision"))
         self.add(spec.trials, (*at, "trials"), False)
         self.add(spec.se.cluster if isinstance(spec.se, Clustering) else None, (*at, "se"), True)
         for column, rule in spec.subset.items():
@@ -100,4 +119,4 @@ class Uses:
         for variable, at in self.variables.items():
             for column in (column for each in self.sources(variable) for column in self.in_file(each)):
                 columns.setdefault(column, at if column == variable else self.mentioned[column])
-        return Request(columns, self.mentioned, source)
+        return Request(columns, self.mentioned, source, bool(self.weights or self.spec.saved_weight))

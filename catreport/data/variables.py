@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
+from catreport import limits
 from catreport.config.datasets import VariableSpec, WideSpec
 from catreport.config.spelling import find
+from catreport.data.cell_values import Mask
 from catreport.data.column import Column, Place
 from catreport.data.derived import from_indicators, recoded
 from catreport.data.identities import id_of_codes, id_of_columns
 from catreport.data.readers.table import RawColumn, RawTable
-from catreport.data.sample import Integers
+from catreport.data.sample import Integers, Survey
 from catreport.data.stacking import occasions_of, repeated, stacked
 from catreport.data.typer import Typer
 from catreport.data.uses import Uses
@@ -35,6 +37,11 @@ class Dataset:
     noun: str | None = None  # for its rows
     id_columns: tuple[str, ...] = ()
     occasions: int = 1  # that a row of the file holds
+    frequencies: Integers | None = None
+    survey: Survey | None = None
+
+    def cases(self, rows: Mask) -> int:
+        return int(np.count_nonzero(rows) if self.frequencies is None else self.frequencies[rows].sum())
 
     def __getitem__(self, variable: str) -> Column:
         if (found := find(variable, self.columns)) is None:
@@ -85,6 +92,8 @@ class _Typing:
             columns |= dict.fromkeys(spellings, self.derive(key, as_levels, self.by_occasion, self.rows))
         for origin, spellings in sorted(plain.items(), key=lambda item: isinstance(item[0], int)):
             key, spec = self.declared.get(origin, (spellings[0], VariableSpec()))
+            if self.uses.weights & {*spellings} and not spec.range:  # a count of 99 among small ones is no code
+                spec = spec.model_copy(update={"range": [-limits.MAGNITUDE, limits.MAGNITUDE]})
             column = self.by_occasion(spellings[0], key, spec, bool(self.uses.as_levels & {*spellings}))
             columns |= dict.fromkeys(spellings, recoded(column, spec, self.rows))
             if isinstance(origin, int):

@@ -6,6 +6,8 @@ from catreport.data.sample import Floats, Integers, Numeric, Sample
 
 
 def case_weights(sample: Sample) -> Floats | None:
+    if sample.survey:
+        return sample.survey.weights
     trials = sample.variables[sample.trials] if sample.trials else None
     return trials.values if isinstance(trials, Numeric) else None
 
@@ -20,6 +22,7 @@ def sd_of(values: Floats, weights: Floats | None) -> float:
     return float(np.sqrt(mean_of((values - mean_of(values, weights)) ** 2, weights) * cases / (cases - 1)))
 
 
-def cases_by_level(codes: Integers, weights: Floats | None) -> list[int]:
-    totals: list[int] = np.bincount(codes, weights).astype(int).tolist()
-    return totals
+def cases_by_level(codes: Integers, weights: Floats | None) -> list[float]:
+    """Whole numbers, unless they are a survey's."""
+    totals = np.bincount(codes, weights)
+    return [*(totals if (totals % 1).any() else totals.astype(int)).tolist()]

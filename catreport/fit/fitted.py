@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 from catreport.coding.plan import Plan
 from catreport.fit.covariances import COVARIANCES
+from catreport.fit.covariances.survey import Surveyed
 from catreport.fit.diagnosis import RowDiagnosis
 from catreport.fit.estimator import Fit
 from catreport.fit.families import family_named
 from catreport.fit.repeated import Repeated
 from catreport.fit.repeated_diagnosis import RepeatedDiagnosis
 from catreport.fit.solving import solve
+from catreport.fit.surveyed import PseudoLikelihood, SurveyDiagnosis
 from catreport.results.model import Kind
 lazy from catreport.fit.mixed.fitting import with_random_effects
 
@@ -27,9 +29,16 @@ def with_repeated_measures(plan: Plan) -> Fit:
     return Fit(plan, fit.family.link, estimator.method, estimator, estimator, diagnosis, pairing=estimator)
 
 
+def with_survey_design(plan: Plan) -> Fit:
+    fit = solve(plan, family_named(plan.options.family))
+    estimator = Surveyed(fit)
+    return Fit(plan, fit.family.link, estimator.method, estimator, PseudoLikelihood(fit), SurveyDiagnosis(fit))
+
+
 KINDS: dict[Kind, Callable[[Plan], Fit]] = {
     "independent": with_independent_rows,
     "within": with_repeated_measures,
+    "survey": with_survey_design,
     "mixed": lambda plan: with_random_effects(plan),  # imported only if it is needed
 }
 

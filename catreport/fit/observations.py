@@ -17,6 +17,11 @@ class Observations:
     outcome: Floats  # binary: the proportion of events; ordered: the category, from 0
     trials: Floats
     offset: Floats
+    prior: Floats | None = None  # a survey's weights, or inverse variances
+
+    @cached_property
+    def weights(self) -> Floats:
+        return self.trials if self.prior is None else self.trials * self.prior
 
     @cached_property
     def centre(self) -> float:
@@ -27,6 +32,15 @@ class Observations:
     def reduced(self) -> Floats:
         """The R factor of the design with the centred outcome: one pass gives the rank, and all of least squares."""
         return self.matrix.triangle(outcome=self.outcome - self.offset - self.centre)
+
+    @property
+    def weighted(self) -> Floats:
+        """The same under the prior weights."""
+        return (
+            self.reduced
+            if self.prior is None
+            else self.matrix.triangle(self.prior, self.outcome - self.offset - self.centre)
+        )
 
     def under(self, design: Design) -> Observations:
         return replace(self, matrix=Matrix(design, self.matrix.codes, self.matrix.numbers, self.matrix.n))
@@ -56,4 +70,7 @@ def observations_of(sample: Sample, design: Design, rows: Integers | slice) -> O
     codes = {name: factor_of(sample, name).codes[rows] for name in design.factors}
     numbers = {name: values_of(sample, name)[rows] for name in design.numerics}
     matrix = Matrix(design, codes, numbers, len(sample.rows[rows]))
-    return Observations(matrix, outcome_of(sample, rows), trials_of(sample, rows), offset_of(sample, rows))
+    prior = (
+        sample.survey.weights[rows] if sample.survey else sample.precision.values[rows] if sample.precision else None
+    )
+    return Observations(matrix, outcome_of(sample, rows), trials_of(sample, rows), offset_of(sample, rows), prior)

@@ -51,9 +51,14 @@ class Regression:
     def spans_constant(self) -> bool:
         return bool(self.design.constant.size)
 
+    @property
+    def is_unweighted(self) -> bool:
+        """Whether every row has the same variance, as in ordinary least squares."""
+        return self.family.least_squares and self.observations.prior is None
+
     @cached_property
     def pearson(self) -> Floats:
-        if self.family.least_squares:
+        if self.is_unweighted:
             return self.maximum.scores
         return self.maximum.scores / np.sqrt(np.maximum(self.maximum.weights, np.finfo(float).tiny))
 
@@ -64,7 +69,7 @@ class Regression:
 
     @property
     def residual_sd(self) -> float | None:
-        return float(np.sqrt(self.dispersion)) if self.family.least_squares else None
+        return float(np.sqrt(self.dispersion)) if self.is_unweighted else None
 
     @cached_property
     def null(self) -> Floats:
@@ -101,7 +106,7 @@ class Regression:
         rows = self.observations
         if self.family.least_squares:
             outcome = rows.outcome - rows.offset
-            return float(np.sum((outcome - outcome.mean() * self.spans_constant) ** 2))
+            return float(rows.weights @ (outcome - np.average(outcome, weights=rows.prior) * self.spans_constant) ** 2)
         span = Span(np.array([[np.sqrt(self.n)]]), np.ones((1, int(self.spans_constant))))
         return maximise(self.plan, self.family, rows.under(Design((CONSTANT,), {}, {})), span).deviance
 
@@ -119,14 +124,16 @@ class Regression:
         return self.criteria(loglik, further) | FitSummary(pseudo_r2=gain / (gain - 2 * loglik))
 
     def new_row(self, mean: float, se: float, multiplier: float, back: Transform) -> Interval | None:
-        return self.family.new_row(self, mean, se, multiplier, back) if self.family.new_row else None
+        if not self.family.new_row or self.observations.prior is not None:  # the new row's precision is not known
+            return None
+        return self.family.new_row(self, mean, se, multiplier, back)
 
     def span_of(self, smaller: Likelihood) -> Floats | None:
         """Judged by the columns rather than the formulas, so that a straight line is nested in a factor."""
         if not isinstance(smaller, Regression) or smaller.plan.options.family != self.plan.options.family:
             return None
         one, other = smaller.observations, self.observations
-        pairs = [(one.outcome, other.outcome), (one.trials, other.trials), (one.offset, other.offset)]
+        pairs = [(one.outcome, other.outcome), (one.weights, other.weights), (one.offset, other.offset)]
         if not all(np.array_equal(*pair) for pair in pairs):
             return None
         inside = np.array([other.matrix.sums(one.matrix.times(axis)) for axis in smaller.span.root.T]) @ self.span.root

@@ -24,7 +24,7 @@ class Means:
 def reweighted(family: Any, observations: Observations, span: Span, start: Maximum | None) -> Maximum:
     """`family` is one of statsmodels', and `start` may be the fit of a larger model."""
     matrix, offset = observations.matrix, observations.offset
-    y, trials, alpha = observations.outcome, observations.trials, getattr(family, "alpha", 0)
+    y, trials, alpha = observations.outcome, observations.weights, getattr(family, "alpha", 0)
 
     def at(coefficients: Floats) -> Means:
         predictor = (matrix.times(coefficients) + offset).clip(-SATURATED, SATURATED)

@@ -76,4 +76,7 @@ def constant_of(observations: Observations, span: Span) -> Floats:
 
 def is_perfect(fit: Regression) -> bool:
     outcome = fit.observations.outcome
-    return bool(np.abs(fit.maximum.scores).max() <= max(1e-9 * np.ptp(outcome), 1e-14 * np.abs(outcome).max()))
+    return bool(
+        np.abs(fit.maximum.scores / fit.observations.weights).max()
+        <= max(1e-9 * np.ptp(outcome), 1e-14 * np.abs(outcome).max())
+    )

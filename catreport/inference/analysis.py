@@ -5,6 +5,7 @@ from functools import cache, partial
 import numpy as np
 
 from catreport.coding.plan import Plan
+from catreport.data.sample import Stages
 from catreport.fit.crossing import Crossing, broadest
 from catreport.fit.estimator import Fit
 from catreport.fit.fitted import fit_model
@@ -71,6 +72,7 @@ def method_of(fit: Fit) -> Method:
         "kind": options.kind,
         "within": list(fit.plan.sample.within),
         "estimation": options.estimation,
+        "precision": fit.plan.sample.precision.label if fit.plan.sample.precision else None,
         "family": options.family,
         "link": fit.link,
         "alpha": fit.plan.alpha,
@@ -104,9 +106,11 @@ def rank_of(fit: Fit, observed: describe.Observer) -> Rank:
 
 def lone_cells(fit: Fit) -> list[Levels]:
     sample, cells = fit.plan.sample, []
-    units = (sample.cluster.codes if sample.cluster else sample.rows).astype(float)
+    stages = sample.survey.design if sample.survey else None
+    units = stages.units if isinstance(stages, Stages) else sample.cluster.codes if sample.cluster else None
+    places = np.arange(float(len(sample.rows))) if units is None else units.astype(float)
     for term in fit.design.factor_terms:
         crossing = Crossing(sample, term.factors)
-        lows, highs = crossing.ranges(units)
+        lows, highs = crossing.ranges(places)
         cells += [crossing.levels[cell] for cell in np.flatnonzero(lows == highs)]
     return broadest(cells)

@@ -10,6 +10,7 @@ from catreport.coding.contrasts import Coding
 from catreport.coding.term_columns import TermLayout
 from catreport.config.formula_terms import Atom, term_name
 from catreport.data.sample import Floats, evaluate
+from catreport.data.weighting import case_weights, sd_of
 from catreport.fit.basis import feature_of
 from catreport.fit.coded import Choice, Coded, Pick
 from catreport.fit.crossing import Crossing, values_of
@@ -50,7 +51,10 @@ def term_coefficients(fit: Fit, term: TermLayout, picks: list[Pick]) -> Iterator
 
 def standardized(fit: Fit, term: TermLayout, rows: list[Coefficient]) -> None:
     sample = fit.plan.sample
-    sds = [evaluate(atom, values_of(sample, atom.column)).std() for atom in (*term.atoms, sample.formula.outcome)]
+    sds = [
+        sd_of(evaluate(atom, values_of(sample, atom.column)), case_weights(sample))
+        for atom in (*term.atoms, sample.formula.outcome)
+    ]
     ratio = sds[0] / sds[1]
     columns = np.array([[row["estimate"], row["ci_low"], row["ci_high"]] for row in rows], dtype=float).T
     for row, beta in zip(rows, intervals(*columns * ratio), strict=True):

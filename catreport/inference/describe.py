@@ -22,34 +22,45 @@ LEAST_SKEWNESS = 0.5
 def observed_by(sample: Sample, factors: tuple[str, ...]) -> list[Observed]:
     """The outcome in each cell of the factors."""
     crossing, outcome = Crossing(sample, factors), sample.variables[sample.formula.outcome.column]
-    groups, count, trials = crossing.row_cells, len(crossing), case_weights(sample)
-    sizes, cases = np.bincount(groups, minlength=count), np.bincount(groups, trials, count)
+    groups, count, weights = crossing.row_cells, len(crossing), case_weights(sample)
+    sizes, cases = np.bincount(groups, minlength=count), np.bincount(groups, weights, count)
     mean = sd = np.full(count, np.nan)
+    own = sample.survey.weights if sample.survey else None  # with trials, the outcome is a total already
+
+    def totals(values: Floats) -> Floats:
+        return np.asarray(np.bincount(groups, values if own is None else values * own, count), float)
+
     with np.errstate(all="ignore"):
         if isinstance(outcome, Factor):
             k = len(outcome.levels)
             table = np.bincount(groups * k + outcome.codes, minlength=count * k).reshape(count, k)
+            shares = table if own is None else np.bincount(groups * k + outcome.codes, own, count * k).reshape(count, k)
+            shares = shares / cases[:, None]
             if sample.event is not None:
-                mean = table[:, outcome.levels.index(sample.event)] / sizes
+                mean = shares[:, outcome.levels.index(sample.event)]
         else:
-            scaled = np.bincount(groups, outcome.values, count) / cases
+            scaled = totals(outcome.values) / cases
             mean = scaled * outcome.divisor + outcome.center
-            if trials is None:
-                squares = np.bincount(groups, (outcome.values - scaled.take(groups)) ** 2, count)
+            if not sample.trials:
+                squares = totals((outcome.values - scaled.take(groups)) ** 2) * (sizes / cases)
                 sd = np.where(sizes > 1, np.sqrt(squares / (sizes - 1)), np.nan) * outcome.divisor
     rows = [Observed(n=n, mean=m, sd=s) for n, m, s in zip(sizes.tolist(), numbers(mean), numbers(sd), strict=True)]
     for cell, row in enumerate(rows):
         if isinstance(outcome, Factor):
             row["counts"] = dict(zip(outcome.levels, table[cell].tolist(), strict=True))
-        if trials is not None:
+            if sample.survey:
+                row["shares"] = dict(zip(outcome.levels, numbers(shares[cell].astype(float)), strict=True))
+        if sample.trials:
             row["cases"] = int(cases[cell])
+        if sample.survey:
+            row["weight"] = float(cases[cell])
     if owners := sample.owners:
         met = np.unique_values(groups.astype(np.int64) * owners.count + owners.codes) // owners.count
         for row, ids in zip(rows, np.bincount(met, minlength=count).tolist(), strict=True):
             row["ids"] = ids
     if (offsets := sample.formula.offsets) and all(atom.function == "log" for atom in offsets):
         exposures = np.prod([values_of(sample, atom.column) for atom in offsets], axis=0)
-        for row, total in zip(rows, np.bincount(groups, exposures, count).tolist(), strict=True):
+        for row, total in zip(rows, totals(exposures).tolist(), strict=True):
             row["exposure"] = total
     return rows
 
@@ -109,9 +120,11 @@ def factor_info(fit: Fit, name: str, observed: list[Observed]) -> FactorInfo:
 
 
 def numeric_infos(sample: Sample) -> dict[str, NumericInfo]:
-    """A predictor describes each of a row's cases. The successes and the trials describe the row."""
+    """Successes and trials describe a row, and every other number describes each of its cases."""
     return {
-        name: numeric_info(variable, case_weights(sample) if name in sample.formula.predictors else None)
+        name: numeric_info(
+            variable, case_weights(sample) if name in sample.formula.predictors or sample.survey else None
+        )
         for name, variable in sample.variables.items()
         if isinstance(variable, Numeric)
     }

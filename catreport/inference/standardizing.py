@@ -6,6 +6,7 @@ import numpy as np
 
 from catreport.data.combinations import combined
 from catreport.data.sample import Floats
+from catreport.data.weighting import case_weights, mean_of
 from catreport.fit.crossing import factor_of
 from catreport.fit.estimator import Fit
 from catreport.fit.observations import offset_of, outcome_of
@@ -39,13 +40,16 @@ def paired_yardstick(fit: Fit, functions: Floats) -> Yardstick | None:
 
 def pooled_yardstick(fit: Fit, factors: tuple[str, ...]) -> Yardstick | None:
     """Within the cells of these factors and of those that interact with them."""
-    if fit.plan.options.outcome != "continuous" or fit.verdicts_only:
-        return None
     sample = fit.plan.sample
+    if fit.plan.options.outcome != "continuous" or fit.verdicts_only or sample.precision:  # whose rows share no SD
+        return None
     crossed = dict.fromkeys(name for term in fit.design.terms if {*term.factors} & {*factors} for name in term.factors)
     cells = combined([factor_of(sample, name).codes for name in dict.fromkeys([*factors, *crossed])])
-    outcome, sizes = outcome_of(sample, slice(None)) - offset_of(sample, slice(None)), np.bincount(cells)
-    residuals, df = outcome - (np.bincount(cells, outcome) / sizes)[cells], len(cells) - len(sizes)
-    varies = df and np.abs(residuals).max() > 1e-9 * np.ptp(outcome)
-    tied = fit.pairing or fit.random
-    return Yardstick(float(np.sqrt(residuals @ residuals / df)), tied.variance_df if tied else df) if varies else None
+    outcome, weights = outcome_of(sample, slice(None)) - offset_of(sample, slice(None)), case_weights(sample)
+    means = np.bincount(cells, outcome if weights is None else outcome * weights) / np.bincount(cells, weights)
+    residuals, df = outcome - means[cells], len(cells) - len(means)
+    if not df or np.abs(residuals).max() <= 1e-9 * np.ptp(outcome):
+        return None
+    tied, survey = fit.pairing or fit.random, fit.errors.get("survey")
+    sd = float(np.sqrt(mean_of(residuals**2, weights) * len(cells) / df))
+    return Yardstick(sd, tied.variance_df if tied else survey["df"] if survey else df)

@@ -17,6 +17,7 @@ from catreport.config.datasets import Expectations
 from catreport.config.schema import Config
 from catreport.data.cell_values import Mask
 from catreport.data.dataset import NO_GROUP, Dataset, groups, load_dataset, read_table, split
+from catreport.data.designs import with_weights
 from catreport.data.expectations import check_expectations
 from catreport.data.readers.table import RawTable
 from catreport.data.roles import assign_roles
@@ -58,7 +59,8 @@ class Quarantine:
         self, config: Config, column: str, name: str, folder: Path, frame: DataFrame | None, refused: InputError
     ) -> Dataset:
         uses = Uses.of(config, name)
-        if uses.is_by_occasion(column):  # every row of the file then belongs to every group
+        # Every row of the file belongs to every occasion, and to the design of every domain.
+        if uses.is_by_occasion(column) or uses.spec.survey:
             raise refused
         try:
             search = _Search(config, column, name, uses, *read_table(uses.spec, uses, folder, frame))
@@ -174,7 +176,8 @@ class _Search:
     def _typed(self, kept: Mask, uses: Uses) -> Dataset:
         columns = {place: replace(raw, cells=raw.cells.filter(kept)) for place, raw in self.table.columns.items()}
         table = replace(self.table, columns=columns, rows=self.table.rows[kept])
-        return type_table(table, self.sha256, uses, self.name)
+        dataset = type_table(table, self.sha256, uses, self.name)
+        return with_weights(dataset, uses.spec) if uses is self.uses else dataset
 
 
 def _refuse_retyping_infinity(dataset: Dataset, config: Config) -> None:

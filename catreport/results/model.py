@@ -9,10 +9,10 @@ from catreport.results.variation import Estimation, GroupingInfo, RandomEffect, 
 OutcomeKind = Literal["continuous", "binary", "count", "ordered"]
 Link = Literal["identity", "logit", "log"]
 Adjustment = Literal["tukey", "dunnett", "holm", "bonferroni", "sidak", "scheffe", "fdr", "none"]
-Errors = Literal["classical", "welch", "HC0", "HC1", "HC2", "HC3", "cluster"]
+Errors = Literal["classical", "welch", "HC0", "HC1", "HC2", "HC3", "cluster", "survey"]
 Scaling = Literal["center", "sd", "2sd"]
 Function = Literal["log", "log2", "log10", "sqrt", "power"]
-Kind = Literal["independent", "within", "mixed"]  # how a model's rows hang together
+Kind = Literal["independent", "within", "mixed", "survey"]  # how a model's rows hang together
 Levels = dict[str, str]  # factor: level
 
 
@@ -84,6 +84,8 @@ class Observed(TypedDict):
     mean: float | None  # None for an ordinal outcome
     sd: float | None
     counts: NotRequired[dict[str, int]]  # a categorical outcome's rows per level
+    shares: NotRequired[dict[str, float | None]]  # in a survey, those levels' weighted shares. Means are weighted too
+    weight: NotRequired[float]  # in a survey, the total of weights whose mean over the model's rows is 1
     cases: NotRequired[int]  # where a row stands for several: the trials
     ids: NotRequired[int]  # how many different ones, where they repeat
     exposure: NotRequired[float]  # the total, where the offsets are all logs
@@ -360,6 +362,18 @@ class Outcome(AtomInfo):
     looks_like_counts: bool
 
 
+class SurveyMethod(TypedDict):
+    variance: Literal["taylor", "brr", "jackknife"]
+    df: int
+    weights: NotRequired[str]  # the column's label
+    strata: NotRequired[int]  # this and the next two: under Taylor's linearization. Those with rows in the model
+    finite: NotRequired[bool]
+    lone: NotRequired[Literal["center", "certain"] | None]
+    replicates: NotRequired[int]
+    fay: NotRequired[float | None]
+    multiplier: NotRequired[float]
+
+
 class ErrorMethod(TypedDict):
     se: Errors
     test: Literal["F", "LR", "Wald"]  # of terms
@@ -368,9 +382,11 @@ class ErrorMethod(TypedDict):
     clusters: int | None
     correction: Literal["CR1", "CR2"] | None
     df: NotRequired[str]  # linear mixed models: "satterthwaite" or "kenward_roger"
+    survey: NotRequired[SurveyMethod]
 
 
 class Method(ErrorMethod):
+    precision: str | None  # the column's label
     kind: Kind
     within: list[str]
     estimation: Estimation | None

@@ -91,3 +91,14 @@ def _subject(row: Row) -> Iterator[Hashable]:
         yield frozenset(row["at_zero"])
     if "cells" in row:
         yield repr((row["cells"], row.get("cell_weights")))
+
+
+def weight_of(observed: Row) -> float:
+    """What a group counts for: its survey weight, its trials or its rows."""
+    return float(observed.get("weight", observed.get("cases", observed["n"])))
+
+
+def share_of(observed: Row, level: str) -> float | None:
+    """Of one level of a categorical outcome."""
+    share: float | None = observed["counts"].get(level, 0) / observed["n"] if observed["n"] else None
+    return observed["shares"].get(level) if "shares" in observed else share

@@ -155,7 +155,7 @@ def describe_contrast(
     factor_label: str,
     weights: Mapping[str, float],
     name: str | None = None,
-    counts: Mapping[str, int] | None = None,
+    counts: Mapping[str, float] | None = None,
     first: Sequence[float] = (),
 ) -> tuple[str, str]:
     """The label and meaning of one row of a factor's weights, which has every level in order, zeros included.

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from catreport.results.model import Coefficient, Contrast, Levels, ModelResults, NumericInfo
-from catreport.results.tables import Row, grouped, rows_of
+from catreport.results.tables import Row, grouped, rows_of, weight_of
 from catreport.wording.weights import Reading, read
 
 
@@ -90,9 +90,7 @@ class Structure:
     def _read(self, factor: str, *items: tuple[str, float]) -> Reading:
         info, weights = self.model["factors"][factor], dict(items)
         row = dict.fromkeys(info["levels"], 0.0) | weights
-        return read(
-            row, {group["level"]: group.get("cases", group["n"]) for group in info["groups"]}, info["weights"][1]
-        )
+        return read(row, {group["level"]: weight_of(group) for group in info["groups"]}, info["weights"][1])
 
     @cached_property
     def columns(self) -> list[str]:

@@ -57,7 +57,7 @@ def is_contrast(weights: Mapping[str, float]) -> bool:
     return abs(sum(weights.values())) < 1e-7 * sum(map(abs, weights.values()))
 
 
-def read(row: Mapping[str, float], counts: Mapping[str, int] | None = None, first: Sequence[float] = ()) -> Reading:
+def read(row: Mapping[str, float], counts: Mapping[str, float] | None = None, first: Sequence[float] = ()) -> Reading:
     """`row` has every level, in order. `first` is the coding's first contrast, which holds the spacing of trends."""
     size = max(map(abs, row.values()))
     weighed = sorted((level for level, weight in row.items() if abs(weight) > 1e-10 * size), key=row.__getitem__)
@@ -83,7 +83,7 @@ def read(row: Mapping[str, float], counts: Mapping[str, int] | None = None, firs
 
 
 def _blend(
-    row: Mapping[str, float], counts: Mapping[str, int] | None, abridge: bool = True, whole: bool = False
+    row: Mapping[str, float], counts: Mapping[str, float] | None, abridge: bool = True, whole: bool = False
 ) -> Blend:
     weights = {level: weight for level, weight in row.items() if weight}
     values, size = list(weights.values()), len(weights)
@@ -109,7 +109,7 @@ def _shares(values: Sequence[float]) -> list[float]:
     return [value / total for value in values]
 
 
-def _deviation(row: Mapping[str, float], counts: Mapping[str, int] | None) -> Difference | None:
+def _deviation(row: Mapping[str, float], counts: Mapping[str, float] | None) -> Difference | None:
     """One level less the mean of them all."""
     top = max(row, key=row.__getitem__)
     rest = _blend({level: (level == top) - weight for level, weight in row.items()}, counts)

@@ -122,7 +122,7 @@ def test_a_mapping_is_read_as_its_yaml_would_be():
 @pytest.mark.parametrize(
     ("keys", "words"),
     [
-        ("weights: w", ["not offered yet", "`id`"]),
+        ("weights: w", ["`frequency: w`", "`survey: {weights: w}`", "`precision: w`"]),
         ("path: x.csv", "key of a dataset"),
         ("se: hc3", ["Did you mean 'HC3'", "cluster"]),
         ("se: {clusters: id}", "Did you mean 'cluster'"),

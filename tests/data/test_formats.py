@@ -9,6 +9,11 @@ import pyreadstat
 import pytest
 from loading import loaded, refused, sample_of, values
 
+from catreport.config.load import load_config
+from catreport.data.dataset import load_dataset
+from catreport.data.sampling import draw_sample
+from catreport.errors import InputError
+
 # Made-up scores, written by LibreOffice, haven and ReadStat, and locked by msoffcrypto-tool.
 FILES = Path(__file__).parent / "files"
 Y = [1.5, 2.25, 3.1, 4.0, 5.5, 7.0]
@@ -249,3 +254,20 @@ def test_sas_transport_states_no_encoding(tmp_path, encoding):
 def test_decimals_beside_other_numbers():
     frame = pd.DataFrame({"y": Y, "g": [decimal.Decimal("0E-8"), 0.5, decimal.Decimal("0.5000")] * 2})
     assert values(sample_of(frame, "y ~ g"), "g") == ["0", "0.5", "0.5"] * 2
+
+
+def test_a_case_weight_that_spss_saved_must_be_declared(tmp_path):
+    frame = pd.DataFrame({"note": ["x" * 300] * 4, "g": [*"aabb"], "y": [1.5, 2.5, 4.0, 6.5], "w": [3.0, 1, 2, 4]})
+    pyreadstat.write_sav(frame, tmp_path / "data.sav")
+    content = bytearray((tmp_path / "data.sav").read_bytes())
+    content[76:80] = (32 + 6 + 3).to_bytes(4, "little")  # the note takes 38 records, and the weight is third after it
+    (tmp_path / "data.sav").write_bytes(content)
+
+    def cases(**keys):
+        datasets = {"data": {"path": "data.sav", **keys}}
+        config = load_config({"datasets": datasets, "models": {"main": {"formula": "y ~ g"}}}).config
+        return len(draw_sample(load_dataset(config, "data", tmp_path), "main", config.models["main"]).rows)
+
+    with pytest.raises(InputError, match="with 'w' as its case weight"):
+        cases()
+    assert (cases(frequency="w"), cases(saved_weight="ignore")) == (10, 4)

@@ -12,6 +12,8 @@ import pyreadstat
 from catreport.config.datasets import DatasetSpec
 from catreport.config.decoding import encoding_of
 from catreport.config.spelling import tidy
+from catreport.config.weight_kinds import kinds_of_weight
+from catreport.data.readers.saved_weight import place_in_header, saved_weight
 from catreport.data.readers.table import RawColumn, RawTable, Request
 from catreport.data.readers.typed import raw_column, typed_table
 from catreport.errors import refusal
@@ -27,7 +29,14 @@ def read_labelled(kind: str, content: bytes, catalog: bytes | None, spec: Datase
     """`kind` completes the name of one of pyreadstat's readers. SAS keeps its value labels apart, in a `catalog`."""
     encoding = spec.encoding or (_transport_encoding(content, request) if kind == "xport" else None)
     read = partial(_read, kind, content, request.source, encoding)
-    header = read(metadataonly=True)[1].column_names
+    about = read(metadataonly=True)[1]
+    header = about.column_names
+    if kind == "sav" and not request.weights_settled and (records := saved_weight(content)) is not None:
+        weight = header[place_in_header(records, [about.variable_storage_width[name] for name in header])]
+        raise refusal(
+            f"SPSS saved {request.source} with '{weight}' as its case weight. {kinds_of_weight(weight)} "
+            "To analyse the rows unweighted, add `saved_weight: ignore` to the dataset."
+        )
     formats = {} if catalog is None else _read("sas7bcat", catalog, spec.catalog, spec.encoding)[1].value_labels
     by_format = {_format_name(name): labels for name, labels in formats.items()}
 

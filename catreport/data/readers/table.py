@@ -59,6 +59,7 @@ class Request:
     columns: Mapping[str, KeyPath] = field(default_factory=dict)
     mentioned: Mapping[str, KeyPath] = field(default_factory=dict)  # these must exist, but are not read
     source: str = "the data"
+    weights_settled: bool = True  # so that one which the file was saved with need not be asked about
 
     def find(self, header: Sequence[str], advice: str = "") -> tuple[dict[str, int], list[int]]:
         """Where each name stands in the header, and the places to read."""

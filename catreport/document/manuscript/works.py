@@ -86,6 +86,10 @@ WORKS: dict[str, Work] = {
         "Variance components testing in the longitudinal mixed effects model",
         "Biometrics", 50, "4", (1171, 1177), DOI + "10.2307/2533455",
     ),
+    "binder": Article(
+        (("Binder", "D. A."),), 1983, "On the variances of asymptotically normal estimators from complex surveys",
+        "International Statistical Review", 51, "3", (279, 292), DOI + "10.2307/1402588",
+    ),
     "greenhouse_geisser": Article(
         (("Greenhouse", "S. W."), ("Geisser", "S.")), 1959, "On methods in the analysis of profile data",
         "Psychometrika", 24, "2", (95, 112), DOI + "10.1007/BF02289823",

@@ -10,7 +10,7 @@ from catreport.document.sections.methods import coded_factors
 from catreport.document.sections.model_view import ModelView, headed, keys, owners_of, paragraph
 from catreport.document.sections.tabulate import series
 from catreport.results.model import Coefficient, FactorInfo
-from catreport.results.tables import grouped
+from catreport.results.tables import grouped, weight_of
 from catreport.wording import numbers
 from catreport.wording.meanings import describe_contrast
 from catreport.wording.weights import close, is_contrast
@@ -54,7 +54,7 @@ def _codings(views: Sequence[ModelView], models: int) -> list[Block]:
 
 
 def _coding_table(view: ModelView, name: str, info: FactorInfo, owners: Markup) -> Table:
-    levels, counts = info["levels"], {group["level"]: group.get("cases", group["n"]) for group in info["groups"]}
+    levels, counts = info["levels"], {group["level"]: weight_of(group) for group in info["groups"]}
     columns = [tabulate.stub(view, escape(info["label"]), levels, levels=True)]
     for index, codes in enumerate(zip(*info["codes"], strict=True), 1):
         columns.append(series(view, escape(index), map(numbers.weight, codes), "codes", "center"))

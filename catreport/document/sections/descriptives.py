@@ -12,7 +12,7 @@ from catreport.document.sections.means import observed_columns, people
 from catreport.document.sections.model_view import ModelView, keys, owners_of, paragraph
 from catreport.document.sections.tabulate import series
 from catreport.results.model import NumericInfo
-from catreport.results.tables import grouped
+from catreport.results.tables import grouped, share_of
 from catreport.wording import numbers
 from catreport.wording.grammar import capitalized
 
@@ -75,7 +75,7 @@ def _groups(alike: Sequence[ModelView], owners: Markup) -> Passage:
         tabled = wanted and any(each.model["factors"] for each in same)
         tables = [_groups_table(same, owners if len(outcomes) == 1 else owners_of(same))] if tabled else []
         observed = view.model["outcome"]["observed"]
-        shares = {level: (count, count / observed["n"]) for level, count in observed.get("counts", {}).items()}
+        shares = {level: (count, share_of(observed, level)) for level, count in observed.get("counts", {}).items()}
         numeric = view.model["numerics"].get(view.model["outcome"]["column"])
         facts = {"y": view.model["outcome"], "x": numeric, "shares": shares, "totals": _totals(view)}
         said.append(view.say("data.outcome", tables=keys(tables), **facts))
@@ -88,7 +88,7 @@ def _groups(alike: Sequence[ModelView], owners: Markup) -> Passage:
 def _totals(view: ModelView) -> list[float]:
     """Of a count and its exposure, since the mean count says little where exposures differ."""
     columns = [view.model["outcome"]["column"], *view.vocabulary.exposures]
-    is_rate = view.vocabulary.scale == "rate" and len(columns) == 2
+    is_rate = view.vocabulary.scale == "rate" and len(columns) == 2 and "survey" not in view.model["method"]
     return [round(view.model["numerics"][column]["mean"] * view.model["n"], 6) for column in columns if is_rate]
 
 
@@ -104,12 +104,12 @@ def _groups_table(same: Sequence[ModelView], owners: Markup) -> Table:
         ),
         series(view, "n", [numbers.count(row["n"]) for row in rows]),
         *people(view, rows),
-        series(view, "percent", [numbers.percent(row["n"] / view.model["n"]) for row in rows]),
+        series(view, "percent", [numbers.percent(row.get("weight", row["n"]) / view.model["n"]) for row in rows]),
     ]
     spanner = view.say("tables.outcome_spanner")
     if view.vocabulary.scale == "ordinal":
         for level in outcome["levels"]:
-            shares = [numbers.percent(row["counts"].get(level, 0) / row["n"]) for row in rows]
+            shares = [numbers.percent(share_of(row, level)) for row in rows]
             columns.append(series(view, tabulate.level_head(level), shares, spanner))
     else:
         columns += observed_columns(view, rows, spanner)

@@ -9,7 +9,7 @@ from catreport.document.blocks import Table
 from catreport.document.sections import tabulate
 from catreport.document.sections.model_view import ModelView
 from catreport.document.sections.tabulate import Rows, Series, series
-from catreport.results.tables import readable
+from catreport.results.tables import readable, share_of, weight_of
 from catreport.wording import numbers
 
 
@@ -36,12 +36,15 @@ def observed_columns(view: ModelView, rows: Sequence[Mapping[str, Any]], spanner
     if view.vocabulary.scale == "odds":
         return [series(view, "proportion", [numbers.probability(row["mean"], decimals) for row in rows], spanner)]
     if view.vocabulary.scale == "rate":
-        events, exposures = [round((row["mean"] or 0) * row["n"]) for row in rows], [row["exposure"] for row in rows]
+        events, exposures = [(row["mean"] or 0) * weight_of(row) for row in rows], [row["exposure"] for row in rows]
         rates = [count / time if time else None for count, time in zip(events, exposures, strict=True)]
         places = numbers.column_decimals([{"ci_low": 0, "ci_high": rate} for rate in rates if rate], decimals)
-        return [
-            series(view, "events", list(map(numbers.count, events)), spanner),
+        totals = [
+            series(view, "events", [numbers.count(round(each)) for each in events], spanner),
             series(view, "exposure", list(map(numbers.rough, exposures)), spanner),
+        ]
+        return [
+            *(totals if "weight" not in rows[0] else []),  # weighted, they would count nothing
             series(view, "rate", [numbers.number(rate, places) for rate in rates], spanner),
         ]
     decimals = numbers.decimals_for_spread(view.model["outcome"]["observed"]["sd"], decimals)
@@ -89,13 +92,13 @@ def _means(view: ModelView, rows: Rows) -> list[Series]:
 
 def _probabilities(view: ModelView, rows: Rows) -> list[Series]:
     decimals = [max(2, view.wording.decimals)] * len(rows)
-    counts = [(row["observed"].get("counts", {}).get(row["category"], 0), row["observed"]["n"]) for row in rows]
-    shares = [numbers.probability(count / n if n else None, decimals[0]) for count, n in counts]
+    counts = [row["observed"]["counts"].get(row["category"], 0) for row in rows]
+    shares = [numbers.probability(share_of(row["observed"], row["category"]), decimals[0]) for row in rows]
     return [
         tabulate.stub(
             view, Markup.escape(view.model["outcome"]["label"]), [row["category"] for row in rows], levels=True
         ),
-        series(view, "n", [numbers.count(count) for count, _ in counts], "observed"),
+        series(view, "n", [numbers.count(count) for count in counts], "observed"),
         series(view, "proportion", shares, "observed"),
         series(view, "probability", tabulate.values(rows, "estimate", decimals, True), "estimated"),
         series(view, "ci", tabulate.intervals(rows, decimals, True), "estimated"),

@@ -52,7 +52,19 @@ def _ties(view: ModelView, grouping: GroupingInfo) -> str:
     return "" if not counts[1:] else "none" if not any(counts) else "all" if counts[-1] == len(counts) - 1 else "some"
 
 
-CLAUSES: dict[Kind, Callable[[ModelView], Clauses]] = {"independent": _independent, "within": _within, "mixed": _mixed}
+def _survey(view: ModelView) -> Clauses:
+    survey, flow = view.model["method"]["survey"], view.model["flow"]
+    errors = [view.say(f"weights.{macro}", survey=survey) for macro in ("errors", "lone")]
+    errors += [view.say("weights.domain")] if flow["excluded"] or flow["dropped"] else []
+    return Clauses([view.say("weights.model")], [view.say("weights.design", survey=survey)], errors)
+
+
+CLAUSES: dict[Kind, Callable[[ModelView], Clauses]] = {
+    "independent": _independent,
+    "within": _within,
+    "mixed": _mixed,
+    "survey": _survey,
+}
 
 
 def model_clauses(view: ModelView) -> Clauses:

@@ -140,7 +140,14 @@ class ModelView:
         """Equal for models that differ at most in the coding and scale of predictors, and in what is asked of them."""
         model, method = self.model, self.model["method"]
         terms = sorted(sorted(self.judge.parts(test["term"])) for test in model["terms"])
-        errors = method["family"], method["se"], method["cluster"], method["correction"], method.get("df")
+        errors = (
+            method["family"],
+            method["se"],
+            method["cluster"],
+            method["correction"],
+            method.get("df"),
+            method["precision"],
+        )
         tied = method["within"], method["estimation"], [(each["name"], each["terms"]) for each in model["groupings"]]
         # Centring or dropping the intercept changes the fit of some formulas, and then the likelihood shows it.
         fit: Row = model["fit"]

@@ -22,7 +22,7 @@ def equal_variance(fit: Regression) -> Iterator[Check]:
     df, matrix = len(fit.span) - fit.spans_constant, fit.observations.matrix
     if not df:
         return
-    squares = fit.maximum.scores**2
+    squares = fit.pearson**2
     centred = squares - squares.mean()
     projection = matrix.sums(centred) @ fit.span.root
     explained = projection @ projection

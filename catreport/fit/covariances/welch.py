@@ -19,7 +19,7 @@ def cells_of(fit: Regression) -> tuple[Integers, Integers]:
 
 
 def suits_welch(fit: Regression) -> bool:
-    return fit.family.least_squares and not fit.design.numeric_names and len(cells_of(fit)[0]) == len(fit.span)
+    return fit.is_unweighted and not fit.design.numeric_names and len(cells_of(fit)[0]) == len(fit.span)
 
 
 class Welch(Sandwich):

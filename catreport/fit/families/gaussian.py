@@ -9,7 +9,7 @@ from catreport.data.sample import Floats
 from catreport.fit.checks import collinearity, influence, lack_of_fit, shape, variance
 from catreport.fit.estimator import Residuals
 from catreport.fit.family import Family
-from catreport.fit.newton import Maximum
+from catreport.fit.newton import Maximum, split_flat
 from catreport.fit.observations import Observations
 from catreport.fit.rank import Span
 from catreport.fit.regression import Regression
@@ -28,12 +28,19 @@ def maximise(
     start: Maximum | None,
     solver: Callable[[Span, Floats], Floats] = by_statsmodels,
 ) -> Maximum:
-    outcome = observations.outcome
-    coefficients = solver(span, observations.reduced) if len(span) else np.zeros(len(span.triangle))
+    outcome, reduced = observations.outcome, observations.weighted
+    root, unsettled = span.root, span.root[:, :0]
+    if observations.prior is not None:  # a replicate's weights may leave a group without any
+        _, singular, axes = np.linalg.svd(reduced[:-1, :-1] @ span.root, full_matrices=False)
+        root, unsettled = split_flat(span.root @ axes.T, singular**2 / observations.prior.mean())
+        root, span = root / np.sqrt(observations.prior.mean()), Span(span.triangle, root)
+    coefficients = solver(span, reduced) if len(span) else np.zeros(len(span.triangle))
     errors = outcome - observations.offset - observations.centre - observations.matrix.times(coefficients)
     coefficients[0] += observations.centre
-    none = np.empty((len(coefficients), 0))
-    return Maximum(coefficients, span.root, none, outcome - errors, float(errors @ errors), observations.trials, errors)
+    scores = errors if observations.prior is None else errors * observations.prior
+    return Maximum(
+        coefficients, root, unsettled, outcome - errors, float(scores @ errors), observations.weights, scores
+    )
 
 
 def measures(fit: Regression) -> FitSummary:
@@ -41,6 +48,7 @@ def measures(fit: Regression) -> FitSummary:
     gain = max(fit.null_deviance - fit.deviance, 0.0)
     r2 = gain / (gain + fit.deviance) if len(fit.span) > fit.spans_constant else 0.0
     loglik = float(-fit.n / 2 * (np.log(2 * np.pi * fit.deviance / fit.n) + 1))
+    loglik += 0 if fit.observations.prior is None else float(np.log(fit.observations.prior).sum()) / 2
     return fit.criteria(loglik, further=1) | FitSummary(
         r2=r2,
         adj_r2=1 - (1 - r2) * (fit.n - fit.spans_constant) / fit.df_resid,
@@ -52,11 +60,12 @@ def measures(fit: Regression) -> FitSummary:
 
 def residuals(fit: Regression) -> Residuals:
     standardized, cooks = influence.standardized(fit), influence.cooks_distances(fit)
-    return Residuals(fit.maximum.predictor, fit.maximum.scores, standardized, fit.leverage, cooks)
+    plain = fit.pearson / np.sqrt(fit.observations.weights.mean())  # as of a row of average precision
+    return Residuals(fit.maximum.predictor, plain, standardized, fit.leverage, cooks)
 
 
 def outliers(fit: Regression) -> Iterator[Check]:
-    return influence.outliers(fit, fit.maximum.scores**2)
+    return influence.outliers(fit, fit.pearson**2)
 
 
 def new_row(fit: Regression, mean: float, se: float, multiplier: float, back: Transform) -> Interval:

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import block_diag
-from scipy.special import chdtrc, expit, logit
+from scipy.special import chdtrc, expit, logit, xlogy
 
 from catreport.data.sample import Floats, Integers
+from catreport.errors import InputError
 from catreport.fit.checks import collinearity, lack_of_fit, odds, separation, shape
 from catreport.fit.checks.thresholds import RESIDUAL_SHARE, UNLIKELY
 from catreport.fit.discrete import quantile_residuals
@@ -44,14 +45,15 @@ class Categories:
     below: Floats
     gaps: Floats
     deviance: float
+    cases: Floats  # each row's weight
 
     @property
     def scores(self) -> Floats:
-        return self.below - self.above
+        return self.cases * (self.below - self.above)
 
     @property
     def weights(self) -> Floats:
-        return self.above * (1 - self.above) + self.below * (1 - self.below)
+        return self.cases * (self.above * (1 - self.above) + self.below * (1 - self.below))
 
     @property
     def pulls(self) -> Floats:
@@ -63,21 +65,23 @@ class Categories:
         return self.above + pull, -self.below - pull
 
     def by_cut(self, upper: Floats, lower: Floats, cut: int) -> Floats:
-        return np.where(self.category == cut, upper, 0) + np.where(self.category == cut + 1, lower, 0)
+        return self.cases * (np.where(self.category == cut, upper, 0) + np.where(self.category == cut + 1, lower, 0))
 
 
 def categories_at(parameters: Floats, observations: Observations) -> Categories:
     width, category = observations.matrix.design.width, observations.outcome.astype(int)
     cuts, predictor = cuts_of(parameters, width), observations.matrix.times(parameters[:width]) + observations.offset
     above, below = expit(predictor - cuts[category + 1]), expit(cuts[category] - predictor)
-    gaps = np.diff(cuts)
+    gaps, cases = np.diff(cuts), observations.weights
     with np.errstate(all="ignore"):  # cuts out of order give NaN, and the step that led there is halved
-        loglik = np.log((1 - above) * (1 - below)).sum() + np.bincount(category) @ np.log(-np.expm1(-gaps))
-    return Categories(parameters, predictor, category, above, below, gaps, float(-2 * loglik))
+        loglik = xlogy(cases, (1 - above) * (1 - below)).sum() + np.bincount(category, cases) @ np.log(-np.expm1(-gaps))
+    return Categories(parameters, predictor, category, above, below, gaps, float(-2 * loglik), cases)
 
 
 def maximise(observations: Observations, span: Span, start: Maximum | None) -> Maximum:
-    matrix, counts = observations.matrix, np.bincount(observations.outcome.astype(int))
+    matrix, counts = observations.matrix, np.bincount(observations.outcome.astype(int), observations.weights)
+    if not counts.all():  # as under a replicate's weights
+        raise InputError("A category of the outcome has no weight in one of the replicates. Merge it with the next.")
     free = range(1, len(counts) - 1)
     whitening = block_diag(span.root, np.eye(len(free)) / np.sqrt(matrix.n))
 
@@ -129,8 +133,9 @@ def working_rows(fit: Regression, rows: Integers) -> tuple[Floats, Floats]:
     pull, free = pulls_of(np.diff(cuts))[category], np.eye(len(cuts))[:, 2:-1]
     negated = -matrix.dense(rows)
     upper, lower = np.hstack([negated, free[category + 1]]), np.hstack([negated, free[category]])
-    roots = np.sqrt(np.column_stack([above * (1 - above), below * (1 - below), pull * (1 + pull)]))
-    scores = np.column_stack([above, -below, pull])
+    cases = fit.observations.weights[rows, None]
+    roots = np.sqrt(cases * np.column_stack([above * (1 - above), below * (1 - below), pull * (1 + pull)]))
+    scores = cases * np.column_stack([above, -below, pull])
     return np.stack([upper, lower, upper - lower], axis=1) * roots[:, :, None], scores / roots.clip(1e-150)
 
 

@@ -382,3 +382,22 @@ def test_a_wide_file_with_a_repeated_id_or_a_baseline_used_twice_is_refused():
     crossover = frame.head(34).assign(who=np.arange(34) // 2, period=["early", "late"] * 17)
     model = {"formula": "loss ~ period * month", "within": ["period", "month"]}
     says(report_of(crossover, model, dataset=DIETERS | {"id": "who"}), "102 observations of 17 dieters")
+
+
+def test_many_omitted_slopes_and_one_lost_observation():
+    lacking = [{"group": "g", "term": term} for term in "abcd"]
+    v = {
+        "model": {"groupings": [{}], "flow": {"noun": "people"}, "outcome": {}},
+        "groupings": {"g": {"labels": ["g"]}},
+        "group_noun": lambda _: ("person", "people"),
+        "term": str,
+        "alpha": 0.05,
+        "size": "8 observations",
+    }
+    check = {"lacking": lacking, "subjects": ["a"], "group": "g", "df": 5, "df_resid": 9, "statistic": 30, "p": 1e-5}
+    assert legible(WORDING.say("mixed.lacking", v=v, check=check)) == "random slopes for a, for b, for c, and for d"
+    assert legible(WORDING.say("mixed.missing_slope", v=v, checked={"grade": "failed"}, check=check)).endswith(
+        "So did that of b among the people, that of c among the people, and that of d among the people."
+    )
+    flow = {"lost_ids": 1, "ids": 4, "incomplete": 1, "averaged": 0}
+    assert "and with them one other observation that" in legible(WORDING.say("repeated.flow", v=v, flow=flow))

@@ -1,0 +1,98 @@
+"""Errors from a sample design: by Taylor's linearization, or from replicate weights."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from catreport.data.combinations import combined
+from catreport.data.sample import Floats, Replication, Stages
+from catreport.fit.covariances.clusters import in_batches
+from catreport.fit.covariances.sandwich import Sandwich
+from catreport.fit.estimator import Hypothesis, JointTest, SingularCovariance
+from catreport.fit.rank import lengths, r_factor
+from catreport.fit.regression import Regression, maximise
+from catreport.results.model import SurveyMethod
+
+REPLICATE_RANK = 1e-5  # as in R's survey
+
+
+class Surveyed(Sandwich):
+    def __init__(self, fit: Regression) -> None:
+        super().__init__(fit, "survey")
+        survey = fit.plan.sample.survey
+        assert survey is not None
+        how = self.linearize(survey.design) if isinstance(survey.design, Stages) else self.replicate(survey.design)
+        self.df_resid = how["df"]
+        if self.df_resid < 1:
+            raise fit.plan.refusal(
+                "The design has no degrees of freedom left among this model's rows, as no stratum has two clusters "
+                "there. Widen the `subset`."
+            )
+        self.method |= {"statistic": "t", "survey": {**how, "weights": survey.label}}
+
+    def linearize(self, stages: Stages) -> SurveyMethod:
+        """A cluster without rows here has a total of zero, and still counts in its stratum."""
+        units = combined([stages.units])
+        totals, lone = np.empty((units.max() + 1, self.fit.maximum.root.shape[1])), []
+        counts = np.bincount(units)
+        order = iter(np.argsort(counts, kind="stable"))  # in which the batches come
+        for batch in in_batches(self.fit, units):
+            totals[np.fromiter(order, int, len(batch))] = batch.scores
+            lone.append(batch.lone())
+        strata = np.empty(len(totals), int)
+        strata[units] = stages.strata
+        present, sizes = np.bincount(strata, minlength=len(stages.sizes)), stages.sizes
+        sums = np.array([np.bincount(strata, column, len(sizes)) for column in totals.T]).reshape(-1, len(sizes)).T
+        means, roots = sums * ((sizes > 1) / sizes)[:, None], np.sqrt(stages.corrections)
+        absent = means * (roots * np.sqrt(sizes - present))[:, None]
+        self.fill(np.vstack([(totals - means[strata]) * roots[strata, None], absent]), lone)
+        count = int(np.count_nonzero(present))
+        self.method["clusters"] = len(totals) if stages.clustered else None
+        return SurveyMethod(
+            variance="taylor", df=len(totals) - count, strata=count, finite=stages.finite, lone=stages.lone_clusters
+        )
+
+    def replicate(self, replication: Replication) -> SurveyMethod:
+        """About the whole sample's estimates. What some replicate cannot estimate has no error."""
+        fit, weights = self.fit, replication.weights
+        whole = fit.maximum
+        changes, unsettled = [], []
+        for column in weights.T:
+            if column.any():
+                rows = replace(fit.observations, prior=column / column.mean())
+                again = maximise(fit.plan, fit.family, rows, fit.span, whole)
+                changes.append(again.parameters - whole.parameters)
+                unsettled.append(again.diverging.T)
+            else:
+                unsettled.append(whole.root.T)
+        directions = np.hstack([whole.root, self.null])
+
+        def in_root(rows: Floats) -> Floats:
+            return np.asarray(np.linalg.lstsq(directions, rows.T)[0][: whole.root.shape[1]].T)
+
+        lost = in_root(np.vstack(unsettled))
+        lost = lost[lengths(lost) > 1e-6 * lengths(np.vstack(unsettled)) / np.linalg.norm(whole.root)]
+        _, sizes, axes = np.linalg.svd(lost / lengths(lost)[:, None], full_matrices=False)
+        self.fill(in_root(np.array(changes)), [axes[sizes > 1e-6]], replication.multiplier)
+        rank = int(np.linalg.matrix_rank(r_factor(weights), rtol=REPLICATE_RANK))
+        return SurveyMethod(
+            variance=replication.method,
+            df=rank - 1,
+            replicates=weights.shape[1],
+            fay=replication.fay,
+            multiplier=replication.multiplier,
+        )
+
+    def joint(self, hypothesis: Hypothesis) -> JointTest:
+        """A design with fewer df than a term still bears that term's estimates."""
+        untested = JointTest(len(hypothesis.tested), np.nan)
+        try:
+            test = super().joint(hypothesis)
+        except SingularCovariance:
+            return untested
+        return test if test.df <= self.df_resid else untested
+
+    def test(self, functions: Floats, wald: float) -> tuple[float, float]:
+        """Korn and Graubard's."""
+        size = len(functions)
+        return self.df_resid - size + 1, wald * (self.df_resid - size + 1) / (self.df_resid * size)

@@ -1,0 +1,105 @@
+"""Frequencies, precisions and surveys. R's values are printed by surveys.R."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from analysing import DATA, column, results_of
+
+from catreport.errors import InputError
+
+R = {
+    "clustered": [-85.405318, -52.975363, -3.551081, 25.332533, 16.705838, 0.19975189],
+    "domain": [-80.855634, -68.273639, -3.4810806, 20.634999, 28.366625, 0.37369975],
+    "binomial": [-1.5312379, -1.1528431, -0.0019140026, 0.5713064, 0.53987901, 0.0058425675],
+    "poisson": [-0.43480731, -0.11425156, 0.013823733, 0.28503996, 0.097199347, 0.0031635954],
+    "ordinal": [-2.9769693, -2.0924227, -0.13117187, 1.188377, 0.72702479, 0.019712286],
+    "stratified": [-83.660537, -55.324686, -3.5214822, 24.760161, 19.096074, 0.20365831],
+    "jackknife": [-83.660537, -55.324686, -3.5214822, 28.192062, 22.115915, 0.2169932],
+    "fay": [-1.5859925, -0.94338612, -0.00034037652, 0.71626032, 0.57336261, 0.0072562885],
+    "fay_ordinal": [-3.1609883, -2.3849914, -0.13389802, 1.2416685, 0.98414658, 0.023758674],
+    "precision": [-83.660537, -55.324686, -3.5214822, 16.457814, 10.906452, 0.14700616],
+}
+SCHOOLS = pd.read_csv(DATA / "school_districts.csv").assign(
+    band=lambda each: pd.cut(each.api00, [0, 600, 700, 1000], labels=["low", "fair", "top"]),
+    met=lambda each: each.awards == "Yes",
+    half=lambda each: each.district % 2,
+    uneven=lambda each: each.weight * (1 + each.meals % 3),
+)
+PLACE = SCHOOLS.district.rank(method="dense").astype(int).to_numpy()
+SCHOOLS = SCHOOLS.assign(
+    **{f"j{r}": SCHOOLS.uneven * (r != PLACE) * 15 / 14 for r in range(1, 16)},
+    **{f"f{r}": SCHOOLS.uneven * (1 + 0.7 * (-1.0) ** np.bitwise_count(PLACE & r)) for r in range(16)},
+)
+TYPES = {"type": {"levels": ["elementary", "high", "middle"]}, "band": {"levels": ["low", "fair", "top"]}}
+CLUSTERED = {"weights": "weight", "clusters": "district", "population": "districts"}
+JACKKNIFE = {"weights": "uneven", "replicates": {"columns": "j1..j15", "method": "jackknife"}}
+FAY = {"weights": "uneven", "replicates": {"columns": "f0..f15", "method": "brr", "fay": 0.3}}
+CASES = {
+    "clustered": ("api00", CLUSTERED, {}),
+    "domain": ("api00", CLUSTERED, {"subset": {"awards": ["Yes"], "meals": {"min": 31}}}),
+    "binomial": ("met", CLUSTERED, {"family": "binomial"}),
+    "poisson": ("ell", CLUSTERED, {"family": "poisson"}),
+    "ordinal": ("band", CLUSTERED, {"family": "ordinal"}),
+    "stratified": ("api00", {"weights": "uneven", "clusters": "district", "strata": "half"}, {}),
+    "jackknife": ("api00", JACKKNIFE, {}),
+    "fay": ("met", FAY, {"family": "binomial"}),
+    "fay_ordinal": ("band", FAY, {"family": "ordinal"}),
+    "precision": ("api00", None, {"precision": "uneven"}),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_estimates_and_errors_are_rs(name):
+    outcome, survey, options = CASES[name]
+    results = results_of(SCHOOLS, f"{outcome} ~ type + meals", TYPES, dataset={"survey": survey}, **options)
+    rows = results["coefficients"][-3:]
+    # svyolr differentiates numerically.
+    tolerance = 2e-3 if "ordinal" in name else 1e-4
+    assert [row[key] for key in ("estimate", "se") for row in rows] == pytest.approx(R[name], rel=tolerance)
+
+
+def test_a_surveys_descriptives_are_weighted_and_its_counts_are_not():
+    results = results_of(SCHOOLS, "api00 ~ type", TYPES, dataset={"survey": JACKKNIFE})
+    for row in results["means"]:
+        own = SCHOOLS[SCHOOLS.type == row["levels"]["type"]]
+        mean = np.average(own.api00, weights=own.uneven)
+        assert (row["observed"]["n"], row["observed"]["mean"], row["estimate"]) == pytest.approx((len(own), mean, mean))
+    assert not {"loglik", "aic", "r2"} & results["fit"].keys()
+    assert results["method"]["survey"]["df"] == 14
+
+
+@pytest.mark.parametrize(("outcome", "family"), [("api00", "gaussian"), ("met", "binomial"), ("band", "ordinal")])
+def test_frequencies_give_what_the_expanded_rows_give(outcome, family):
+    tallied = SCHOOLS.assign(times=SCHOOLS.meals % 4)
+    options = {"family": family, "coding": {"type": "weighted_sum"}, "scale": {"meals": "sd"}}
+    formula = f"{outcome} ~ type * meals"
+    short = results_of(tallied, formula, TYPES, dataset={"frequency": "times"}, **options)
+    long = results_of(tallied.loc[tallied.index.repeat(tallied.times)], formula, TYPES, **options)
+    assert short["n"] == long["n"] == tallied.times.sum()
+    for table, key in [("coefficients", "estimate"), ("coefficients", "se"), ("terms", "p"), ("checks", "statistic")]:
+        assert column(short[table], key) == pytest.approx(column(long[table], key), nan_ok=True)
+
+
+def changed(name, value):
+    return SCHOOLS.assign(**{name: SCHOOLS[name].mask(SCHOOLS.index == 5, value)})
+
+
+@pytest.mark.parametrize(
+    ("frame", "dataset", "options", "words"),
+    [
+        (changed("weight", -1), {"survey": CLUSTERED}, {}, "'weight' is -1 in row 7"),
+        (changed("weight", np.nan), {"survey": CLUSTERED}, {}, "'weight' is missing in row 7"),
+        (changed("weight", -1), {}, {"precision": "weight"}, "'weight' is -1 in row 7"),
+        (SCHOOLS, {"frequency": "weight"}, {}, "33.847 in row 2.*A frequency is whole"),
+        (changed("meals", 2e7), {"frequency": "meals"}, {}, "the limit is 10,000,000"),
+        (SCHOOLS.assign(districts=14), {"survey": CLUSTERED}, {}, "the population cannot have fewer"),
+        (changed("half", 2), {"survey": {"weights": "weight", "strata": "half"}}, {}, "row 7 has only one cluster"),
+        (SCHOOLS, {"survey": FAY | {"weights": "half"}}, {}, "must already hold the sampling weight"),
+        (SCHOOLS, {"survey": CLUSTERED, "frequency": "meals"}, {}, "cannot combine `frequency` with `survey`"),
+        (SCHOOLS, {"survey": CLUSTERED}, {"precision": "weight"}, "Keep one kind of weight"),
+        (SCHOOLS, {"survey": CLUSTERED}, {"se": "HC3"}, "come from the design"),
+    ],
+)
+def test_bad_weights_are_refused(frame, dataset, options, words):
+    with pytest.raises(InputError, match=words):
+        results_of(frame, "api00 ~ type", dataset=dataset, **options)
