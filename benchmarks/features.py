@@ -12,6 +12,7 @@ from workloads import CROSSED, GENERAL, PANEL, Workload, model, papers
 SMALL = 2_000
 LINEAR = model(GENERAL.format("score0"))
 WIDE = {"wide": {"within": ["week"], "values": {"score": {f"score{week}": [week] for week in range(4)}}}}
+SURVEY = {"survey": {"weights": "weight", "strata": "region", "clusters": "clinic"}}
 ITEMS = " + ".join(f"item{number:02}" for number in range(30))
 
 
@@ -41,6 +42,9 @@ FEATURES = {
     "mixed, binomial": fitting("event ~ arm + age + (1 | person)", family="binomial"),
     "mixed, Poisson slopes": fitting("visits ~ arm + age + (age | person)", family="poisson"),
     "wide, repeated measures": Feature(Workload(300_000, model("score ~ arm * week", within=["week"]), dataset=WIDE)),
+    "survey, binomial": Feature(Workload(300_000, model(GENERAL.format("event"), family="binomial"), dataset=SURVEY)),
+    "precision": fitting(GENERAL.format("score0"), precision="weight"),
+    "frequencies of 1 to 9": Feature(Workload(300_000, LINEAR, dataset={"frequency": "weight"})),
     "Dunnett": fitting("score0 ~ site * arm", adjust="dunnett"),
     "100 levels": fitting("score0 ~ clinic + age"),
     "four-way": fitting("score0 ~ arm * sex * region * shift"),

@@ -59,6 +59,7 @@ def simulate(workload: Workload, seed: int) -> pd.DataFrame:
         "claims": lambda: random.poisson(np.exp(1 + signal / 12) * random.gamma(2, 0.5, rows)),
         "rating": lambda: 1 + np.digitize(signal / 5 + random.logistic(size=rows), [-2, -0.5, 0.5, 2]),
         "household": lambda: random.integers(0, rows // 5, rows),
+        "weight": lambda: random.integers(1, 10, rows),
     }
     return pd.DataFrame(data | {name: make() for name, make in makers.items() if name in named})
 
