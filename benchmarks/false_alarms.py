@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from catreport.claims.judging import Judge
 from catreport.coding.planning import plan_model
 from catreport.coding.registry import load_schemes
 from catreport.config.families import MIXED_FAMILIES
@@ -77,7 +78,9 @@ def rates(case: Callable[[np.random.Generator, int], Case], seed: int, reports: 
         with suppress(InputError):  # as is a binary outcome that no person's rows vary in
             results = analyse(plan_model("m", draw_sample(dataset, "m", spec), spec, schemes, 0.05))["results"]
             alarms += any(check["failed"] and check["name"] != "singular" for check in results["checks"])
-            changes += any(again["changes"] for again in results["sensitivity"])
+            changes += any(
+                Judge(results).heeds(each) for each in results["sensitivity"] if each["changes"] + each["within_chance"]
+            )
             fitted += 1
     return f"{alarms / fitted:.1%} / {changes / fitted:.1%}"
 

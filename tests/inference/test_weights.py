@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from analysing import DATA, column, results_of
+from analysing import DATA, check_of, column, results_of
 
 from catreport.errors import InputError
 
@@ -103,3 +103,9 @@ def changed(name, value):
 def test_bad_weights_are_refused(frame, dataset, options, words):
     with pytest.raises(InputError, match=words):
         results_of(frame, "api00 ~ type", dataset=dataset, **options)
+
+
+def test_an_outlier_of_several_cases_is_named_once():
+    frame = changed("api00", 3000).assign(times=2)
+    results = results_of(frame, "api00 ~ type", {"api00": {"range": [0, 5000]}}, dataset={"frequency": "times"})
+    assert check_of(results, "outlier")["rows"] == [7]

@@ -48,7 +48,7 @@ def influence(fit: Regression) -> Iterator[Check]:
         scaled = fit.family.estimates_scale
         chances = betaincc(0.5, (df - 1) / 2, np.minimum(needed / df, 1)) if scaled else chdtrc(1, needed)
         failed = chances.sum() < thresholds.UNLIKELY
-    rows = fit.plan.sample.rows[cooks > thresholds.COOKS_DISTANCE].tolist()
+    rows = np.unique(fit.plan.sample.rows[cooks > thresholds.COOKS_DISTANCE]).tolist()
     yield Check(name="influence", statistic=largest, p=None, rows=rows, failed=bool(failed))
 
 
@@ -76,7 +76,7 @@ def outliers(fit: Regression, deviances: Floats) -> Iterator[Check]:
         name="outlier",
         statistic=float(np.copysign(sizes[worst], fit.pearson[worst])),
         p=float(chance(sizes[[worst]])[0]),
-        rows=fit.plan.sample.rows[rows].tolist(),
+        rows=np.unique(fit.plan.sample.rows[rows]).tolist(),
         failed=bool(len(rows)),
     )
 
