@@ -109,3 +109,13 @@ def test_an_outlier_of_several_cases_is_named_once():
     frame = changed("api00", 3000).assign(times=2)
     results = results_of(frame, "api00 ~ type", {"api00": {"range": [0, 5000]}}, dataset={"frequency": "times"})
     assert check_of(results, "outlier")["rows"] == [7]
+
+
+@pytest.mark.parametrize(("outcome", "family"), [("api00", "gaussian"), ("met", "binomial"), ("ell", "poisson")])
+def test_a_group_that_one_replicate_drops_has_no_error_and_the_others_keep_theirs(outcome, family):
+    frame = SCHOOLS.assign(type=SCHOOLS.type.mask(SCHOOLS.district == 716, "own"))
+    options = {"dataset": {"survey": JACKKNIFE}, "family": family}
+    errors = column(results_of(frame, f"{outcome} ~ type", **options)["coefficients"], "se")
+    others = results_of(frame, f"{outcome} ~ type", subset={"type": ["elementary", "high", "middle"]}, **options)
+    assert errors[:3] == pytest.approx(column(others["coefficients"], "se"), rel=1e-5)
+    assert np.isnan(np.array(errors, float)[3])

@@ -113,7 +113,8 @@ class CR2(Sandwich):
             across = pulls @ pulls.mT if pulls.shape[1] < pulls.shape[2] else pulls.mT @ pulls
             squares[some] += (shares**2).sum(axis=1) + np.einsum("kij,kij->k", across, across)
             squares[some] -= (np.einsum("kgi,kgi->kg", pulls, pulls) ** 2).sum(axis=1)
-        df[wanted] = 1 / squares  # the clusters' shares of a unit contrast sum to 1
+        with np.errstate(divide="ignore"):  # where every row is separated
+            df[wanted] = 1 / squares  # the clusters' shares of a unit contrast sum to 1
         return df
 
     def test(self, functions: Floats, wald: float) -> tuple[float, float]:
@@ -134,7 +135,8 @@ class CR2(Sandwich):
     def along_exact(self, contrasts: Floats) -> Iterator[tuple[Floats, Exact]]:
         """Cluster × row × contrast."""
         for each in self.exact:
-            yield (each.rows.reshape(-1, each.rows.shape[2]) @ contrasts.T).reshape(*each.stretch.shape, -1), each
+            along = each.rows.reshape(each.stretch.size, each.rows.shape[2]) @ contrasts.T
+            yield along.reshape(*each.stretch.shape, len(contrasts)), each
 
     def pulls(self, contrasts: Floats) -> Floats:
         """T, as contrast × cluster × coordinate."""

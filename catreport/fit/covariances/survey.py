@@ -13,6 +13,7 @@ from catreport.fit.rank import lengths, r_factor
 from catreport.fit.regression import Regression, maximise
 from catreport.results.model import SurveyMethod
 
+TRACE = 1e-14  # of weight, which keeps a group that a replicate drops from making its equations singular
 REPLICATE_RANK = 1e-5  # as in R's survey
 
 
@@ -59,7 +60,7 @@ class Surveyed(Sandwich):
         changes, unsettled = [], []
         for column in weights.T:
             if column.any():
-                rows = replace(fit.observations, prior=column / column.mean())
+                rows = replace(fit.observations, prior=(column / column.mean()).clip(TRACE))
                 again = maximise(fit.plan, fit.family, rows, fit.span, whole)
                 changes.append(again.parameters - whole.parameters)
                 unsettled.append(again.diverging.T)
@@ -71,7 +72,7 @@ class Surveyed(Sandwich):
             return np.asarray(np.linalg.lstsq(directions, rows.T)[0][: whole.root.shape[1]].T)
 
         lost = in_root(np.vstack(unsettled))
-        lost = lost[lengths(lost) > 1e-6 * lengths(np.vstack(unsettled)) / np.linalg.norm(whole.root)]
+        lost = lost[lengths(lost) * np.linalg.norm(whole.root) > 1e-6 * lengths(np.vstack(unsettled))]
         _, sizes, axes = np.linalg.svd(lost / lengths(lost)[:, None], full_matrices=False)
         self.fill(in_root(np.array(changes)), [axes[sizes > 1e-6]], replication.multiplier)
         rank = int(np.linalg.matrix_rank(r_factor(weights), rtol=REPLICATE_RANK))

@@ -80,7 +80,7 @@ def categories_at(parameters: Floats, observations: Observations) -> Categories:
 
 def maximise(observations: Observations, span: Span, start: Maximum | None) -> Maximum:
     matrix, counts = observations.matrix, np.bincount(observations.outcome.astype(int), observations.weights)
-    if not counts.all():  # as under a replicate's weights
+    if counts.min() < 1e-12 * counts.sum():  # as under a replicate's weights
         raise InputError("A category of the outcome has no weight in one of the replicates. Merge it with the next.")
     free = range(1, len(counts) - 1)
     whitening = block_diag(span.root, np.eye(len(free)) / np.sqrt(matrix.n))
