@@ -3,8 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from analysing import DATA, check_of, column, results_of
+from analysing import DATA, SCHEMES, analysed, check_of, column, results_of
+from loading import loaded
 
+from catreport.coding.planning import plan_model
+from catreport.data.dataset import split
+from catreport.data.sampling import draw_sample
 from catreport.errors import InputError
 
 R = {
@@ -119,3 +123,13 @@ def test_a_group_that_one_replicate_drops_has_no_error_and_the_others_keep_their
     others = results_of(frame, f"{outcome} ~ type", subset={"type": ["elementary", "high", "middle"]}, **options)
     assert errors[:3] == pytest.approx(column(others["coefficients"], "se"), rel=1e-5)
     assert np.isnan(np.array(errors, float)[3])
+
+
+def test_a_group_of_for_each_is_a_domain():
+    frame = SCHOOLS.assign(part=np.where((SCHOOLS.awards == "Yes") & (SCHOOLS.meals > 30), "in", "out"))
+    keys = {"survey": CLUSTERED, "variables": TYPES}
+    config, data = loaded(frame, {"main": {"formula": "api00 ~ type + meals"}}, keys, for_each="part")
+    spec = config.models["main"]
+    sample = draw_sample(dict(split(data, "part"))["in"], "main", spec)
+    rows = analysed(plan_model("main", sample, spec, SCHEMES, 0.05))["results"]["coefficients"][1:]
+    assert [row[key] for key in ("estimate", "se") for row in rows] == pytest.approx(R["domain"], rel=1e-4)
