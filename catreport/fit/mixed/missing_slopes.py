@@ -1,6 +1,7 @@
 """Whether a predictor's effect varies among groups where the model holds it fixed, which makes its test liberal."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import fdtrc
@@ -17,6 +18,15 @@ from catreport.results.model import Check
 LEAST_DF = 5  # left over, without which the slopes could not be told from the residuals
 
 
+class SlopeTest(NamedTuple):
+    p: float
+    statistic: float
+    df: int
+    df_resid: float
+    group: str
+    term: str
+
+
 def missing_slope(fit: Conditional) -> Iterator[Check]:
     """Of the focal terms that lack a random slope, the one whose slopes explain the residuals best, and all that fail.
 
@@ -27,22 +37,24 @@ def missing_slope(fit: Conditional) -> Iterator[Check]:
         explained, df = explained_by_slopes(fit, group, term)
         if df > 0 and (left := fit.df_resid - df) >= LEAST_DF and 0 < explained < total:
             statistic = explained / df / ((total - explained) / left)
-            tried.append((float(fdtrc(df, left, statistic)), -statistic, df, left, ":".join(group), name))
-    if tried:
-        failing = [each for each in sorted(tried) if each[0] * len(tried) < UNLIKELY and -each[1] >= DISPERSION]
-        p, lowered, df, left, grouping, name = min(failing or tried)
-        yield Check(
-            name="missing_slope",
-            statistic=-lowered,
-            df=df,
-            df_resid=left,
-            p=min(p * len(tried), 1.0),
-            size=-lowered,
-            subjects=[name],
-            group=grouping,
-            lacking=[{"group": group, "term": term} for *_, group, term in failing],
-            failed=bool(failing),
-        )
+            tried.append(SlopeTest(float(fdtrc(df, left, statistic)), statistic, df, left, ":".join(group), name))
+    if not tried:
+        return
+    tried.sort(key=lambda each: (each.p, -each.statistic, each))
+    failing = [each for each in tried if each.p * len(tried) < UNLIKELY and each.statistic >= DISPERSION]
+    worst = (failing or tried)[0]
+    yield Check(
+        name="missing_slope",
+        statistic=worst.statistic,
+        df=worst.df,
+        df_resid=worst.df_resid,
+        p=min(worst.p * len(tried), 1.0),
+        size=worst.statistic,
+        subjects=[worst.term],
+        group=worst.group,
+        lacking=[{"group": each.group, "term": each.term} for each in failing],
+        failed=bool(failing),
+    )
 
 
 def lacking(fit: Conditional) -> Iterator[tuple[tuple[str, ...], Term, str]]:
@@ -94,5 +106,5 @@ def with_slope(fit: Conditional, check: Check) -> list[RandomTerm]:
         if {"group": ":".join(group), "term": name} in check["lacking"]:
             place = next(index for index, each in enumerate(terms) if each.group == group)
             own = terms[place]
-            terms[place] = RandomTerm(group, tuple(sorted([*own.terms, term], key=len)), own.intercept, own.correlated)
+            terms[place] = own.with_slopes(tuple(sorted([*own.terms, term], key=len)))
     return terms
