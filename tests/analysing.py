@@ -8,8 +8,10 @@ import pandas as pd
 from catreport.coding.planning import plan_model
 from catreport.coding.registry import load_schemes
 from catreport.config.load import load_config
+from catreport.data.completing import completed
 from catreport.data.dataset import load_dataset
 from catreport.data.sampling import draw_sample
+from catreport.fit.imputing.chain import impute_copy
 from catreport.inference.analysis import analyse
 from catreport.publish.blas_threads import one_thread
 
@@ -24,7 +26,12 @@ def plan_of(frame, formula, variables=None, schemes=SCHEMES, dataset=None, **opt
     ).config
     spec = config.models["main"]
     sample = draw_sample(load_dataset(config, "data", DATA, pd.DataFrame(frame)), "main", spec)
-    return plan_model("main", sample, spec, schemes, config.alpha)
+    plan = plan_model("main", sample, spec, schemes, config.alpha)
+    if not sample.imputing:
+        return plan
+    with one_thread():
+        fillings = [impute_copy([plan], copy) for copy in range(sample.imputing.copies)]
+    return plan_model("main", completed(sample, fillings, "main"), spec, schemes, config.alpha)
 
 
 def results_of(frame, formula, variables=None, **options):

@@ -112,7 +112,10 @@ def worries(judge: Judge, held: list[Sensitivity]) -> list[Checked]:
     """
     failed = [each for each in checked(judge) if each.grade == "failed"]
     named = {each.macro: set(each.check["rows"]) for each in failed if "rows" in each.check}
-    idle = {"separation", *(*(("outlier", "influence") if each["rows"] else ("breusch_pagan",)) for each in held)}
+    idle = {
+        "separation",
+        *(*(("outlier", "influence") if each["rows"] else ("breusch_pagan",)) for each in held if each["check"]),
+    }
     idle |= set() if judge.model["method"].get("df") == "satterthwaite" else {"singular"}
     idle |= {"outlier"} if "influence" in named else set()  # one caution covers the rows of both
     collinear = judge.checks.get("collinearity", {}).get("subjects", ())

@@ -22,7 +22,7 @@ class Judge(Structure):
 
     def heeds(self, analysis: Sensitivity) -> bool:
         """Whether there is more than chance to a second analysis. If so, every verdict that it changes says so."""
-        return bool(analysis["changes"]) or self.significant(self.checks[analysis["check"]])
+        return bool(analysis["changes"] or (analysis["check"] and self.significant(self.checks[analysis["check"]])))
 
     def share_if_atypical(self, column: str) -> float | None:
         """The share of a number's values that lie below its mean, where that is far from half."""

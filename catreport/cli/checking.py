@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from catreport.coding.focus import requests_about
+from catreport.coding.imputation_plan import imputation_plan
 from catreport.coding.plan import Plan
 from catreport.coding.planning import plan_model
 from catreport.coding.registry import Schemes
@@ -60,7 +61,7 @@ def planned(
             specs = {model: config.models[model] for model in comparison.models}
             with findings.gathering():
                 for model, sample in shared_samples(datasets[str(specs[comparison.models[0]].dataset)], specs).items():
-                    shared[name] = len(plan_model(model, sample, specs[model], schemes, config.alpha).sample.rows)
+                    shared[name] = plan_model(model, sample, specs[model], schemes, config.alpha).sample.n
     return list(plans.values()), shared
 
 
@@ -73,23 +74,24 @@ def by_group(config: Config, datasets: dict[str, Dataset], schemes: Schemes) -> 
         for group, part in split(dataset, config.for_each):
             findings = ProblemCollector()
             plans, _ = planned(config, {name: part}, schemes, findings)
-            yield f"  {group}: " + (", ".join(f"{plan.name} n = {len(plan.sample.rows):,}" for plan in plans) or "none")
+            yield f"  {group}: " + (", ".join(f"{plan.name} n = {plan.sample.n:,}" for plan in plans) or "none")
             yield from (f"    Will fail: {problem.message}" for problem in findings.problems)
         yield ""
 
 
 def described(plan: Plan, wording: Wording) -> Iterator[str]:
-    sample, flow = plan.sample, plan.sample.flow
+    sample, flow = plan.sample.one_copy, plan.sample.flow
     yield f"Model {plan.name}: {plan.options.formula} ({plan.options.family})"
     lost = ", ".join(f"{label}: {count:,}" for label, count in flow["missing"].items())
     yield (
-        f"  n = {len(sample.rows):,} of {flow['read']:,} rows; {flow['excluded']:,} outside the subset, "
+        f"  n = {sample.n:,} of {flow['read']:,} rows; {flow['excluded']:,} outside the subset, "
         f"{flow['dropped']:,} with a missing value{f' ({lost})' if lost else ''}"
     )
     if hidden := flow.get("hidden"):
         yield f"  Hidden in the sheet and left out: {hidden:,} more"
     for label, marks in flow.get("marks", {}).items():
         yield f"  Taken as missing in {label}: " + ", ".join(f"{mark} ({count:,})" for mark, count in marks.items())
+    yield from imputation(plan)
     yield from dependence(plan)
     for name, variable in sample.variables.items():
         if isinstance(variable, Numeric):
@@ -98,7 +100,8 @@ def described(plan: Plan, wording: Wording) -> Iterator[str]:
             )
             yield f"  {name}: numeric, {low:g} to {high:g}{f', scale {variable.scale}' if variable.scale else ''}"
             continue
-        counts = dict(zip(variable.levels, np.bincount(variable.codes).tolist(), strict=True))
+        known = variable.codes[~sample.gaps[name]] if name in sample.gaps else variable.codes
+        counts = dict(zip(variable.levels, np.bincount(known).tolist(), strict=True))
         yield f"  {name}: " + ", ".join(_first([f"{level} ({count:,})" for level, count in counts.items()]))
         if without := flow["dropped_levels"].get(variable.label):
             yield f"    Without rows: {', '.join(_first(without))}"
@@ -117,8 +120,18 @@ def described(plan: Plan, wording: Wording) -> Iterator[str]:
     yield ""
 
 
+def imputation(plan: Plan) -> Iterator[str]:
+    sample = plan.sample
+    gaps = ", ".join(f"{name}: {np.count_nonzero(own):,}" for name, own in sample.gaps.items())
+    if sample.imputing:
+        imputation_plan([plan])  # for its refusals
+        yield f"  To be imputed {sample.imputing.copies} times ({gaps}). The counts below are of observed values."
+    elif sample.copies:
+        yield f"  Pooled over {len(sample.copies)} imputed copies{f' ({gaps})' if gaps else ''}. Below is the first."
+
+
 def dependence(plan: Plan) -> Iterator[str]:
-    sample, flow, owners = plan.sample, plan.sample.flow, plan.sample.owners
+    sample, flow, owners = plan.sample.one_copy, plan.sample.flow, plan.sample.one_copy.owners
     if "tallied_in" in flow:
         yield f"  These counts are of cases, from the frequencies in {flow['tallied_in']:,} rows."
     if "weightless" in flow:
@@ -151,7 +164,7 @@ def design_of(design: Stages | Replication) -> str:
 
 
 def choices(plan: Plan, owners: Grouping) -> Iterator[str]:
-    sample, term = plan.sample, f"`+ (1 | {':'.join(map(in_formula, owners.columns)) or 'ID'})`"
+    sample, term = plan.sample.one_copy, f"`+ (1 | {':'.join(map(in_formula, owners.columns)) or 'ID'})`"
     if sample.groupings:
         yield f"  The id repeats, but no random term allows for that. Add {term} to the formula."
         return

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+import numpy as np
+
 from catreport.coding.contrasts import Coding, code_factor
 from catreport.coding.contrasts_and_points import planned_contrast, point_of
 from catreport.coding.focus import explored
@@ -14,7 +16,7 @@ from catreport.coding.size import terms_within_limits
 from catreport.config.models import Clustering, CodingSpec, ModelSpec
 from catreport.data.ordering import doubt_about_order
 from catreport.data.sample import Factor, Sample
-from catreport.data.weighting import case_weights, cases_by_level
+from catreport.data.weighting import case_weights, per_copy
 from catreport.errors import InputError, Problem
 from catreport.results.variation import Estimation
 
@@ -95,7 +97,10 @@ def estimation_of(sample: Sample, spec: ModelSpec) -> Estimation | None:
 
 
 def levels_of(factor: Factor, sample: Sample) -> Levels:
-    reference, counts = sample.references.get(factor.name), cases_by_level(factor.codes, case_weights(sample))
+    reference, counts = (
+        sample.references.get(factor.name),
+        per_copy(sample, np.bincount(factor.codes, case_weights(sample))),
+    )
     position = None if reference is None else factor.levels.index(reference)
     return Levels(factor.levels, tuple(counts), position, file_values=factor.file_values, all_names=factor.all_levels)
 

@@ -64,10 +64,10 @@ def require_room_for_random_terms(name: str, sample: Sample, sizes: dict[str, in
             f"Each level of '{group}' has {widest:,} random effects, and the limit is {limits.RANDOM_COLUMNS}. "
             f"For a factor of many levels, write `(1 | {group}) + (1 | {group}:FACTOR)` in place of its slopes."
         )
-    elif len(sample.rows) * columns > limits.MIXED_VALUES:
+    elif len(sample.one_copy.rows) * columns > limits.MIXED_VALUES:
         message = (
-            f"A mixed model is limited to {limits.MIXED_VALUES:,} values, and this has {len(sample.rows):,} rows of "
-            f"{columns:,} columns. Drop terms, or replace the random terms with `se: {{cluster: COLUMN}}`."
+            f"A mixed model is limited to {limits.MIXED_VALUES:,} values, and this has {len(sample.one_copy.rows):,} "
+            f"rows of {columns:,} columns. Drop terms, or replace the random terms with `se: {{cluster: COLUMN}}`."
         )
     else:
         return
@@ -98,11 +98,11 @@ def work(
         return total
     # The likelihood is maximised again without each term, on rows that the cells reduce.
     numbers = len({term.atoms for term in terms})
-    rows = min(len(sample.rows), TIMED_ROWS, prod(sizes.values()) * (numbers + 1) + columns)
+    rows = min(len(sample.one_copy.rows), TIMED_ROWS, prod(sizes.values()) * (numbers + 1) + columns)
     fits = len(sample.formula.terms) if spec.se in (None, "classical") and not (sample.cluster or sample.survey) else 1
     return (
         total
         + fits
-        * max(rows * columns**2, min(len(sample.rows), TIMED_ROWS) * numbers * PASS_OVER_NUMBER)
+        * max(rows * columns**2, min(len(sample.one_copy.rows), TIMED_ROWS) * numbers * PASS_OVER_NUMBER)
         / PRODUCTS_IN_REFITS
     )

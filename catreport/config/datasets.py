@@ -188,6 +188,7 @@ class DatasetSpec(Section):
     wide: WideSpec | None = None
     frequency: str | None = Field(default=None, description="The column that says how many cases a row stands for.")
     survey: SurveySpec | None = None
+    imputation: str | None = Field(default=None, description="The column that numbers stacked, imputed copies.")
     saved_weight: Literal["ignore"] | None = Field(default=None, description="Turns off an SPSS file's case weight.")
     rows: str | None = Field(default=None, description="Who or what was studied, in the plural, such as participants.")
     variables: dict[str, VariableSpec] = Field(default={}, description="Labels, types and levels, by column.")
@@ -230,8 +231,9 @@ class DatasetSpec(Section):
             raise ValueError("has both `path` and `query`. Keep `path` for a file, or `query` with `url_env`")
         if (self.query is None) != (self.url_env is None):
             raise ValueError("needs `query` and `url_env` together: the SQL, and the variable that holds the URL")
-        if self.frequency and (self.survey or self.wide):
-            raise ValueError(f"cannot combine `frequency` with `{'survey' if self.survey else 'wide'}`. Keep one")
+        for key in ("survey", "wide", "imputation"):
+            if self.frequency and getattr(self, key):
+                raise ValueError(f"cannot combine `frequency` with `{key}`. Keep one")
         if self.footer is not None and self.footer_from is not None:
             raise ValueError("has both `footer` and `footer_from`. Keep one")
         return self

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
+from catreport import limits
 from catreport.config.families import OUTCOME_KINDS, FamilyName
 from catreport.config.section import Section
 from catreport.results.model import Adjustment, OutcomeKind, Scaling
@@ -42,6 +43,14 @@ class Adjustments(Section):
     contrasts: Adjustment = "sidak"
 
 
+class ImputeSpec(Section):
+    """Multiple imputation of the model's missing values."""
+
+    copies: int = Field(20, ge=2, le=limits.COPIES, description="How many completed copies of the data to pool.")
+    using: list[str] = Field([], description="Further columns that say something of the missing values.")
+    seed: int = Field(0, ge=0, description="Another seed gives other draws.")
+
+
 class ModelSpec(Section):
     """One model."""
 
@@ -61,6 +70,7 @@ class ModelSpec(Section):
         None, description="By default classical, or clustered on the dataset's id where that repeats."
     )
     precision: str | None = Field(None, description="The column of inverse variances, for weighted least squares.")
+    impute: ImputeSpec | None = None
     within: list[str] = Field([], description="Repeated-measures ANOVA: the factors that vary within each id.")
     estimation: Literal["reml", "ml"] | None = Field(None, description="Linear mixed models. By default reml.")
     df: Literal["satterthwaite", "kenward_roger"] | None = Field(

@@ -23,6 +23,7 @@ SectionName = Literal[
     "equation",
 ]
 TableKind = Literal[
+    "missing",
     "descriptives",
     "numerics",
     "correlations",
@@ -39,6 +40,7 @@ TableKind = Literal[
     "predictions",
     "collinearity",
     "changes",
+    "complete_cases",
     "coding",
     "meanings",
     "lines",

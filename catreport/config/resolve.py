@@ -9,6 +9,7 @@ from catreport import limits
 from catreport.config.dependence import fault_of_comparison
 from catreport.config.formula import TRANSFORMS, in_formula, parse_formula
 from catreport.config.formula_terms import Formula, columns_of
+from catreport.config.imputation_keys import fault_of_pooled_comparison, faults_of_imputation
 from catreport.config.models import ComparisonSpec, ModelSpec
 from catreport.config.options import check_options
 from catreport.config.report_spec import ReportSpec
@@ -122,10 +123,9 @@ class Resolver:
             message = f"Under `for_each`, '{column}' has one value in each report. Remove it from the formula."
             self.collector.add(message, "models", name, "formula")
         resolved = spec.model_copy(update=update)
-        for message, key in (
-            faults_of_weights(resolved, formula, self.config.datasets[update["dataset"]]) if "dataset" in update else ()
-        ):
-            self.collector.add(message, "models", name, key)
+        for faults in (faults_of_weights, faults_of_imputation) if "dataset" in update else ():
+            for message, key in faults(resolved, formula, self.config.datasets[update["dataset"]]):
+                self.collector.add(message, "models", name, key)
         check_options(name, resolved, formula)
         return resolved
 
@@ -188,9 +188,15 @@ class Resolver:
                     raise refusal(f"No model is named '{model}'. {suggestion(model, valid)}", *at)
                 if models.count(model) > 1:
                     raise refusal(f"The comparison lists '{model}' twice. Remove one.", *at)
-            if len({self.models[model].dataset for model in models if model in self.models} - {None}) > 1:
+            specs = [self.models[model] for model in models if model in self.models]
+            datasets = {each.dataset for each in specs if each.dataset is not None}
+            if len(datasets) > 1:
                 raise refusal("Models are compared on the same rows, so they must use one dataset.", *at)
-            if fault := fault_of_comparison([self.models[model] for model in models if model in self.models]):
+            pooled = (
+                fault_of_pooled_comparison(specs, self.config.datasets[each])
+                for each in datasets & self.config.datasets.keys()
+            )
+            if fault := fault_of_comparison(specs) or next(pooled, None):
                 raise refusal(fault, *at)
             if key != name:
                 if key in self.config.comparisons:

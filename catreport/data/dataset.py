@@ -14,6 +14,7 @@ from catreport import limits
 from catreport.config.datasets import DatasetSpec
 from catreport.config.schema import Config
 from catreport.data.column import Categories, Column
+from catreport.data.copies import require_alike, with_copies
 from catreport.data.designs import with_weights
 from catreport.data.expectations import check_expectations
 from catreport.data.readers.files import read_file
@@ -41,7 +42,7 @@ def load_dataset(config: Config, name: str, folder: Path, frame: DataFrame | Non
         at = ("datasets", name, "path" if spec.query is None else "query")
         kind = BrokenExtract if isinstance(error, NoData) and spec.expect else InputError
         raise kind(*(Problem(problem.message, problem.at or at) for problem in error.problems)) from None
-    dataset = with_weights(type_table(table, sha256, uses, name), spec)
+    dataset = (with_copies if spec.imputation else with_weights)(type_table(table, sha256, uses, name), spec)
     pa.default_memory_pool().release_unused()
     if spec.expect:
         check_expectations(dataset, spec.expect)
@@ -69,7 +70,11 @@ def read_table(spec: DatasetSpec, uses: Uses, folder: Path, frame: DataFrame | N
 
 def _check_whole(dataset: Dataset, config: Config) -> None:
     """Mistakes that concern all groups are told once, and so no group's report quotes another group's rows."""
-    findings = ProblemCollector()
+    findings, column = ProblemCollector(), str(config.for_each)
+    if dataset.later_copies:
+        copies = [dataset, *dataset.later_copies]
+        groups = [copy[column].categories.codes for copy in copies]
+        require_alike(copies, groups, f"differ in '{column}'", "Use a column that was not imputed.", ("for_each",))
     for name, spec in config.models.items():
         if spec.dataset == dataset.name:
             with findings.gathering():
@@ -107,25 +112,21 @@ def split(dataset: Dataset, column: str) -> Iterator[tuple[str, Dataset]]:
 
 
 def _part(dataset: Dataset, chosen: Integers) -> Dataset:
-    taken: dict[int, Column] = {}
-    rows = dataset.rows[chosen]
-    digest = hashlib.sha256(rows.tobytes() + repr(dataset.hidden).encode())
-    for whole in dataset.columns.values():
-        if id(whole) not in taken:
-            column = taken[id(whole)] = whole.take(chosen)
-            digest.update(repr((column.place, column.label, column.guess, column.sign)).encode())
-            for mark, marked in column.marks.items():
-                digest.update(mark.encode() + marked.tobytes())
-            if not isinstance(column.as_numbers, Problem):
-                digest.update(column.as_numbers.tobytes())
-            if isinstance(categories := column.as_categories, Categories):
-                digest.update(
-                    repr((categories.levels, categories.ordered, categories.file_values, categories.steps)).encode()
-                )
-                digest.update(categories.codes.tobytes())
-    columns = {name: taken[id(whole)] for name, whole in dataset.columns.items()}
-    frequencies = None if dataset.frequencies is None else dataset.frequencies[chosen]
-    survey = dataset.survey and dataset.survey.at(chosen)  # a domain, whose errors depend on the whole design
-    digest.update(pickle.dumps(survey, protocol=5) if survey else b"")
-    dataset = replace(dataset, frequencies=frequencies, survey=survey)
-    return replace(dataset, columns=columns, rows=rows, sha256=digest.hexdigest(), is_part=True)
+    part = dataset.at(chosen, Column.take)
+    digest = hashlib.sha256(part.rows.tobytes() + repr(dataset.hidden).encode())
+    for column in {id(each): each for each in part.columns.values()}.values():
+        digest.update(repr((column.place, column.label, column.guess, column.sign)).encode())
+        for mark, marked in column.marks.items():
+            digest.update(mark.encode() + marked.tobytes())
+        if not isinstance(column.as_numbers, Problem):
+            digest.update(column.as_numbers.tobytes())
+        if isinstance(categories := column.as_categories, Categories):
+            digest.update(
+                repr((categories.levels, categories.ordered, categories.file_values, categories.steps)).encode()
+            )
+            digest.update(categories.codes.tobytes())
+    digest.update(pickle.dumps(part.survey, protocol=5) if part.survey else b"")
+    copies = tuple(_part(copy, chosen) for copy in dataset.later_copies)
+    original = dataset.original and _part(dataset.original, chosen)
+    digest.update("".join(each.sha256 for each in (*copies, original) if each).encode())
+    return replace(part, sha256=digest.hexdigest(), is_part=True, later_copies=copies, original=original)

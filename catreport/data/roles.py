@@ -45,6 +45,18 @@ def assign_roles(dataset: Dataset, name: str, spec: ModelSpec) -> Roles:
     return roles
 
 
+def auxiliary_roles(dataset: Dataset, name: str, spec: ModelSpec, roles: Roles) -> Roles:
+    """The types of the columns under `using`, apart from those that the model has."""
+    found: Roles = {}
+    for variable in spec.impute.using if spec.impute else ():
+        column = dataset[variable]
+        if not any(column is dataset[other] for other in (*roles, *found)):
+            found[variable] = _predictor_type(column, variable, name, spec)
+            if found[variable] == "categorical" and column.false_level:
+                raise InputError(column.false_level)
+    return found
+
+
 def grouping_columns(dataset: Dataset, spec: ModelSpec) -> tuple[str, ...]:
     """Those that may tie a model's rows together."""
     if columns := parse_formula(spec.formula).grouping_columns:

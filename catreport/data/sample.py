@@ -31,6 +31,9 @@ class Factor:
     all_levels: tuple[str, ...] = ()  # in order, with those that have no rows here
     declared: bool = False  # the config lists the levels
 
+    def at(self, rows: Rows) -> Factor:
+        return replace(self, codes=self.codes[rows])
+
 
 @dataclass(frozen=True)
 class Numeric:
@@ -44,6 +47,16 @@ class Numeric:
     center: float = 0.0
     divisor: float = 1.0
 
+    @property
+    def in_file(self) -> Floats:
+        return self.unscaled(self.values)
+
+    def unscaled(self, values: Floats) -> Floats:
+        return values * self.divisor + self.center if self.scale else values
+
+    def at(self, rows: Rows) -> Numeric:
+        return replace(self, values=self.values[rows])
+
 
 @dataclass(frozen=True)
 class Grouping:
@@ -54,6 +67,10 @@ class Grouping:
     codes: Integers  # from 0, and each is in use
     count: int
     columns: tuple[str, ...] = ()  # of the file; none where a row of it is a group
+
+    def at(self, rows: Rows) -> Grouping:
+        groups, codes = np.unique(self.codes[rows], return_inverse=True)
+        return replace(self, codes=codes, count=len(groups))
 
     def has_groups_of(self, other: Grouping) -> bool:
         return self.count == other.count and not self.varies_within(other)
@@ -104,8 +121,21 @@ class Survey:
 
 
 @dataclass(frozen=True)
+class Imputing:
+    """How catreport imputes a sample."""
+
+    copies: int
+    seed: int
+    rounds: int
+    auxiliaries: Mapping[str, Factor | Numeric]
+
+
+@dataclass(frozen=True)
 class Sample:
-    """Complete rows, in the file's order. Every name is spelt as the formula spells it."""
+    """Complete rows, in the file's order. Every name is spelt as the formula spells it.
+
+    With `copies`, the rows are theirs one after the other, over which shares and means are taken.
+    """
 
     formula: Formula
     variables: Mapping[str, Factor | Numeric]  # the predictors, the outcome, and the columns of offsets and trials
@@ -120,6 +150,36 @@ class Sample:
     within: tuple[str, ...] = ()  # each of the owners has one row in each cell of these factors
     survey: Survey | None = None  # its weights have a mean of 1
     precision: Numeric | None = None
+    copies: tuple[Sample, ...] = ()
+    gaps: Mapping[str, NDArray[np.bool_]] = field(default_factory=dict)  # where values were missing, in one copy's rows
+    imputing: Imputing | None = None  # until there are `copies`, the gaps hold stand-ins
+
+    @property
+    def one_copy(self) -> Sample:
+        return self.copies[0] if self.copies else self
+
+    @property
+    def n(self) -> int:
+        return len(self.one_copy.rows)
+
+    @property
+    def complete(self) -> NDArray[np.bool_]:
+        """Which of one copy's rows are not known to have lacked a value of the model's."""
+        gaps = [own for name, own in self.gaps.items() if name in self.variables]
+        return ~np.logical_or.reduce([np.zeros(self.n, bool), *gaps])
+
+    def at(self, rows: Rows) -> Sample:
+        """Of a single copy. Its factors keep every level, and so may have some without rows."""
+        return replace(
+            self,
+            variables={name: each.at(rows) for name, each in self.variables.items()},
+            rows=self.rows[rows],
+            cluster=self.cluster and self.cluster.at(rows),
+            owners=self.owners and self.owners.at(rows),
+            groupings={group: each.at(rows) for group, each in self.groupings.items()},
+            survey=self.survey and self.survey.at(rows),
+            precision=self.precision and self.precision.at(rows),
+        )
 
     @property
     def models_owners(self) -> bool:

@@ -1,6 +1,7 @@
 """Each model's sample: subset, complete rows, the levels that are left, then scaling."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
@@ -14,12 +15,16 @@ from catreport.data import validity
 from catreport.data.cell_values import Mask
 from catreport.data.column import Categories, compact
 from catreport.data.combinations import combined
+from catreport.data.completing import are_alike, stacked
+from catreport.data.copies import require_alike
 from catreport.data.random_groups import check_random_terms
 from catreport.data.repeats import averaging_of, with_every_cell
-from catreport.data.sample import Factor, Grouping, Integers, Numeric, Rows, Sample, Survey
+from catreport.data.roles import auxiliary_roles
+from catreport.data.sample import Factor, Grouping, Imputing, Integers, Numeric, Rows, Sample, Survey
+from catreport.data.scaling import scaled
 from catreport.data.selection import Selection, select
+from catreport.data.stand_ins import rounds_for, with_stand_ins
 from catreport.data.variables import Dataset
-from catreport.data.weighting import mean_of, sd_of
 from catreport.errors import InputError, ProblemCollector, listing, refusal, suggestion
 from catreport.results.flow import RowFlow
 
@@ -30,6 +35,30 @@ def draw_sample(dataset: Dataset, name: str, spec: ModelSpec) -> Sample:
 
 def shared_samples(dataset: Dataset, specs: dict[str, ModelSpec]) -> dict[str, Sample]:
     """The samples of several models on the rows that all of them can use."""
+    datasets = [dataset, *dataset.later_copies]
+    selections, shared = zip(*(_shared_rows(each, specs) for each in datasets), strict=True)
+    fault, advice = "only one is analysed", "Impute every missing value, and keep imputed columns out of `subset`."
+    require_alike(datasets, shared, fault, advice, ("models", next(iter(specs))))
+    drawn = {
+        name: _checked(
+            [_draw(each, name, spec, own[name], shared[0]) for each, own in zip(datasets, selections, strict=True)],
+            name,
+            spec,
+        )
+        for name, spec in specs.items()
+    }
+    if not all(map(are_alike, drawn.values())):
+        return {
+            name: replace(stacked(own, name), gaps=_gaps(dataset.original, own[0].variables, shared[0]))
+            for name, own in drawn.items()
+        }
+    samples = {name: copies[0] for name, copies in drawn.items()}
+    if any(own.gaps.keys() & own.variables.keys() for own in samples.values()):
+        return samples
+    return {name: replace(own, gaps={}, imputing=None) for name, own in samples.items()}
+
+
+def _shared_rows(dataset: Dataset, specs: dict[str, ModelSpec]) -> tuple[dict[str, Selection], Mask]:
     selections = {name: select(dataset, name, spec) for name, spec in specs.items()}
     shared = np.logical_and.reduce([selection.usable for selection in selections.values()])
     if not shared.any():
@@ -37,7 +66,33 @@ def shared_samples(dataset: Dataset, specs: dict[str, ModelSpec]) -> dict[str, S
     for name, spec in specs.items():
         if spec.within and (shared != selections[name].usable).any():
             shared = with_every_cell(dataset, name, spec, selections[name].roles, shared)
-    return {name: _Drawing(dataset, name, specs[name], chosen, shared).sample() for name, chosen in selections.items()}
+    return selections, shared
+
+
+def _gaps(original: Dataset | None, variables: Iterable[str], chosen: Mask) -> dict[str, Mask]:
+    return {name: own for name in variables if original and (own := original[name].missing[chosen]).any()}
+
+
+def _draw(dataset: Dataset, name: str, spec: ModelSpec, selection: Selection, chosen: Mask) -> Sample:
+    if not spec.impute:
+        return _Drawing(dataset, name, spec, selection, chosen).sample()
+    further = auxiliary_roles(dataset, name, spec, selection.roles)
+    roles = selection.roles | further
+    drawing = _Drawing(with_stand_ins(dataset, roles, chosen, name), name, spec, selection, chosen)
+    sample, gaps = drawing.sample(), _gaps(dataset, roles, chosen)
+    auxiliaries = {
+        each: drawing.numeric(each) if role == "numeric" else drawing.auxiliary(each) for each, role in further.items()
+    }
+    marks = drawing.marks(name for name in gaps if name not in further)
+    imputing = Imputing(spec.impute.copies, spec.impute.seed, rounds_for(gaps), auxiliaries)
+    return replace(sample, flow=sample.flow | {"marks": marks}, gaps=gaps, imputing=imputing)
+
+
+def _checked(copies: list[Sample], name: str, spec: ModelSpec) -> list[Sample]:
+    copies = scaled(copies, spec.scale, name)
+    for copy in copies:
+        validity.check_atoms(copy.formula, copy.variables, copy.rows, name)
+    return copies
 
 
 class _Drawing:
@@ -71,7 +126,6 @@ class _Drawing:
                 if isinstance(factor := variables[variable], Factor) and variable in self.spec.references:
                     references[variable] = self.reference(factor)
         findings.raise_any()
-        validity.check_atoms(self.formula, variables, self.rows, self.name)
 
         outcome, event = variables[self.formula.outcome.column], None
         if isinstance(outcome, Numeric):
@@ -131,10 +185,12 @@ class _Drawing:
                 flow |= {"incomplete": complete - usable, "lost_ids": len(lost), "averaged": used - len(self.rows)}
         return flow
 
-    def marks(self) -> dict[str, dict[str, int]]:
+    def marks(self, imputed: Iterable[str] = ()) -> dict[str, dict[str, int]]:
         """A column of the subset meets all rows, and the others meet those that pass it."""
         dataset, selection = self.dataset, self.selection
-        met = dict.fromkeys(selection.missing, selection.passing) | dict.fromkeys(selection.rules, selection.weighted)
+        met = dict.fromkeys([*selection.missing, *imputed], selection.passing) | dict.fromkeys(
+            selection.rules, selection.weighted
+        )
         counts = {
             self.label(name): {mark: n for mark, own in dataset[name].marks.items() if (n := dataset.cases(own & rows))}
             for name, rows in met.items()
@@ -148,18 +204,8 @@ class _Drawing:
         numeric = Numeric(variable, self.label(variable), values, column.unit or column.sign)
         if self.averaging:  # then this is the outcome, which is the only number
             validity.check_atoms(Formula(self.formula.outcome, ()), {variable: numeric}, rows, self.name)
-            values = self.averaging.of(self.formula.outcome, values)
-            numeric = replace(numeric, values=values)
-        if (scale := self.spec.scale.get(variable)) is None:
-            return numeric
-        if values.min() == values.max():
-            message = f"'{variable}' is {values[0]:g} in every row of model '{self.name}', so it cannot be scaled."
-            raise refusal(message, "models", self.name, "scale", variable)
-        trials = self.dataset[self.spec.trials].numbers[self.chosen].clip(1) if self.spec.trials else None
-        cases = self.survey.weights if self.survey else trials
-        center = mean_of(values, cases)
-        divisor = 1.0 if scale == "center" else sd_of(values, cases) * (2 if scale == "2sd" else 1)
-        return replace(numeric, values=(values - center) / divisor, scale=scale, center=center, divisor=divisor)
+            return replace(numeric, values=self.averaging.of(self.formula.outcome, values))
+        return numeric
 
     @cached_property
     def survey(self) -> Survey | None:
@@ -205,6 +251,11 @@ class _Drawing:
         left = set(factor.levels)
         if lost := [level for level in column.categories.levels if level not in left]:
             self.dropped_levels[factor.label] = lost
+        return factor
+
+    def auxiliary(self, variable: str) -> Factor:
+        factor = self.levels_left(variable)
+        self.refuse_identifier(factor)
         return factor
 
     def refuse_identifier(self, factor: Factor) -> None:

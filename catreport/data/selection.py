@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from catreport.config.formula import parse_formula
+from catreport.config.imputation_keys import cannot_respect
 from catreport.config.models import Clustering, ModelSpec
 from catreport.config.options import TYPE_ONE
 from catreport.data.cell_values import Mask
@@ -41,10 +42,11 @@ def select(dataset: Dataset, name: str, spec: ModelSpec) -> Selection:
     if not passing.any():
         raise refusal(f"No row passes the `subset` of model '{name}'. Widen it.", "models", name, "subset")
 
-    complete = passing & ~np.logical_or.reduce([dataset[variable].missing for variable in roles])
+    # Trials say how much a row was observed, and so are not imputed.
+    used = [variable for variable in roles if not spec.impute or variable == spec.trials]
+    complete = passing & ~np.logical_or.reduce([dataset[variable].missing for variable in used])
     is_modelled = bool(spec.within or parse_formula(spec.formula).random)
     cluster = None if is_modelled or dataset.survey else cluster_of(dataset, name, spec, complete)
-    used = list(roles)
     for column in grouping_columns(dataset, spec) if is_modelled or cluster else ():
         if not any(dataset[column] is dataset[variable] for variable in used):
             complete &= ~dataset[column].missing
@@ -71,12 +73,14 @@ def with_weight(dataset: Dataset, name: str, spec: ModelSpec, passing: Mask) -> 
 def cluster_of(dataset: Dataset, name: str, spec: ModelSpec, complete: Mask) -> str | None:
     if isinstance(spec.se, Clustering):
         return spec.se.cluster
-    if spec.se is not None or dataset.id is None:
+    if (spec.se is not None and not spec.impute) or dataset.id is None:
         return None
     ids = dataset[dataset.id].categories.codes
     known = complete & (ids >= 0)
     if np.bincount(ids[known], None if dataset.frequencies is None else dataset.frequencies[known]).max(initial=0) < 2:
         return None
+    if spec.impute:
+        raise refusal(cannot_respect(f"that the id '{dataset.id}' repeats"), "models", name, "impute")
     if spec.anova == 1:
         message = f"The id '{dataset.id}' repeats, so errors are clustered on it. {TYPE_ONE}"
         raise refusal(f"{message} Use `anova: 2` or `anova: 3`, or add `se: classical`.", "models", name, "anova")

@@ -39,6 +39,7 @@ class Uses:
         uses.add(config.for_each, ("for_each",), True)
         for column in uses.spec.id_columns:
             uses.add(column, ("datasets", name, "id"), True)
+        uses.add(uses.spec.imputation, ("datasets", name, "imputation"), True)
         uses.add_weights(("datasets", name))
         if expect := uses.spec.expect:
             for column in expect.levels:
@@ -85,6 +86,8 @@ class Uses:
         for column in formula.grouping_columns:
             self.add(column, (*at, "formula"), True)
         self.add_weight(spec.precision, (*at, "precision"))
+        for column in spec.impute.using if spec.impute else ():
+            self.add(column, (*at, "impute", "using"), False)
         self.add(spec.trials, (*at, "trials"), False)
         self.add(spec.se.cluster if isinstance(spec.se, Clustering) else None, (*at, "se"), True)
         for column, rule in spec.subset.items():

@@ -39,6 +39,20 @@ class Dataset:
     occasions: int = 1  # that a row of the file holds
     frequencies: Integers | None = None
     survey: Survey | None = None
+    # A stack of imputations is its first copy, with these beside it. All list their rows in the same order.
+    later_copies: tuple[Dataset, ...] = ()
+    original: Dataset | None = None
+
+    def at(self, rows: Integers, take: Callable[[Column, Integers], Column] = Column.at) -> Dataset:
+        """Spellings of one variable stay one column."""
+        taken = {key: take(column, rows) for key, column in {id(each): each for each in self.columns.values()}.items()}
+        return replace(
+            self,
+            columns={name: taken[id(column)] for name, column in self.columns.items()},
+            rows=self.rows[rows],
+            frequencies=None if self.frequencies is None else self.frequencies[rows],
+            survey=self.survey and self.survey.at(rows),  # a domain, whose errors depend on the whole design
+        )
 
     def cases(self, rows: Mask) -> int:
         return int(np.count_nonzero(rows) if self.frequencies is None else self.frequencies[rows].sum())

@@ -22,7 +22,7 @@ def sd_of(values: Floats, weights: Floats | None) -> float:
     return float(np.sqrt(mean_of((values - mean_of(values, weights)) ** 2, weights) * cases / (cases - 1)))
 
 
-def cases_by_level(codes: Integers, weights: Floats | None) -> list[float]:
-    """Whole numbers, unless they are a survey's."""
-    totals = np.bincount(codes, weights)
-    return [*(totals if (totals % 1).any() else totals.astype(int)).tolist()]
+def per_copy(sample: Sample, totals: Floats | Integers) -> list[float]:
+    """Totals over a sample's rows, as their means over any imputed copies. Whole ones are of type int."""
+    means = totals / len(sample.copies) if sample.copies else totals
+    return [*(means if (means % 1).any() or means.max(initial=0) > 2**53 else means.astype(int)).tolist()]

@@ -82,11 +82,14 @@ class Design:
         for name, rows in weights.items():
             vectors[name] = rows @ self.factors[name]
             vectors[name][:, 0] = np.round(vectors[name][:, 0], 12)  # a contrast must cancel a large covariate exactly
-        values = self.at_means | dict(numbers or {})
-        functions = np.ones((1, self.width))
-        for name, rows in sorted((vectors | values).items(), key=lambda item: len(item[1])):
-            functions = functions * rows[:, self._entries[name]]
-        return functions
+        return self.of_vectors(vectors | self.at_means | dict(numbers or {}))
+
+    def of_vectors(self, vectors: Mapping[str, Floats], count: int = 1) -> Floats:
+        """Design rows from each predictor's vectors, of which it may have one for all."""
+        rows = np.ones((count, self.width))
+        for name in sorted((name for name in vectors if name in self._entries), key=lambda name: len(vectors[name])):
+            rows = rows * vectors[name][:, self._entries[name]]
+        return rows
 
     @cached_property
     def at_means(self) -> dict[str, Floats]:
@@ -104,6 +107,19 @@ class Design:
             for name in {atom.column for atom in part.atoms}:
                 entries[name][columns] = self.numerics[name].features.index(feature_of(part.atoms, name))
         return entries
+
+    def along(self, name: str, coefficients: Floats, vectors: Mapping[str, Floats]) -> Floats:
+        """What multiplies each entry of one predictor's vector in some rows, given all predictors' vectors there.
+
+        For coefficient × set, it is row × entry × set. The constant's entry, which never changes, gets 0.
+        """
+        own, columns = self._entries[name], np.flatnonzero(self._entries[name])
+        products = np.ones((len(vectors[name]), len(columns)))
+        for other, entries in self._entries.items():
+            if other != name and entries[columns].any():
+                products *= vectors[other][:, entries[columns]]
+        by_entry = np.eye(vectors[name].shape[1])[own[columns], :, None] * coefficients[columns, None, :]
+        return np.asarray(np.tensordot(products, by_entry, 1))
 
     @cached_property
     def _codes_by_part(self) -> list[tuple[list[str], slice, Floats]]:

@@ -42,15 +42,15 @@ class RowDiagnosis:
             return [separated]
         return [check for checker in self.fit.family.checks for check in checker(self.fit)]
 
-    def second_analyses(self) -> Iterator[SecondAnalysis]:
+    def second_analyses(self, checks: list[Check]) -> Iterator[SecondAnalysis]:
         """A departure's size decides, and not its p, as the checks have little power where it does most harm."""
         if self.fit.plan.options.errors == "classical":
-            for check in self.checks:
+            for check in checks:
                 size = check.get("size", 0)
                 if check["name"] in LARGE_ENOUGH and (size is None or size >= LARGE_ENOUGH[check["name"]]):
                     method, estimator = self.other_errors()
                     yield SecondAnalysis(check["name"], check["failed"], method, [], estimator)
-        if naming := [check for check in self.checks if check.get("rows")]:
+        if naming := [check for check in checks if check.get("rows")]:
             rows = sorted({row for check in naming for row in check["rows"]})
             cause = max(naming, key=lambda check: check["failed"])
             yield SecondAnalysis(cause["name"], cause["failed"], "without_rows", rows, partial(self.without, rows))
@@ -71,7 +71,8 @@ class RowDiagnosis:
         plan = self.fit.plan
         if len(rows) > self.fit.n / 2:
             raise plan.refusal("Most rows are influential, so those that remain are no longer the sample.")
-        return self.estimator_of(solve(plan, self.fit.family, np.flatnonzero(~np.isin(plan.sample.rows, rows))))
+        kept = np.flatnonzero(~np.isin(plan.sample.rows, rows))
+        return self.estimator_of(solve(plan, self.fit.family, self.fit.design, kept))
 
     def estimator_of(self, fit: Regression) -> Estimator:
         return COVARIANCES[fit.plan.options.errors](fit)

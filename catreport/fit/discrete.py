@@ -13,8 +13,11 @@ from catreport.data.sample import Floats
 from catreport.fit.checks import influence, thresholds
 from catreport.fit.estimator import Residuals
 from catreport.fit.regression import Regression
+from catreport.fit.reweighting import SATURATED
 from catreport.results.model import Check, Interval
 from catreport.results.scale import Transform
+
+LARGEST_LOG_COUNT = 35
 
 
 def mean_count(predictor: Floats) -> Floats:
@@ -34,24 +37,35 @@ def counts(fit: Regression) -> Floats:
 
 @dataclass(frozen=True)
 class Discrete:
-    distribution: Callable[[Regression, Floats], Any]  # one of scipy's, for values of the linear predictor
+    distribution: Callable[[Regression, Floats, Floats], Any]  # one of scipy's, for linear predictors and trials
     variance_family: Callable[[Regression], Any]  # one of statsmodels'
 
+    def fitted(self, fit: Regression) -> Any:
+        return self.distribution(fit, fit.maximum.predictor, fit.observations.trials)
+
+    def row_deviances(self, fit: Regression, outcome: Floats, predictor: Floats, weights: Floats) -> Floats:
+        family = self.variance_family(fit)
+        mu = family.link.inverse(predictor.clip(-SATURATED, SATURATED))
+        return np.asarray(family.resid_dev(outcome, mu, weights) ** 2)
+
+    def draw(self, fit: Regression, predictor: Floats, trials: Floats, random: np.random.Generator) -> Floats:
+        new = self.distribution(fit, predictor.clip(max=LARGEST_LOG_COUNT), trials.astype(int))
+        return np.asarray(new.rvs(random_state=random), float)
+
     def loglik(self, fit: Regression) -> float:
-        return float(self.distribution(fit, fit.maximum.predictor).logpmf(counts(fit)).sum())
+        return float(self.fitted(fit).logpmf(counts(fit)).sum())
 
     def residuals(self, fit: Regression) -> Residuals:
-        fitted, observed = self.distribution(fit, fit.maximum.predictor), counts(fit)
+        fitted, observed = self.fitted(fit), counts(fit)
         plain = quantile_residuals(fitted.cdf(observed - 1), np.exp(fitted.logpmf(observed)))
         return Residuals(fit.maximum.predictor, plain, plain, fit.leverage, influence.cooks_distances(fit))
 
     def outliers(self, fit: Regression) -> Iterator[Check]:
-        family, rows = self.variance_family(fit), fit.observations
-        mu = family.link.inverse(fit.maximum.predictor)
-        return influence.outliers(fit, family.resid_dev(rows.outcome, mu, rows.trials) ** 2)
+        rows = fit.observations
+        return influence.outliers(fit, self.row_deviances(fit, rows.outcome, fit.maximum.predictor, rows.trials))
 
     def excess_zeros(self, fit: Regression) -> Iterator[Check]:
-        chances = self.distribution(fit, fit.maximum.predictor).pmf(0)
+        chances = self.fitted(fit).pmf(0)
         observed, expected = int(np.sum(counts(fit) == 0)), float(chances.sum())
         variance = max(float(chances @ (1 - chances)), 1.0)  # no z test holds where hardly a zero is expected
         z = (observed - expected) / np.sqrt(variance)
@@ -71,7 +85,10 @@ class Discrete:
         if not mean + 3 * se < 30:  # not estimable, or beyond any count
             return Interval(estimate=None, ci_low=None, ci_high=None)
         nodes, shares = hermegauss(128)
-        new, tail = self.distribution(fit, np.minimum(mean + se * nodes, 35)), fit.plan.alpha / 2
+        new, tail = (
+            self.distribution(fit, np.minimum(mean + se * nodes, LARGEST_LOG_COUNT), np.ones(1)),
+            fit.plan.alpha / 2,
+        )
 
         def quantile(probability: float) -> float:
             return bisect_left(range(2**52), probability, key=lambda count: new.cdf(count) @ shares / shares.sum())

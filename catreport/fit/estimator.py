@@ -123,7 +123,7 @@ class Residuals:
 class SecondAnalysis:
     """The same hypotheses, in the way that a departure from the assumptions calls for."""
 
-    check: CheckName
+    check: CheckName | None  # None for the complete cases, which no check calls for
     failed: bool  # otherwise the departure is large, but may be chance
     method: str
     rows: list[int]  # that it leaves out
@@ -142,7 +142,8 @@ class Diagnosis(Protocol):
     @property
     def inflation(self) -> list[Inflation]: ...
 
-    def second_analyses(self) -> Iterator[SecondAnalysis]: ...
+    def second_analyses(self, checks: list[Check]) -> Iterator[SecondAnalysis]:
+        """Those that these checks call for. Under imputation they are of all copies, and not its own."""
 
 
 class Pairing(Protocol):
@@ -186,6 +187,17 @@ class RandomPart(Protocol):
         """Of a new group's departure from the mean, under these weights by level and at these scaled values."""
 
 
+class Pooling(Protocol):
+    """Opens the account of what imputation cost."""
+
+    @property
+    def small_sample(self) -> bool:
+        """Whether a single copy's df are finite."""
+
+    def missing_information(self, functions: Floats) -> Floats:
+        """Its fraction, for each function."""
+
+
 @dataclass(frozen=True)
 class Fit:
     plan: Plan
@@ -196,6 +208,7 @@ class Fit:
     diagnosis: Diagnosis | None = None
     pairing: Pairing | None = None
     random: RandomPart | None = None
+    pooling: Pooling | None = None
     verdicts_only: bool = False  # as of a second analysis, which spares it the search for simultaneous intervals
 
     @property

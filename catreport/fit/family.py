@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from catreport.data.sample import Floats, Integers
 from catreport.fit.estimator import Residuals
 from catreport.fit.newton import Maximum
@@ -33,6 +35,9 @@ class Family:
     measures: Callable[[Regression], FitSummary]
     residuals: Callable[[Regression], Residuals]
     checks: tuple[Checker, ...]
+    # For imputation: rows' deviances from their outcomes, linear predictors and weights, and a draw from the last two.
+    row_deviances: Callable[[Regression, Floats, Floats, Floats], Floats]
+    draw: Callable[[Regression, Floats, Floats, np.random.Generator], Floats]
     new_row: Callable[[Regression, float, float, float, Transform], Interval] | None = None
     # Rows and residuals of a least-squares problem with the same information and scores: row × working row × ...
     working_rows: Callable[[Regression, Integers], tuple[Floats, Floats]] = weighted_rows

@@ -58,13 +58,13 @@ def stalled() -> InputError:
 
 
 def iterate_to_maximum[P: Position](
-    start: P, at: Callable[[Floats], P], direction: Callable[[P], Step]
+    start: P, at: Callable[[Floats], P], direction: Callable[[P], Step], smallest_gain: float = SMALLEST_GAIN
 ) -> tuple[P, Step, int]:
     """The last position, the step that was too small to take from it, and the number of iterations."""
     position = start
     for iteration in range(1, MOST_ITERATIONS + 1):
         step = direction(position)
-        if step.gain < SMALLEST_GAIN:
+        if step.gain < smallest_gain:
             return position, step, iteration
         # Near the maximum a step gains less than the deviance's own rounding error.
         tolerated = position.deviance + 1e-9 * (1 + abs(position.deviance))

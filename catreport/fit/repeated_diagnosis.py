@@ -36,9 +36,9 @@ class RepeatedDiagnosis(RowDiagnosis):
             *influence.outliers(fit, fit.maximum.scores**2),
         ]
 
-    def second_analyses(self) -> Iterator[SecondAnalysis]:
+    def second_analyses(self, checks: list[Check]) -> Iterator[SecondAnalysis]:
         people = self.fit.plan.sample.rows[self.repeated.rows]
-        for analysis in super().second_analyses():
+        for analysis in super().second_analyses(checks):
             rows = np.unique(people[np.isin(people, analysis.rows).any(axis=1)]).tolist()
             yield replace(analysis, rows=rows, estimator=partial(self.without, rows)) if rows else analysis
 

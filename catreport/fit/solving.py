@@ -17,9 +17,12 @@ from catreport.fit.regression import Regression, maximise
 EVERY_ROW = slice(None)
 
 
-def solve(plan: Plan, family: Family, rows: Integers | slice = EVERY_ROW) -> Regression:
-    """On some of the rows, the means and contrasts that the results refer to stay those of the whole sample."""
-    design = design_of(plan.sample, plan.terms, plan.options.anova == 3)
+def planned_design(plan: Plan) -> Design:
+    return design_of(plan.sample, plan.terms, plan.options.anova == 3)
+
+
+def solve(plan: Plan, family: Family, design: Design, rows: Integers | slice = EVERY_ROW) -> Regression:
+    """On some of the rows or on one copy, the results still refer to the means and contrasts of the `design`."""
     observations = observations_of(plan.sample, design, rows)
     kept = independent(observations.reduced[:-1, :-1])
     if redundant := [term for term in plan.terms if is_redundant(term, plan, design, kept)]:

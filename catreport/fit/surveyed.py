@@ -56,5 +56,5 @@ class SurveyDiagnosis(RowDiagnosis):
     def checks(self) -> list[Check]:
         return [check for checker in self.fit.family.checks if checker in OF_THE_FIT for check in checker(self.fit)]
 
-    def second_analyses(self) -> Iterator[SecondAnalysis]:
+    def second_analyses(self, checks: list[Check]) -> Iterator[SecondAnalysis]:
         return iter(())

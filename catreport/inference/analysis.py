@@ -12,6 +12,7 @@ from catreport.fit.fitted import fit_model
 from catreport.inference import describe, marginal
 from catreport.inference.categories import probabilities
 from catreport.inference.coded_coefficients import lines, overlapping_terms, thresholds
+from catreport.inference.missingness import imputation_of
 from catreport.inference.plot_data import plots_of
 from catreport.inference.requested import prediction
 from catreport.inference.sensitivity import sensitivity
@@ -32,12 +33,12 @@ def results_of(fit: Fit) -> ModelResults:
     outcome, tested, terms = describe.outcome_info(fit), tested_tables(fit), fit.design.terms
     categories, observed = tuple(outcome["levels"]), cache(partial(describe.observed_by, sample))
     atoms = [atom for term in (*sample.formula.every_term, sample.formula.offsets) for atom in term]
-    return {
+    results: ModelResults = {
         "title": plan.options.title,
         "dataset": plan.options.dataset,
         "formula": plan.options.formula,
         "focus": list(plan.options.focus),
-        "n": len(sample.rows),
+        "n": sample.n,
         "n_dropped": sample.flow["dropped"],
         "flow": sample.flow,
         "method": method_of(fit),
@@ -64,6 +65,7 @@ def results_of(fit: Fit) -> ModelResults:
         "inflation": fit.diagnosis.inflation if fit.diagnosis else [],
         "sensitivity": list(sensitivity(fit, tested)),
     }
+    return {**results, "imputation": imputation_of(plan, fit.pooling)} if fit.pooling else results
 
 
 def method_of(fit: Fit) -> Method:
@@ -105,7 +107,7 @@ def rank_of(fit: Fit, observed: describe.Observer) -> Rank:
 
 
 def lone_cells(fit: Fit) -> list[Levels]:
-    sample, cells = fit.plan.sample, []
+    sample, cells = fit.plan.sample.one_copy, []
     stages = sample.survey.design if sample.survey else None
     units = stages.units if isinstance(stages, Stages) else sample.cluster.codes if sample.cluster else None
     places = np.arange(float(len(sample.rows))) if units is None else units.astype(float)

@@ -1,6 +1,5 @@
 """The coefficients under the user's coding: each is its weights applied to the predictions."""
 
-from collections.abc import Iterator
 from math import prod
 from typing import cast
 
@@ -15,7 +14,7 @@ from catreport.fit.basis import feature_of
 from catreport.fit.coded import Choice, Coded, Pick
 from catreport.fit.crossing import Crossing, values_of
 from catreport.fit.estimator import Fit
-from catreport.inference.estimates import as_means, estimate_means, intervals, numbers, unadjusted, values
+from catreport.inference.estimates import as_means, estimate_means, intervals, numbers, padded, unadjusted, values
 from catreport.results.model import Coefficient, Line, Threshold
 
 MOST_LINES = 24
@@ -41,12 +40,18 @@ def overlapping_terms(fit: Fit) -> list[str]:
     return [term.name for term in fit.design.terms if term.name in names]
 
 
-def term_coefficients(fit: Fit, term: TermLayout, picks: list[Pick]) -> Iterator[Coefficient]:
+def term_coefficients(fit: Fit, term: TermLayout, picks: list[Pick]) -> list[Coefficient]:
     functions, estimands = coded(fit).coefficients(term, picks)
     if term.name in overlapping_terms(fit):
         functions = np.full_like(functions, np.nan)
     tests = unadjusted(fit, functions, fit.scale.mean if estimands[0]["kind"] == "mean" else fit.scale.ratio)
-    return (cast(Coefficient, {**estimand, **test}) for estimand, test in zip(estimands, tests, strict=True))
+    rows = [cast(Coefficient, {**estimand, **test}) for estimand, test in zip(estimands, tests, strict=True)]
+    if fit.pooling:
+        for row, share in zip(
+            rows, numbers(fit.pooling.missing_information(padded(fit, np.nan_to_num(functions)))), strict=True
+        ):
+            row["fmi"] = None if row["se"] is None else share
+    return rows
 
 
 def standardized(fit: Fit, term: TermLayout, rows: list[Coefficient]) -> None:
@@ -70,7 +75,7 @@ def coefficients(fit: Fit) -> tuple[list[Coefficient], list[Coefficient], list[C
         if fit.plan.options.outcome == "ordered" and not term.factors and not term.atoms:
             continue
         names, picks = term.factors, coded(fit).picks(term)
-        rows = list(term_coefficients(fit, term, picks))
+        rows = term_coefficients(fit, term, picks)
         if fit.plan.options.outcome == "continuous" and len(term.atoms) == 1:
             standardized(fit, term, rows)
         for pick, row in zip(picks, rows, strict=True):

@@ -6,7 +6,7 @@ import numpy as np
 
 from catreport.config.formula_terms import Atom
 from catreport.data.sample import Factor, Floats, Numeric, Sample
-from catreport.data.weighting import case_weights, mean_of, sd_of
+from catreport.data.weighting import case_weights, mean_of, per_copy, sd_of
 from catreport.fit.crossing import Crossing, factor_of, values_of
 from catreport.fit.estimator import Fit
 from catreport.inference.estimates import numbers
@@ -43,24 +43,27 @@ def observed_by(sample: Sample, factors: tuple[str, ...]) -> list[Observed]:
             mean = scaled * outcome.divisor + outcome.center
             if not sample.trials:
                 squares = totals((outcome.values - scaled.take(groups)) ** 2) * (sizes / cases)
-                sd = np.where(sizes > 1, np.sqrt(squares / (sizes - 1)), np.nan) * outcome.divisor
-    rows = [Observed(n=n, mean=m, sd=s) for n, m, s in zip(sizes.tolist(), numbers(mean), numbers(sd), strict=True)]
+                df = sizes - max(len(sample.copies), 1)
+                sd = np.where(df > 0, np.sqrt(squares / df), np.nan) * outcome.divisor
+    columns = per_copy(sample, sizes), numbers(mean), numbers(sd)
+    rows = [Observed(n=n, mean=m, sd=s) for n, m, s in zip(*columns, strict=True)]
+    totalled = per_copy(sample, cases)
     for cell, row in enumerate(rows):
         if isinstance(outcome, Factor):
-            row["counts"] = dict(zip(outcome.levels, table[cell].tolist(), strict=True))
+            row["counts"] = dict(zip(outcome.levels, per_copy(sample, table[cell]), strict=True))
             if sample.survey:
                 row["shares"] = dict(zip(outcome.levels, numbers(shares[cell].astype(float)), strict=True))
         if sample.trials:
-            row["cases"] = int(cases[cell])
+            row["cases"] = totalled[cell]
         if sample.survey:
-            row["weight"] = float(cases[cell])
+            row["weight"] = float(totalled[cell])
     if owners := sample.owners:
         met = np.unique_values(groups.astype(np.int64) * owners.count + owners.codes) // owners.count
-        for row, ids in zip(rows, np.bincount(met, minlength=count).tolist(), strict=True):
+        for row, ids in zip(rows, per_copy(sample, np.bincount(met, minlength=count)), strict=True):
             row["ids"] = ids
     if (offsets := sample.formula.offsets) and all(atom.function == "log" for atom in offsets):
         exposures = np.prod([values_of(sample, atom.column) for atom in offsets], axis=0)
-        for row, total in zip(rows, totals(exposures).tolist(), strict=True):
+        for row, total in zip(rows, per_copy(sample, totals(exposures)), strict=True):
             row["exposure"] = total
     return rows
 
@@ -123,14 +126,20 @@ def numeric_infos(sample: Sample) -> dict[str, NumericInfo]:
     """Successes and trials describe a row, and every other number describes each of its cases."""
     return {
         name: numeric_info(
-            variable, case_weights(sample) if name in sample.formula.predictors or sample.survey else None
+            variable,
+            case_weights(sample) if name in sample.formula.predictors or sample.survey else None,
+            variable.values[: sample.n][~sample.gaps[name]]
+            if name in sample.gaps and not sample.gaps[name].all()
+            else variable.values,
         )
         for name, variable in sample.variables.items()
         if isinstance(variable, Numeric)
     }
 
 
-def numeric_info(variable: Numeric, weights: Floats | None) -> NumericInfo:
+def numeric_info(variable: Numeric, weights: Floats | None, observed: Floats) -> NumericInfo:
+    """The range is that of the values which were `observed`, and not imputed."""
+
     def unscaled(value: float) -> float:
         # Rounding undoes the error of scaling, so that a least value of 0 is not reported as 1e-15.
         return round(float(value) + variable.center / variable.divisor, 12) * variable.divisor
@@ -142,9 +151,9 @@ def numeric_info(variable: Numeric, weights: Floats | None) -> NumericInfo:
         unit=variable.unit,
         mean=mean * variable.divisor + variable.center,
         sd=sd_of(values, weights) * variable.divisor,
-        min=restore(values.min()),
-        max=restore(values.max()),
-        whole=not (np.round(values[:WHOLE_SAMPLE] * variable.divisor + variable.center, 6) % 1).any(),
+        min=restore(observed.min()),
+        max=restore(observed.max()),
+        whole=not (np.round(observed[:WHOLE_SAMPLE] * variable.divisor + variable.center, 6) % 1).any(),
         below_mean=float(np.average(values < mean, weights=weights)),
         scale=variable.scale,
         center=variable.center,

@@ -9,7 +9,10 @@ from catreport.fit.estimator import Fit
 
 
 def comparable(plans: list[Plan]) -> list[Plan]:
-    """Unless they differ only in their coding, all by maximum likelihood, and under one approximation to it."""
+    """Unless they differ only in their coding, all by maximum likelihood, and under one approximation to it.
+
+    Imputed copies are compared by Wald's test, which needs no such thing.
+    """
     shapes = {shape_of(plan) for plan in plans}
     ways = {plan.options.estimation for plan in plans}
 
@@ -20,7 +23,7 @@ def comparable(plans: list[Plan]) -> list[Plan]:
             return replace(plan, options=replace(plan.options, estimation="laplace"))
         return plan
 
-    return plans if len(shapes) == len(ways) == 1 else [refitted(plan) for plan in plans]
+    return plans if len(shapes) == len(ways) == 1 or plans[0].sample.copies else [refitted(plan) for plan in plans]
 
 
 def shape_of(plan: Plan) -> object:

@@ -22,7 +22,7 @@ def compare(title: str | None, plans: list[Plan]) -> Comparison:
     adjusted = first.design.rank < last.design.rank and within(first, last) is not None
     return Comparison(
         title=title,
-        n=len(first.plan.sample.rows),
+        n=first.plan.sample.n,
         models=models,
         steps=[step for neighbours in pairwise(fits) if (step := step_between(*neighbours, models=models))],
         adjusted_for=added_terms(first, last) if adjusted else [],
@@ -59,7 +59,7 @@ def step_between(one: Fit, other: Fit, models: dict[str, ModelResults]) -> Step 
         return None
     before, after = models[smaller.plan.name]["fit"], models[larger.plan.name]["fit"]
     test: Mapping[str, object]
-    if larger.random:
+    if larger.random and not larger.pooling:
         test = likelihood_ratio(smaller, larger, after["loglik"] - before["loglik"])
     else:
         test = test_beyond(larger, inside, smaller.likelihood.deviance if smaller.likelihood else None)

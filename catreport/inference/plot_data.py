@@ -1,6 +1,7 @@
 """The points and curves that figures draw."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -26,6 +27,8 @@ MOST_NUMBERS = 8
 
 
 def plots_of(fit: Fit) -> Plots:
+    """Of imputed data, the first copy is drawn."""
+    fit = replace(fit, plan=replace(fit.plan, sample=fit.plan.sample.one_copy))
     residuals = fit.diagnosis.residuals if fit.diagnosis else Residuals(*np.empty((5, 0)))
     return Plots(
         points=points(fit, residuals),

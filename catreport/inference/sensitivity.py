@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import isclose
+from typing import cast
 
 import numpy as np
 from scipy.special import ndtr
@@ -13,12 +14,14 @@ from catreport.fit.estimator import Fit, SecondAnalysis
 from catreport.fit.rank import TOLERANCE
 from catreport.inference.term_tests import hypothesis_of
 from catreport.inference.tested import Tested, tested_tables
-from catreport.results.model import Change, Sensitivity
+from catreport.results.model import Change, Sensitivity, Test
 from catreport.results.tables import TABLES, Row, key_of, rows_of
+
+TEST_FIELDS = tuple(Test.__annotations__)
 
 
 def sensitivity(fit: Fit, tables: Tested) -> Iterator[Sensitivity]:
-    for analysis in fit.diagnosis.second_analyses() if fit.diagnosis else ():
+    for analysis in fit.diagnosis.second_analyses(fit.diagnosis.checks) if fit.diagnosis else ():
         found = Sensitivity(
             check=analysis.check,
             method=analysis.method,
@@ -37,6 +40,12 @@ def sensitivity(fit: Fit, tables: Tested) -> Iterator[Sensitivity]:
         found["possible"] = True
         for table in (name for name, kind in TABLES.items() if kind.has_verdicts):
             compare(found, Rerun(analysis, fit, second), table, tables, again)
+        if analysis.check is None:
+            by_key = {
+                key_of(row): {key: row[key] for key in TEST_FIELDS if key in row}
+                for row in rows_of(again, "coefficients")
+            }
+            found["coefficients"] = [cast(Test | None, by_key.get(key_of(row))) for row in tables["coefficients"]]
         yield found
 
 
@@ -58,7 +67,7 @@ class Rerun:
         if before["p"] >= alpha or after.get("p") is None or "df_untested" in after:
             return False
         if self.analysis.rows:
-            is_tiny = len(self.first.plan.sample.rows) - self.first.design.rank < thresholds.TINY_SAMPLE
+            is_tiny = self.first.plan.sample.n - self.first.design.rank < thresholds.TINY_SAMPLE
             return not is_tiny and after["p"] > thresholds.FAR_FROM_SIGNIFICANT * alpha
         if "se" in before:
             ratio, df, level = (after["se"] / before["se"]) ** 2, "df", thresholds.ESTIMATE_LOST_BY_CHANCE

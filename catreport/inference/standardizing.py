@@ -47,9 +47,9 @@ def pooled_yardstick(fit: Fit, factors: tuple[str, ...]) -> Yardstick | None:
     cells = combined([factor_of(sample, name).codes for name in dict.fromkeys([*factors, *crossed])])
     outcome, weights = outcome_of(sample, slice(None)) - offset_of(sample, slice(None)), case_weights(sample)
     means = np.bincount(cells, outcome if weights is None else outcome * weights) / np.bincount(cells, weights)
-    residuals, df = outcome - means[cells], len(cells) - len(means)
-    if not df or np.abs(residuals).max() <= 1e-9 * np.ptp(outcome):
+    residuals, df = outcome - means[cells], sample.n - len(means)
+    if df < 1 or np.abs(residuals).max() <= 1e-9 * np.ptp(outcome):
         return None
     tied, survey = fit.pairing or fit.random, fit.errors.get("survey")
-    sd = float(np.sqrt(mean_of(residuals**2, weights) * len(cells) / df))
+    sd = float(np.sqrt(mean_of(residuals**2, weights) * sample.n / df))
     return Yardstick(sd, tied.variance_df if tied else survey["df"] if survey else df)

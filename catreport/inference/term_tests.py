@@ -62,7 +62,7 @@ def add_effect_sizes(row: TermTest, fit: Fit, likelihood: Likelihood, sum_of_squ
     row["ss"] = sum_of_squares
     row["eta2_partial"] = sum_of_squares / (sum_of_squares + likelihood.deviance)
     row["eta2_partial_ci"] = share_interval(row["eta2_partial"], df, df_resid, fit.plan.alpha)
-    row["omega2_partial"] = excess / (excess + len(fit.plan.sample.rows))
+    row["omega2_partial"] = excess / (excess + fit.plan.sample.n)
     row["omega2_partial_ci"] = share_interval(row["omega2_partial"], df, df_resid, fit.plan.alpha)
 
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from catreport.coding.focus import requests_about
+from catreport.coding.imputation_plan import imputation_plan
 from catreport.coding.plan import Plan
 from catreport.coding.planning import plan_model
+from catreport.data.completing import Filling, completed
 from catreport.data.dataset import Dataset
 from catreport.data.sample import Sample
 from catreport.data.sampling import draw_sample, shared_samples
@@ -19,18 +21,19 @@ from catreport.publish.failures import CheckFailed, MissingInput, WorkerLost, co
 from catreport.publish.project import Datasets, Project
 from catreport.publish.request import BuildRequest, Progress
 from catreport.publish.results_file import decode
-from catreport.publish.tasks import fit_comparison, fit_model
+from catreport.publish.tasks import fit_comparison, fit_model, impute
 from catreport.results.file_format import FORMAT, Results
 from catreport.results.plots import Plots
 
 Subject = tuple[str, str]  # "models" or "comparisons", and a name
+Submission = Callable[[Executor, list[Plan]], Future[bytes]]
 
 
 @dataclass(frozen=True)
 class FitJob:
     key: str  # of all that the fit depends on, which is the plan and the software
-    function: Callable[..., bytes]
-    arguments: tuple[object, ...]
+    plans: list[Plan]
+    submit: Submission
 
 
 class FitJobs:
@@ -50,9 +53,27 @@ class FitJobs:
         self.keys = [job.key for job in self._jobs.values()]
 
     def start(self, executor: Executor, cache: Cache) -> None:
+        copies: dict[Subject, list[Future[Filling]]] = {}
         for subject, job in self._jobs.items():
-            cached = None if self._request.force else cache.get(job.key)
-            self._answers[subject] = cached or executor.submit(job.function, *job.arguments)
+            if not self._request.force and (cached := cache.get(job.key)):
+                self._answers[subject] = cached
+            elif imputing := job.plans[0].sample.imputing:
+                copies[subject] = [executor.submit(impute, job.plans, copy) for copy in range(imputing.copies)]
+            else:
+                self._answers[subject] = job.submit(executor, job.plans)
+        for subject, drawn in copies.items():
+            self._answers[subject] = self._pool(executor, self._jobs[subject], drawn)
+
+    def _pool(self, executor: Executor, job: FitJob, copies: list[Future[Filling]]) -> Future[bytes]:
+        """Planned again, since a coding may depend on the groups' sizes."""
+        try:
+            fillings = [copy.result() for copy in copies]
+            samples = {plan.name: completed(plan.sample, fillings, plan.name) for plan in job.plans}
+            return job.submit(executor, [self._plan_of(name, sample) for name, sample in samples.items()])
+        except Exception as error:
+            failed: Future[bytes] = Future()
+            failed.set_exception(error)
+            return failed
 
     @property
     def under_way(self) -> bool:
@@ -60,8 +81,8 @@ class FitJobs:
 
     def finish(self, group: dict[str, str], cache: Cache, progress: Progress) -> tuple[Results, dict[str, Plots]]:
         found: dict[str, dict[str, Any]] = {"models": {}, "comparisons": {}}
-        for (section, name), answer in self._answers.items():
-            key = self._jobs.pop((section, name)).key  # and with it goes the sample
+        for section, name in list(self._jobs):
+            key, answer = self._jobs.pop((section, name)).key, self._answers[section, name]  # and so goes the sample
             try:
                 content = answer if isinstance(answer, bytes) else answer.result()
                 if content is not answer:
@@ -95,17 +116,20 @@ class FitJobs:
 
     def _model_job(self, name: str) -> FitJob:
         sample = draw_sample(self._dataset(name), name, self._project.config.models[name])
-        return self._job(fit_model, self._plan_of(name, sample))
+        return self._job([self._plan_of(name, sample)], lambda executor, plans: executor.submit(fit_model, *plans))
 
     def _comparison_job(self, name: str) -> FitJob:
         config = self._project.config
         comparison = config.comparisons[name]
         specs = {model: config.models[model] for model in comparison.models}
         samples = shared_samples(self._dataset(comparison.models[0]), specs)
-        return self._job(fit_comparison, comparison.title, [self._plan_of(m, samples[m]) for m in specs])
+        plans, title = [self._plan_of(model, samples[model]) for model in specs], comparison.title
+        return self._job(plans, lambda executor, plans: executor.submit(fit_comparison, title, plans), title)
 
-    def _job(self, function: Callable[..., bytes], *arguments: object) -> FitJob:
-        return FitJob(digests.of_value((self._software, arguments)), function, arguments)
+    def _job(self, plans: list[Plan], submit: Submission, title: str | None = None) -> FitJob:
+        if plans[0].sample.imputing:
+            imputation_plan(plans)  # for its refusals, which come before any fit
+        return FitJob(digests.of_value((self._software, title, plans)), plans, submit)
 
     def _dataset(self, model: str) -> Dataset:
         dataset = self._datasets[str(self._project.config.models[model].dataset)]

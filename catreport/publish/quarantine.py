@@ -59,8 +59,8 @@ class Quarantine:
         self, config: Config, column: str, name: str, folder: Path, frame: DataFrame | None, refused: InputError
     ) -> Dataset:
         uses = Uses.of(config, name)
-        # Every row of the file belongs to every occasion, and to the design of every domain.
-        if uses.is_by_occasion(column) or uses.spec.survey:
+        # Every row of the file belongs to every occasion, and to the design of every domain. Copies must stay alike.
+        if uses.is_by_occasion(column) or uses.spec.survey or uses.spec.imputation:
             raise refused
         try:
             search = _Search(config, column, name, uses, *read_table(uses.spec, uses, folder, frame))

@@ -5,6 +5,7 @@ from importlib import import_module
 from catreport.publish.blas_threads import one_thread
 from catreport.publish.results_file import encode
 lazy from catreport.coding.plan import Plan
+lazy from catreport.data.completing import Filling
 
 FITTING_MODULES = ("catreport.inference.analysis", "threadpoolctl")
 
@@ -27,3 +28,10 @@ def fit_comparison(title: str | None, plans: list[Plan]) -> bytes:
 
     with one_thread():
         return encode(compare(title, plans))
+
+
+def impute(plans: list[Plan], copy: int) -> Filling:
+    from catreport.fit.imputing.chain import impute_copy
+
+    with one_thread():
+        return impute_copy(plans, copy)

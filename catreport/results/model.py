@@ -4,6 +4,7 @@ from typing import Literal, NotRequired, TypedDict
 
 from catreport.results.estimand import Estimand, Weights
 from catreport.results.flow import RowFlow
+from catreport.results.imputation import Imputation
 from catreport.results.variation import Estimation, GroupingInfo, RandomEffect, Vanished
 
 OutcomeKind = Literal["continuous", "binary", "count", "ordered"]
@@ -43,6 +44,7 @@ class Test(Estimate):
 
 class Coefficient(Estimand, Test):
     beta: NotRequired[Interval]  # Gaussian slopes of one atom: SDs of the outcome per SD of the atom
+    fmi: NotRequired[float | None]  # under imputation, the fraction of missing information
 
 
 class Verdict(TypedDict):
@@ -80,14 +82,14 @@ class TermTest(Verdict):
 class Observed(TypedDict):
     """The outcome in some rows, before any function or scaling. Binomial: `mean` is the event's proportion."""
 
-    n: int
+    n: float  # whole, as all counts are, unless it is a mean over imputed copies
     mean: float | None  # None for an ordinal outcome
     sd: float | None
-    counts: NotRequired[dict[str, int]]  # a categorical outcome's rows per level
+    counts: NotRequired[dict[str, float]]  # a categorical outcome's rows per level
     shares: NotRequired[dict[str, float | None]]  # in a survey, those levels' weighted shares. Means are weighted too
     weight: NotRequired[float]  # in a survey, the total of weights whose mean over the model's rows is 1
-    cases: NotRequired[int]  # where a row stands for several: the trials
-    ids: NotRequired[int]  # how many different ones, where they repeat
+    cases: NotRequired[float]  # where a row stands for several: the trials
+    ids: NotRequired[float]  # how many different ones, where they repeat
     exposure: NotRequired[float]  # the total, where the offsets are all logs
 
 
@@ -299,13 +301,15 @@ class Change(TypedDict):
 class Sensitivity(TypedDict):
     """The inference done again, because a departure from the assumptions was large or a row was named."""
 
-    check: CheckName
-    method: str  # "welch", "HC2", "HC3", "CR2", "without_rows", "with_slope", "row_effects", or another family's name
+    check: CheckName | None  # None for the complete cases of imputed data
+    # "welch", "HC2", "HC3", "CR2", "without_rows", "with_slope", "row_effects", "complete_cases" or a family's name
+    method: str
     rows: list[int]  # that it leaves out
     possible: bool  # False where the data cannot bear the second analysis
     compared: int
     changes: list[Change]
     within_chance: list[Change]  # verdicts that differ too, but as they often do where the assumptions hold
+    coefficients: NotRequired[list[Test | None]]  # in the complete cases, one for each of the model's
 
 
 class Group(Observed):
@@ -468,3 +472,4 @@ class ModelResults(TypedDict):
     checks: list[Check]
     inflation: list[Inflation]
     sensitivity: list[Sensitivity]
+    imputation: NotRequired[Imputation]

@@ -112,8 +112,8 @@ def weight(value: float) -> str:
     return amount(value, 3)
 
 
-def count(value: int) -> str:
-    return f"{value:,}"
+def count(value: float) -> str:
+    return f"{round(value):,}"
 
 
 def words(value: int) -> str:

@@ -61,7 +61,11 @@ class Vocabulary(Structure):
             "back": self.back.mean is not None and not self.ratios,
         }
         self.outcome = facts
-        flow = model["flow"]
+        flow, self.imputation = model["flow"], model.get("imputation")
+        # Without a record of what was missing, any column may have been.
+        self.imputed_outcome = bool(
+            self.imputation and outcome["column"] in self.imputation.get("missing", [outcome["column"]])
+        )
         self.noun = wording.phrase("names.noun", noun=flow.get("noun"), repeated=bool(flow.get("ids")))  # for the rows
         self.size = wording.phrase("names.size", n=model["n"], noun=flow.get("noun"), ids=flow.get("ids"))
         self.linear = wording.phrase("names.linear", y=facts)  # what the coefficients add up to

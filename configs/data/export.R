@@ -13,6 +13,7 @@ save(carData::WeightLoss[c("group", "wl1", "wl2", "wl3")], "weight_loss")
 save(as.data.frame(nlme::Orthodont), "jaw_growth")
 save(as.data.frame(nlme::Machines), "machines")
 save(MASS::bacteria[c("ID", "trt", "week", "y")], "bacteria")
+save(MASS::Pima.tr2, "diabetes")
 save(MASS::epil[c("subject", "trt", "base", "age", "period", "y")], "seizures")
 
 # Each of 24 people sees each of 32 words once, after a related or an unrelated prime. Both vary in level and in priming.

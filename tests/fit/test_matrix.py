@@ -6,7 +6,7 @@ from analysing import column, plan_of, results_of, simulated
 
 from catreport.fit import matrix as module
 from catreport.fit.families import family_named
-from catreport.fit.solving import solve
+from catreport.fit.solving import planned_design, solve
 
 
 @pytest.mark.parametrize("formula", ["y ~ a * b + c", "y ~ a * x + b * z + x:z", "y ~ x + z"])
@@ -17,7 +17,8 @@ def test_every_product_equals_the_dense_one(formula, chunk_rows, many_columns, m
     monkeypatch.setattr(module, "CHUNK_ROWS", chunk_rows)
     monkeypatch.setattr(module, "BATCH_ROWS", 64)
     frame, random = simulated(0, 300), np.random.default_rng(0)
-    fit = solve(plan_of(frame, formula), family_named("gaussian"))
+    plan = plan_of(frame, formula)
+    fit = solve(plan, family_named("gaussian"), planned_design(plan))
     design, matrix = fit.design, fit.observations.matrix
     levels = {name: np.eye(len(basis))[frame[name].str[1].astype(int)] for name, basis in design.factors.items()}
     dense = design.functions(

@@ -10,8 +10,10 @@ from catreport.document.figures.layout.canvas import WIDTH, Canvas
 from catreport.results.model import Estimate, Interval, ModelResults, OutcomeKind
 from catreport.results.plots import Plots
 from catreport.wording.sentences import Wording
-from catreport.wording.text import Text, legible
+from catreport.wording.text import Run, Text, legible
 from catreport.wording.vocabulary import Vocabulary
+
+OF_ESTIMATES, OF_SUMMARIES = ("coefficients", "pairs", "random", "probabilities"), ("counts",)
 
 
 def readable(row: Interval) -> Interval:
@@ -60,10 +62,14 @@ class Subject:
             "drawn": len(self.plots["points"]["rows"]),
             "numbers": list(dict.fromkeys(atom["column"] for atom in atoms)),
         }
+        note = self.say(f"{topic}_note", facts=facts)
+        if self.vocabulary.imputation and topic not in OF_ESTIMATES:
+            single = topic not in OF_SUMMARIES and facts.get("raw", "points") in ("points", "violins")
+            note += (Run(" "), *self.wording.say("imputation.figure", v=self.vocabulary, single=single))
         return Figure(
             key=f"{self.name}.{kind}",
             title=self.say(f"{topic}_title", facts=facts),
             drawing=canvas.finish(),
             alt=self.words(f"{topic}_alt", facts=facts),
-            notes=(self.say(f"{topic}_note", facts=facts),),
+            notes=(note,),
         )

@@ -86,6 +86,31 @@ WORKS: dict[str, Work] = {
         "Variance components testing in the longitudinal mixed effects model",
         "Biometrics", 50, "4", (1171, 1177), DOI + "10.2307/2533455",
     ),
+    "rubin": Book(
+        (("Rubin", "D. B."),), 1987, "Multiple imputation for nonresponse in surveys", "", "Wiley",
+        DOI + "10.1002/9780470316696",
+    ),
+    "barnard_rubin": Article(
+        (("Barnard", "J."), ("Rubin", "D. B.")), 1999, "Small-sample degrees of freedom with multiple imputation",
+        "Biometrika", 86, "4", (948, 955), DOI + "10.1093/biomet/86.4.948",
+    ),
+    "li_raghunathan_rubin": Article(
+        (("Li", "K. H."), ("Raghunathan", "T. E."), ("Rubin", "D. B.")), 1991,
+        "Large-sample significance levels from multiply imputed data using moment-based statistics and an F reference "
+        "distribution",
+        JASA, 86, "416", (1065, 1073), DOI + "10.1080/01621459.1991.10475152",
+    ),
+    "reiter": Article(
+        (("Reiter", "J. P."),), 2007,
+        "Small-sample degrees of freedom for multi-component significance tests with multiple imputation for missing "
+        "data",
+        "Biometrika", 94, "2", (502, 508), DOI + "10.1093/biomet/asm028",
+    ),
+    "bartlett": Article(
+        (("Bartlett", "J. W."), ("Seaman", "S. R."), ("White", "I. R."), ("Carpenter", "J. R.")), 2015,
+        "Multiple imputation of covariates by fully conditional specification: Accommodating the substantive model",
+        "Statistical Methods in Medical Research", 24, "4", (462, 487), DOI + "10.1177/0962280214521348",
+    ),
     "binder": Article(
         (("Binder", "D. A."),), 1983, "On the variances of asymptotically normal estimators from complex surveys",
         "International Statistical Review", 51, "3", (279, 292), DOI + "10.2307/1402588",

@@ -7,7 +7,7 @@ from catreport.document.sections import tabulate
 from catreport.document.sections.model_view import ModelView
 from catreport.document.sections.tabulate import series
 from catreport.results.model import Coefficient, TermTest
-from catreport.wording import meanings
+from catreport.wording import meanings, numbers
 
 MOST_FOR_CONTROL = 6  # coefficients, past which a control takes one row
 
@@ -46,7 +46,11 @@ def table(view: ModelView) -> Table:
         for row, sign in zip(rows, signs, strict=True)
     ]
     columns = [tabulate.stub(view, "coefficient", labels), *tabulate.estimates(view, rows, "b", not model["atoms"])]
-    columns += [*(betas := _standardized(view, rows)), *tabulate.tests(view, rows, letters)]
+    columns += [*(betas := _standardized(view, rows)), *(tests := tabulate.tests(view, rows, letters))]
+    if view.vocabulary.imputation:
+        columns.insert(
+            -len(tests), series(view, "fmi", [numbers.share(row["fmi"], view.wording.decimals) for row in rows])
+        )
     for test in folded:
         label = view.say("tables.folded", term=test["term"], count=len(judge.coefficients_of[test["term"]]))
         cells = [

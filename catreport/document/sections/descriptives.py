@@ -7,7 +7,7 @@ from markupsafe import Markup, escape
 
 from catreport.claims.assumptions import missing_share
 from catreport.document.blocks import Block, Figure, Table
-from catreport.document.sections import tabulate
+from catreport.document.sections import missing_values, tabulate
 from catreport.document.sections.means import observed_columns, people
 from catreport.document.sections.model_view import ModelView, keys, owners_of, paragraph
 from catreport.document.sections.tabulate import series
@@ -29,6 +29,7 @@ def section(views: Sequence[ModelView]) -> list[Block]:
         sharing = [view for view in views if view.sample == first.sample]
         owners = owners_of(sharing) if len(sharing) < len(views) else Markup()
         passages = {
+            "missing": missing_values.described(first, owners),
             "descriptives": _groups(alike, owners),
             "numerics": _numerics(alike, owners),
             "correlations": _correlations(alike, owners),
@@ -37,7 +38,7 @@ def section(views: Sequence[ModelView]) -> list[Block]:
         said = [first.say("data.flow", models=owners, named=several, share=share, marked=_marks(first))]
         exhibits: list[Table | Figure] = []
         for kind in first.ordered(passages):
-            said += [sentence for sentence in passages[kind][0] if sentence not in described]
+            said += [sentence for sentence in passages[kind][0] if sentence not in described or kind == "missing"]
             exhibits += passages[kind][1]
         described.update(said)
         blocks += [*paragraph(*said), *exhibits]

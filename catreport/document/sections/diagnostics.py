@@ -8,7 +8,7 @@ from catreport.claims import assumptions
 from catreport.claims.assumptions import Changed
 from catreport.claims.kinds import Turnover
 from catreport.document.blocks import Block, Paragraph, Table, Use
-from catreport.document.sections import tabulate
+from catreport.document.sections import missing_values, tabulate
 from catreport.document.sections.methods import LIMITS
 from catreport.document.sections.model_view import ModelView, headed, keys, owners_of, paragraph
 from catreport.document.sections.tabulate import series
@@ -22,12 +22,17 @@ MOST_LISTED = 2
 def section(views: Sequence[ModelView]) -> list[Block]:
     """Residuals do not depend on the coding, so models that differ only in that are checked together."""
     blocks = []
-    shown = [view for view in views if "diagnostics" in view.sections and view.model["checks"]]
+    shown = [
+        view
+        for view in views
+        if "diagnostics" in view.sections and (view.model["checks"] or view.vocabulary.imputation)
+    ]
     by_fit = grouped(shown, lambda view: (view.fit, view.table_kinds, view.figure_kinds, view.mentioned and view.name))
     for alike in by_fit.values():
         owners = owners_of(alike)
         body = sorted(
-            [*_checks(alike, owners), *_second_analyses(alike)], key=lambda each: not isinstance(each, Paragraph)
+            [*_checks(alike, owners), *_second_analyses(alike), *missing_values.assessed(alike[0])],
+            key=lambda each: not isinstance(each, Paragraph),
         )
         blocks += headed(owners, 2, body) if owners else body
     return blocks
@@ -105,6 +110,7 @@ def _told(view: ModelView) -> list[Sensitivity]:
         for each in view.model["sensitivity"]
         if view.thorough
         or each["rows"]
+        or each["check"] is None
         or view.judge.checks[each["check"]]["failed"]
         or assumptions.is_gross(view.judge.checks[each["check"]])
         or (view.judge.heeds(each) and _differing(view, each))

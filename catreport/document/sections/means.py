@@ -75,15 +75,19 @@ def weightings(view: ModelView, terms: Iterable[str]) -> dict[str, bool]:
     return {"equal": any(one["equal"] for one in each), "proportional": any(one["proportional"] for one in each)}
 
 
+def _sample(view: ModelView) -> str:
+    return "sample" if view.vocabulary.imputation else "observed"
+
+
 def _means(view: ModelView, rows: Rows) -> list[Series]:
     observed, means = [row["observed"] for row in rows], [readable(row) for row in rows]
     decimals, probability = tabulate.places(view, means), view.vocabulary.kind == "binary"
     head = {"odds": "probability", "rate": "rate"}.get(view.vocabulary.scale, "mean")
     transformed = any("back" in row for row in rows)
     return [
-        series(view, "n", [numbers.count(each.get("cases", each["n"])) for each in observed], "observed"),
-        *people(view, observed, "observed"),
-        *observed_columns(view, observed, "observed"),
+        series(view, "n", [numbers.count(each.get("cases", each["n"])) for each in observed], _sample(view)),
+        *people(view, observed, _sample(view)),
+        *observed_columns(view, observed, _sample(view)),
         series(view, head, tabulate.values(means, "estimate", decimals, probability), "estimated"),
         *([] if transformed else [series(view, "se", tabulate.values(rows, "se", decimals), "estimated")]),
         series(view, "ci", tabulate.intervals(means, decimals, probability), "estimated"),
@@ -98,8 +102,8 @@ def _probabilities(view: ModelView, rows: Rows) -> list[Series]:
         tabulate.stub(
             view, Markup.escape(view.model["outcome"]["label"]), [row["category"] for row in rows], levels=True
         ),
-        series(view, "n", [numbers.count(count) for count in counts], "observed"),
-        series(view, "proportion", shares, "observed"),
+        series(view, "n", [numbers.count(count) for count in counts], _sample(view)),
+        series(view, "proportion", shares, _sample(view)),
         series(view, "probability", tabulate.values(rows, "estimate", decimals, True), "estimated"),
         series(view, "ci", tabulate.intervals(rows, decimals, True), "estimated"),
     ]

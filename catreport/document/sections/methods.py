@@ -59,6 +59,9 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
     ]
     model = [view.opening(views) for view in views if not used(view, "introduced")]
     model += [*of_kind("model"), *aspect("outcome"), *aspect("offset"), *of_kind("dependence"), *of_kind("errors")]
+    imputed = [view for view in views if view.vocabulary.imputation]
+    for macro in ("origin", "pooling"):
+        model += _scoped(views, imputed, lambda view, macro=macro: [view.say(f"imputation.{macro}")], named=True)
     codings = {*_codings(view, brief=False) for view in using("coefficients")}
     model += _scoped(views, using("coefficients"), partial(_codings, brief=len(codings) > MOST_CODINGS_SPELT))
     model += _scoped(views, views, _scalings)
@@ -68,6 +71,7 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
             # Plain F tests go without saying, unless another model's would then seem to be theirs too.
             tested if several or any(view.model["method"]["test"] != "F" for view in tested) else [],
             several=several,
+            joint=_joint_pooling(tested),
         ),
         _type_three([view for view in tested if view.model["method"]["anova"] == 3]),
         *aspect(
@@ -109,11 +113,20 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
         limits=LIMITS,
         cited=first.thorough,
     )
+    checks += " " + first.wording.phrase("imputation.checks") if checks and {*imputed} & {*using("checks")} else ""
     redone = sorted({use.detail for use in uses if use.what == "second"})
     causes = {each["check"] for view in using("second") for each in view.model["sensitivity"]}
     second = first.say("methods.second_analyses", redone=redone, causes=causes, limits=LIMITS) if redone else ""
     software = first.say("methods.software", versions=versions, packages=_packages(views))
     return [*paragraph(*model), *paragraph(*inference), *paragraph(checks, second, software)]
+
+
+def _joint_pooling(views: Sequence[ModelView]) -> Literal["small", "large", ""]:
+    """Whether a pooled test has several df, and whether any such has finite df in a single copy."""
+    joint = [
+        view for view in views if view.vocabulary.imputation and any(test["df"] > 1 for test in view.model["terms"])
+    ]
+    return "small" if any(view.model["imputation"]["small_sample"] for view in joint) else "large" if joint else ""
 
 
 def _packages(views: Sequence[ModelView]) -> list[str]:

@@ -133,7 +133,7 @@ class ModelView:
     @cached_property
     def sample(self) -> str:
         """Equal for models of the same rows."""
-        return repr((self.model["dataset"], self.model["flow"]))
+        return repr((self.model["dataset"], self.model["flow"], self.model.get("imputation")))
 
     @cached_property
     def fit(self) -> str:

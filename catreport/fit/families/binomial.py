@@ -12,9 +12,7 @@ from catreport.fit.family import Family
 from catreport.fit.reweighting import reweighted
 from catreport.results.model import FitSummary
 
-SUCCESSES = Discrete(
-    lambda fit, predictor: stats.binom(fit.observations.trials, expit(predictor)), lambda _: Binomial()
-)
+SUCCESSES = Discrete(lambda _, predictor, trials: stats.binom(trials, expit(predictor)), lambda _: Binomial())
 
 
 FAMILY = Family(
@@ -22,6 +20,8 @@ FAMILY = Family(
     maximise=partial(reweighted, Binomial()),
     measures=lambda fit: fit.pseudo_measures(SUCCESSES.loglik(fit)) | FitSummary(deviance=fit.deviance),
     residuals=SUCCESSES.residuals,
+    row_deviances=SUCCESSES.row_deviances,
+    draw=SUCCESSES.draw,
     may_overdisperse=lambda fit: bool(fit.observations.trials.max() > 1),  # single trials cannot
     checks=(
         shape.normality,

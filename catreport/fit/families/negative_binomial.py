@@ -65,7 +65,7 @@ def best_theta(y: Floats, mu: Floats, counts: Floats, times: Integers, guess: fl
     return float(np.exp(brentq(score, low, high, xtol=1e-10)))
 
 
-def distribution(fit: Regression, predictor: Floats) -> Any:
+def distribution(fit: Regression, predictor: Floats, trials: Floats) -> Any:
     mu, theta = mean_count(predictor), fit.maximum.theta
     return stats.nbinom(theta, theta / (theta + mu)) if np.isfinite(theta) else stats.poisson(mu)
 
@@ -82,6 +82,8 @@ FAMILY = Family(
     maximise=maximise,
     measures=measures,
     residuals=COUNTS.residuals,
+    row_deviances=COUNTS.row_deviances,
+    draw=COUNTS.draw,
     new_row=COUNTS.new_count,
     checks=(
         shape.normality,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import block_diag
-from scipy.special import chdtrc, expit, logit, xlogy
+from scipy.special import chdtrc, expit, log_expit, logit, xlogy
 
 from catreport.data.sample import Floats, Integers
 from catreport.errors import InputError
@@ -145,6 +145,17 @@ def residuals(fit: Regression) -> Residuals:
     return Residuals(fit.maximum.predictor, plain, plain, none, none)
 
 
+def row_deviances(fit: Regression, outcome: Floats, predictor: Floats, weights: Floats) -> Floats:
+    """Without the part that only the gap between a category's cuts decides."""
+    cuts, category = np.sort(cuts_of(fit.maximum.parameters, fit.design.width)), outcome.astype(int)
+    return np.asarray(-2 * (log_expit(cuts[category + 1] - predictor) + log_expit(predictor - cuts[category])))
+
+
+def draw(fit: Regression, predictor: Floats, weights: Floats, random: np.random.Generator) -> Floats:
+    cuts = np.sort(cuts_of(fit.maximum.parameters, fit.design.width))
+    return np.searchsorted(cuts, random.logistic(predictor)) - 1.0
+
+
 def free_cuts(fit: Regression, root: Floats) -> Iterator[odds.Cut]:
     """The scores and expected information of separate coefficients at each threshold."""
     matrix, position = fit.observations.matrix, categories_at(fit.maximum.parameters, fit.observations)
@@ -180,6 +191,8 @@ FAMILY = Family(
     maximise=maximise,
     measures=lambda fit: fit.pseudo_measures(-fit.deviance / 2),
     residuals=residuals,
+    row_deviances=row_deviances,
+    draw=draw,
     working_rows=working_rows,
     checks=(
         shape.normality,

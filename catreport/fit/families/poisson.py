@@ -11,12 +11,14 @@ from catreport.fit.family import Family
 from catreport.fit.reweighting import reweighted
 from catreport.results.model import FitSummary
 
-COUNTS = Discrete(lambda _, predictor: stats.poisson(mean_count(predictor)), lambda _: Poisson())
+COUNTS = Discrete(lambda _, predictor, __: stats.poisson(mean_count(predictor)), lambda _: Poisson())
 FAMILY = Family(
     link="log",
     maximise=partial(reweighted, Poisson()),
     measures=lambda fit: fit.pseudo_measures(COUNTS.loglik(fit)) | FitSummary(deviance=fit.deviance),
     residuals=COUNTS.residuals,
+    row_deviances=COUNTS.row_deviances,
+    draw=COUNTS.draw,
     new_row=COUNTS.new_count,
     may_overdisperse=lambda _: True,
     if_overdispersed="quasipoisson",

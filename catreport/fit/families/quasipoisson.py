@@ -15,7 +15,7 @@ from catreport.fit.reweighting import reweighted
 from catreport.results.model import FitSummary
 
 
-def distribution(fit: Regression, predictor: Floats) -> Any:
+def distribution(fit: Regression, predictor: Floats, trials: Floats) -> Any:
     """The model names none, so it gets the negative binomial of its mean and variance."""
     mu = mean_count(predictor)
     return stats.nbinom(mu / (fit.dispersion - 1), 1 / fit.dispersion) if fit.dispersion > 1 else stats.poisson(mu)
@@ -27,6 +27,8 @@ FAMILY = Family(
     maximise=partial(reweighted, Poisson()),
     measures=lambda fit: FitSummary(deviance=fit.deviance, dispersion=fit.dispersion),
     residuals=COUNTS.residuals,
+    row_deviances=COUNTS.row_deviances,
+    draw=COUNTS.draw,
     new_row=COUNTS.new_count,
     estimates_scale=True,
     checks=(

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from catreport.coding.plan import Plan
+from catreport.fit.design import Design
 from catreport.fit.estimator import Fit
 from catreport.fit.families import family_named, gaussian
 from catreport.fit.mixed.conditional import conditional_of
@@ -18,9 +19,9 @@ lazy from catreport.fit.mixed.generalized_mixed import GeneralizedMixed
 LINEAR = replace(gaussian.FAMILY, maximise=partial(gaussian.maximise, solver=Span.solve))
 
 
-def with_random_effects(plan: Plan) -> Fit:
+def with_random_effects(plan: Plan, design: Design) -> Fit:
     terms, family = plan.sample.formula.random, family_named(plan.options.family)
-    fixed = solve(plan, LINEAR if family.least_squares else family)
+    fixed = solve(plan, LINEAR if family.least_squares else family, design)
     model = LinearMixed(fixed, terms) if family.least_squares else GeneralizedMixed(fixed, terms)
     diagnosis = MixedDiagnosis(conditional_of(model))
     return Fit(plan, family.link, model.method, model, model, diagnosis, random=RandomEffects(model))

@@ -55,9 +55,9 @@ class MixedDiagnosis(RowDiagnosis):
             Check(name="singular", statistic=lost, p=None, failed=bool(lost)),
         ]
 
-    def second_analyses(self) -> Iterator[SecondAnalysis]:
-        yield from super().second_analyses()
-        for check in self.checks:
+    def second_analyses(self, checks: list[Check]) -> Iterator[SecondAnalysis]:
+        yield from super().second_analyses(checks)
+        for check in checks:
             if check["name"] == "missing_slope" and check["failed"]:
                 refit = partial(self.estimator_of, self.fit.model.fixed, terms=with_slope(self.fit, check))
                 yield SecondAnalysis(check["name"], True, "with_slope", [], refit)

@@ -1,0 +1,84 @@
+"""A file that stacks imputed copies of the data, taken apart."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from catreport import limits
+from catreport.config.datasets import DatasetSpec
+from catreport.data.cell_values import Mask
+from catreport.data.designs import with_weights
+from catreport.data.sample import Integers
+from catreport.data.variables import Dataset
+from catreport.errors import KeyPath, Problem, refusal
+
+ORIGINAL = "0"
+TELLING_VALUES = 20  # so many different ones are not imputed alike by chance
+
+
+def with_copies(stack: Dataset, spec: DatasetSpec) -> Dataset:
+    name, at = str(spec.imputation), ("datasets", stack.name, "imputation")
+    if (unnumbered := stack[name].missing).any():
+        message = f"'{name}' is missing in row {stack.rows[unnumbered.argmax()]}. Every row needs its copy's number."
+        raise refusal(message, *at)
+    numbering = stack[name].categories
+    places = np.split(np.argsort(numbering.codes, kind="stable"), np.cumsum(numbering.counts())[:-1])
+    members = {level: own for level, own in zip(numbering.levels, places, strict=True) if len(own)}
+    original = numbering.level(ORIGINAL)
+    imputed = [level for level in members if level != original]
+    if not 2 <= len(imputed) <= limits.COPIES:
+        message = f"'{name}' numbers {len(imputed):,} imputed cop{'y' if len(imputed) == 1 else 'ies'}"
+        raise refusal(f"{message}, and pooling takes from 2 to {limits.COPIES}.", *at)
+    first = members[imputed[0]]
+    for level, own in members.items():
+        if len(own) != len(first):
+            raise refusal(
+                f"Copy {level}, from row {stack.rows[own[0]]}, has {len(own):,} rows, but copy {imputed[0]} has "
+                f"{len(first):,}. Each copy must hold every case. In Stata, `mi convert flong` saves them so.",
+                *at,
+            )
+    copies = {level: stack.at(in_order_of(first, own, stack, at)) for level, own in members.items()}
+    head, *rest = (with_weights(copies[level], spec) for level in imputed)
+    for copy in rest:
+        refuse_other_order(head, copy, at)
+    return replace(head, later_copies=tuple(rest), original=copies.get(original or ""))
+
+
+def in_order_of(first: Integers, own: Integers, stack: Dataset, at: KeyPath) -> Integers:
+    """One copy's places in the stack, matched with those of the first by the id, if there is one."""
+    if not stack.id_columns:
+        return own
+    ids = stack[str(stack.id)].categories.codes
+    order, places = np.argsort(ids[first], kind="stable"), own[np.argsort(ids[own], kind="stable")]
+    if (differs := ids[places] != ids[first[order]]).any():
+        row = stack.rows[min(places[differs.argmax()], first[order][differs.argmax()], key=lambda place: ids[place])]
+        raise refusal(f"Row {row} has a value of '{stack.id}' that another copy lacks, or holds less often.", *at)
+    return np.asarray(places[np.argsort(order)])
+
+
+def refuse_other_order(first: Dataset, copy: Dataset, at: KeyPath) -> None:
+    """A column that holds the same values in other places shows that a copy was sorted."""
+    for name, column in first.columns.items():
+        one, other = column.as_numbers, copy[name].as_numbers
+        if isinstance(one, Problem) or isinstance(other, Problem):
+            continue
+        moved = (one != other) & ~column.missing
+        is_shuffle = np.array_equal(np.sort(one[moved]), np.sort(other[moved]))
+        if is_shuffle and len(np.unique(one[moved])) >= TELLING_VALUES:
+            raise refusal(
+                f"The copies list their rows in different orders: row {copy.rows[moved.argmax()]} is not the case of "
+                f"row {first.rows[moved.argmax()]}. Sort them alike, or name their `id` column.",
+                *at,
+            )
+
+
+def require_alike(
+    copies: Sequence[Dataset], values: Sequence[Mask | Integers], fault: str, advice: str, at: KeyPath
+) -> None:
+    for copy, own in zip(copies, values, strict=True):
+        if (differs := own != values[0]).any():
+            row, twin = copy.rows[differs.argmax()], copies[0].rows[differs.argmax()]
+            raise refusal(
+                f"The copies differ in their rows: rows {twin} and {row} are one case, but {fault}. {advice}", *at
+            )

@@ -1,0 +1,5 @@
+"""Chained equations that are compatible with the analysis (Bartlett et al., 2015).
+
+A missing predictor is drawn from its regression on the other predictors, weighted by the likelihood of the row's
+outcome under the model's own formula. So the imputations hold the formula's interactions and curves.
+"""

@@ -1,0 +1,1 @@
+"""One fit from those of several imputed copies, whatever their kind."""
