@@ -8,8 +8,10 @@ from catreport.coding.plan import Plan
 from catreport.coding.size import width_of
 from catreport.coding.term_columns import lay_out
 from catreport.config.formula_terms import Atom
-from catreport.data.sample import Factor, Numeric
+from catreport.data.sample import Factor, Numeric, Sample
 from catreport.data.stand_ins import rounds_for
+
+MOST_MODELLED_LEVELS = 10
 
 
 def imputation_plan(plans: Sequence[Plan]) -> Plan:
@@ -28,9 +30,9 @@ def imputation_plan(plans: Sequence[Plan]) -> Plan:
     further = {name: x for name, x in plan.sample.imputing.auxiliaries.items() if name not in variables}
     every = [*(term for sample in samples for term in sample.formula.terms), *((Atom(name),) for name in further)]
     terms = tuple(sorted({frozenset(term): term for term in every}.values(), key=len))
-    formula = replace(plan.sample.formula, terms=terms, intercept=any(each.formula.intercept for each in samples))
+    formula = replace(plan.sample.formula, terms=terms, intercept=True)
     gaps = {name: own for sample in samples for name, own in sample.gaps.items()}
-    imputing = replace(plan.sample.imputing, rounds=rounds_for(gaps))
+    imputing = replace(plan.sample.imputing, rounds=rounds_for(gaps), auxiliaries=further)
     sample = replace(plan.sample, formula=formula, variables=variables | further, gaps=gaps, imputing=imputing)
     sizes = {
         name: len(x.levels)
@@ -44,13 +46,22 @@ def imputation_plan(plans: Sequence[Plan]) -> Plan:
     return joint
 
 
+def modelled_auxiliaries(sample: Sample) -> list[str]:
+    """A factor of many levels, such as a site, is no measure of the outcome, and so is imputed as a predictor is."""
+    further = sample.imputing.auxiliaries if sample.imputing else {}
+    return [name for name, x in further.items() if isinstance(x, Numeric) or len(x.levels) <= MOST_MODELLED_LEVELS]
+
+
 def require_within_limits(plan: Plan, sizes: dict[str, int], copies: int, rounds: int) -> None:
     sample = plan.sample
     if (values := copies * sample.n * len(sample.variables)) > limits.IMPUTED_VALUES:
         message = f"The copies would hold {values:,} values, and the limit is {limits.IMPUTED_VALUES:,}."
         raise plan.refusal(f"{message} Ask for fewer `copies`.", "impute")
     widths = {name: max(sizes.get(name, 2) - 1, 1) for name in sample.formula.predictors}
-    regressions = [width_of(plan.terms, sizes), *(widths.get(name, 0) * sum(widths.values()) for name in sample.gaps)]
+    regressions = [
+        width_of(plan.terms, sizes),
+        *(widths.get(name, 0) * sum(widths.values()) for name in {*sample.gaps, *modelled_auxiliaries(sample)}),
+    ]
     work = copies * rounds * sum((sample.n + width) * width**2 for width in regressions)
     if work > limits.IMPUTING_WORK and not plan.options.allow_slow:
         raise plan.refusal(

@@ -50,7 +50,9 @@ def outcome_model(plan: Plan, design: Design, rows: Integers, random: np.random.
     spread = fit.nominal_spread / np.sqrt(ratio)
     parameters = fit.maximum.parameters + spread @ random.normal(size=spread.shape[1])
     fit = replace(fit, maximum=replace(fit.maximum, parameters=parameters))
-    return OutcomeModel(fit, np.column_stack([parameters[: fit.design.width], precision]), float(np.log(ratio)))
+    coefficients = np.zeros((design.width, 2))  # the fit may have dropped a redundant term
+    coefficients[design.columns(fit.design.parts)] = np.column_stack([parameters[: fit.design.width], precision])
+    return OutcomeModel(fit, coefficients, float(np.log(ratio)))
 
 
 def log_variances(fit: Regression, random: np.random.Generator) -> Floats:

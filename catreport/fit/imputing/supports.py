@@ -25,7 +25,7 @@ class Support:
     places: Integers  # of each row's value. Those of the gaps change as the chain runs
 
 
-def support_of(variable: Factor | Numeric, formula: Formula, design: Design) -> Support:
+def support_of(variable: Factor | Numeric, formula: Formula, design: Design, as_it_is: bool) -> Support:
     if isinstance(variable, Factor):
         basis, values = design.factors[variable.name], np.arange(float(len(variable.levels)))
         shares = np.bincount(variable.codes, minlength=len(values)) / len(variable.codes)
@@ -35,7 +35,8 @@ def support_of(variable: Factor | Numeric, formula: Formula, design: Design) -> 
     values, name = variable.in_file[firsts], variable.name
     offsets = sum((evaluate(atom, scaled) for atom in formula.offsets if atom.column == name), np.zeros(len(values)))
     vectors = design.numerics[name].at(scaled) if name in design.numerics else np.ones((len(values), 1))
-    return Support(values, vectors, offsets, working_scale(values, places)[:, None], len(values) <= FEW_VALUES, places)
+    scale = (standardized if as_it_is else working_scale)(values, places)
+    return Support(values, vectors, offsets, scale[:, None], len(values) <= FEW_VALUES, places)
 
 
 def working_scale(values: Floats, places: Integers) -> Floats:
