@@ -65,6 +65,8 @@ def checked(judge: Judge) -> list[Checked]:
 def _grade(judge: Judge, check: Row) -> Literal["failed", "slight", "weak", "clear"]:
     if check["failed"]:
         return "failed"
+    if "term_p" in check:
+        return "weak"
     one_sided = check["name"] == "excess_zeros" and check["statistic"] < 0
     if not judge.significant(check) or one_sided:
         return "clear"

@@ -293,9 +293,17 @@ def count(judge: Judge, pairs: list[Pair]) -> PairCount:
         total=len(pairs),
         probed=first["variable"] if "sds" in first else None,
         values=len({pair.get("sds") for pair in pairs}),
-        extrapolated=sum(bool(pair.get("extrapolated")) for pair in tested),
+        extrapolated=sum(_is_extrapolated(judge, pair, conditions) for pair in tested),
         changed=tuple(map(Turnover.of, changed)),
     )
+
+
+def _is_extrapolated(judge: Judge, pair: Pair, conditions: Conditions) -> bool:
+    """The difference itself, and not only its means: it depends on a number that is held outside a group's range."""
+    if "sds" in pair or not conditions.at_means:
+        return bool(pair.get("extrapolated"))
+    cells = [pair["at"] | {pair["factor"]: level} for level in (pair["level"], pair["versus"])]
+    return any(each.column in conditions.at_means for each in outside_of(judge, cells))
 
 
 def higher_first(pair: Row) -> tuple[str, str]:

@@ -30,6 +30,9 @@ def term_claim(judge: Judge, test: TermTest) -> TermClaim:
         parts=parts,
         with_r2=len(model["terms"]) == 1 and bool(model["fit"].get("r2_about_mean")) and "df_untested" not in test,
     )
+    curvature = judge.checks.get("curvature")
+    if claim.form == "bend" and not claim.verdict.significant and curvature and judge.significant(curvature):
+        claim = replace(claim, other_shape=curvature["subjects"] == [judge.column(parts[0])])
     return _with_scope(judge, claim, len(own) - any(row["kind"] == "mean" for row in own))
 
 

@@ -128,6 +128,7 @@ class TermClaim(Claim):
     outside: tuple[Beyond, ...] = ()
     with_r2: bool = False
     disputed: bool = False  # its one estimate, tested in another way, has the other verdict
+    other_shape: bool = False  # a bend that is not significant, where the residuals show a curve that the model lacks
 
     @property
     def extrapolation(self) -> Extrapolation | None:

@@ -251,7 +251,7 @@ CheckName = Literal[
     "convergence",  # statistic: iterations. A fit that does not converge is refused, so this never fails
     "missing_slope",  # F, with Bonferroni's p; subjects: the predictor; group: among which its effect varies most
     "singular",  # statistic: the dimensions that the random effects' covariances lack
-    "proportional_odds",  # the score test's χ²; subjects: if it fails, the term that departs most clearly
+    "proportional_odds",  # the score test's χ²; subjects: the term that departs most clearly, if any does
 ]
 
 
@@ -267,6 +267,7 @@ class Check(TypedDict):
     group: NotRequired[str]
     lacking: NotRequired[list[dict[str, str]]]  # every random slope that fails, by its `group` and `term`
     size: NotRequired[float | None]
+    term_p: NotRequired[float]  # Bonferroni's, where one term's odds depart significantly and those of all do not
     kurtosis: NotRequired[float]  # excess, with the tests of normality
     subjects: NotRequired[list[str]]
     rows: NotRequired[list[int]]

@@ -79,6 +79,7 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
             averaged,
             named=True,
             mixed=len({view.vocabulary.ratios for view in averaged}) > 1,
+            somewhere=not all(any(each.values()) for each in weights),
             numeric=any(view.judge.numeric_predictors for view in averaged),
             **{how: any(each[how] for each in weights) for how in ("equal", "proportional")},
         ),

@@ -102,7 +102,7 @@ def _account(view: ModelView, sections: Sequence[str], opening: list[Claim], cau
         variances.summary(view, tabled=any(each.kind == "random" for each in tables)) if "random" in sections else []
     )
     blocks += [*caution, *_listing(view, [*tables, *(each for each in exhibits if each.block in uncited)])]
-    cited = [figure for figure in figures if figure not in uncited]
+    cited = [figure for _, shown in passages for figure in shown]
     return [*blocks, *cited, *(each.block for each in tables), *uncited]
 
 

@@ -22,6 +22,9 @@ class Cut:
     own: Floats
     shared: Floats
 
+    def along(self, root: Floats) -> Cut:
+        return Cut(self.gradient @ root, root.T @ self.own @ root, root.T @ self.shared @ root)
+
 
 def score_statistic(cuts: Iterable[Cut]) -> float:
     """A threshold shares information with its neighbours only, so they are eliminated one after the other."""
@@ -49,6 +52,8 @@ def term_statistics(design: Design, cuts: list[Cut]) -> Iterator[tuple[str, floa
             yield term.name, float(statistic), (count - 1) * (len(columns) - 1)
 
 
-def least_proportional(design: Design, cuts: list[Cut]) -> str:
-    tried = term_statistics(design, cuts)
-    return min((float(chdtrc(df, statistic)), -statistic, term) for term, statistic, df in tried)[2]
+def least_proportional(design: Design, cuts: list[Cut]) -> tuple[str, float]:
+    """That term, and its p with Bonferroni's adjustment."""
+    tried = [(float(chdtrc(df, statistic)), -statistic, term) for term, statistic, df in term_statistics(design, cuts)]
+    p, _, term = min(tried)
+    return term, min(p * len(tried), 1.0)

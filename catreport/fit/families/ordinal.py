@@ -177,12 +177,20 @@ def proportional_odds(fit: Regression) -> Iterator[Check]:
     df = (count - 1) * (len(fit.span) - 1)
     if not df or fit.maximum.diverging.size:
         return
-    statistic = odds.score_statistic(free_cuts(fit, fit.span.root))
+    by_term = count * design.width <= odds.MOST_PARAMETERS
+    cuts = list(free_cuts(fit, np.eye(design.width))) if by_term else []
+    statistic = odds.score_statistic(
+        (cut.along(fit.span.root) for cut in cuts) if cuts else free_cuts(fit, fit.span.root)
+    )
     p, share = float(chdtrc(df, statistic)), statistic / fit.n
     failed = p < UNLIKELY and share >= RESIDUAL_SHARE
     check = Check(name="proportional_odds", statistic=statistic, df=df, p=p, size=share, failed=failed)
-    if failed and count * design.width <= odds.MOST_PARAMETERS:
-        check["subjects"] = [odds.least_proportional(design, list(free_cuts(fit, np.eye(design.width))))]
+    if cuts:
+        term, own = odds.least_proportional(design, cuts)
+        if failed:
+            check["subjects"] = [term]
+        elif own < fit.plan.alpha <= p:  # the other terms' df hide it
+            check |= {"subjects": [term], "term_p": own}
     yield check
 
 
