@@ -26,12 +26,19 @@ def plan_of(frame, formula, variables=None, schemes=SCHEMES, dataset=None, **opt
     ).config
     spec = config.models["main"]
     sample = draw_sample(load_dataset(config, "data", DATA, pd.DataFrame(frame)), "main", spec)
-    plan = plan_model("main", sample, spec, schemes, config.alpha)
-    if not sample.imputing:
-        return plan
+    return planned({"main": sample}, config, schemes)[0]
+
+
+def planned(samples, config, schemes=SCHEMES, requests=()):
+    """The plans of some models, with their missing values imputed where they ask for that."""
+    plans = [
+        plan_model(name, own, config.models[name], schemes, config.alpha, requests) for name, own in samples.items()
+    ]
+    if not (imputing := plans[0].sample.imputing) or plans[0].sample.copies:
+        return plans
     with one_thread():
-        fillings = [impute_copy([plan], copy) for copy in range(sample.imputing.copies)]
-    return plan_model("main", completed(sample, fillings, "main"), spec, schemes, config.alpha)
+        fillings = [impute_copy(plans, copy) for copy in range(imputing.copies)]
+    return planned({name: completed(own, fillings, name) for name, own in samples.items()}, config, schemes, requests)
 
 
 def results_of(frame, formula, variables=None, **options):

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 import pandas as pd
-from analysing import DATA, SCHEMES, analysed
+from analysing import DATA, analysed, planned
 
 from catreport.coding.focus import requests_about
-from catreport.coding.planning import plan_model
 from catreport.config.load import load_config
 from catreport.data.dataset import load_dataset
 from catreport.data.sampling import draw_sample, shared_samples
@@ -89,9 +88,7 @@ def report_of(
     dataset = load_dataset(config, "data", DATA, frame)
     analyses = {
         name: analysed(
-            plan_model(
-                name, draw_sample(dataset, name, spec), spec, SCHEMES, config.alpha, requests_about(config, name, ())
-            )
+            *planned({name: draw_sample(dataset, name, spec)}, config, requests=requests_about(config, name, ()))
         )
         for name, spec in config.models.items()
         if name not in (failed or {})
@@ -101,7 +98,7 @@ def report_of(
         specs = {model: config.models[model] for model in asked.models}
         samples = shared_samples(dataset, specs)
         with one_thread():
-            found = compare(asked.title, [plan_model(m, samples[m], specs[m], SCHEMES, config.alpha) for m in specs])
+            found = compare(asked.title, planned(samples, config))
         comparisons[name] = found | {"models": {m: explain(wording, fit) for m, fit in found["models"].items()}}
     results = {
         "format": 1,

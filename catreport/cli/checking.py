@@ -101,7 +101,7 @@ def described(plan: Plan, wording: Wording) -> Iterator[str]:
             yield f"  {name}: numeric, {low:g} to {high:g}{f', scale {variable.scale}' if variable.scale else ''}"
             continue
         known = variable.codes[~sample.gaps[name]] if name in sample.gaps else variable.codes
-        counts = dict(zip(variable.levels, np.bincount(known).tolist(), strict=True))
+        counts = dict(zip(variable.levels, np.bincount(known, sample.frequencies).astype(int).tolist(), strict=True))
         yield f"  {name}: " + ", ".join(_first([f"{level} ({count:,})" for level, count in counts.items()]))
         if without := flow["dropped_levels"].get(variable.label):
             yield f"    Without rows: {', '.join(_first(without))}"

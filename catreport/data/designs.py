@@ -47,11 +47,7 @@ def frequencies_of(dataset: Dataset, column: str, at: KeyPath) -> Integers:
         advice = f"A frequency is whole. For sampling weights, write `survey: {{weights: {column}}}` instead."
         raise _fault(dataset, column, wrong, f"{values[wrong.argmax()]:.10g}", advice, at)
     if values.sum() > limits.CASES:
-        raise refusal(
-            f"'{column}' adds up to {values.sum():,.0f} cases, and the limit is {limits.CASES:,}. For a binary "
-            "outcome, give successes out of `trials` instead.",
-            *at,
-        )
+        raise refusal(f"'{column}' adds up to {values.sum():,.0f} cases, and the limit is {limits.CASES:,}.", *at)
     return values.astype(np.intp)
 
 

@@ -2,11 +2,21 @@
 
 from collections.abc import Iterator
 
+from catreport import limits
 from catreport.config.formula import spelt
 from catreport.config.formula_terms import RandomTerm, columns_of
 from catreport.config.models import ModelSpec
 from catreport.data.sample import Grouping, Numeric, Sample
-from catreport.errors import ProblemCollector
+from catreport.errors import ProblemCollector, refusal
+
+
+def require_few_cases(count: int, name: str) -> None:
+    if count > limits.MIXED_CASES:
+        raise refusal(
+            f"The frequencies add up to {count:,} cases, and a mixed model is limited to {limits.MIXED_CASES:,}. For a "
+            "binary outcome, give successes out of `trials` instead.",
+            *("models", name, "formula"),
+        )
 
 
 def check_random_terms(sample: Sample, name: str, spec: ModelSpec) -> None:

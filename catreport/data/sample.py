@@ -150,6 +150,7 @@ class Sample:
     within: tuple[str, ...] = ()  # each of the owners has one row in each cell of these factors
     survey: Survey | None = None  # its weights have a mean of 1
     precision: Numeric | None = None
+    frequencies: Floats | None = None  # whole, and at least 1
     copies: tuple[Sample, ...] = ()
     gaps: Mapping[str, NDArray[np.bool_]] = field(default_factory=dict)  # where values were missing, in one copy's rows
     imputing: Imputing | None = None  # until there are `copies`, the gaps hold stand-ins
@@ -160,7 +161,8 @@ class Sample:
 
     @property
     def n(self) -> int:
-        return len(self.one_copy.rows)
+        """The number of cases."""
+        return len(self.one_copy.rows) if self.frequencies is None else int(self.frequencies.sum())
 
     @property
     def complete(self) -> NDArray[np.bool_]:
@@ -179,6 +181,7 @@ class Sample:
             groupings={group: each.at(rows) for group, each in self.groupings.items()},
             survey=self.survey and self.survey.at(rows),
             precision=self.precision and self.precision.at(rows),
+            frequencies=None if self.frequencies is None else self.frequencies[rows],
         )
 
     @property

@@ -17,7 +17,7 @@ from catreport.data.column import Categories, compact
 from catreport.data.combinations import combined
 from catreport.data.completing import are_alike, stacked
 from catreport.data.copies import require_alike
-from catreport.data.random_groups import check_random_terms
+from catreport.data.random_groups import check_random_terms, require_few_cases
 from catreport.data.repeats import averaging_of, with_every_cell
 from catreport.data.roles import auxiliary_roles
 from catreport.data.sample import Factor, Grouping, Imputing, Integers, Numeric, Rows, Sample, Survey
@@ -102,11 +102,14 @@ class _Drawing:
         self.dataset, self.name, self.spec, self.selection = dataset, name, spec, selection
         self.formula = parse_formula(spec.formula)
         self.used: Rows = slice(None) if chosen.all() else chosen  # a slice copies nothing
-        if dataset.frequencies is not None:
-            self.used = np.flatnonzero(chosen).repeat(dataset.frequencies[chosen])
+        self.frequencies = None if dataset.frequencies is None else dataset.frequencies[chosen]
+        if self.frequencies is not None and self.formula.random:  # whose arithmetic takes a row for each case
+            require_few_cases(int(self.frequencies.sum()), name)
+            self.used, self.frequencies = np.flatnonzero(chosen).repeat(self.frequencies), None
         self.averaging = averaging_of(dataset, spec, chosen) if spec.within else None
         self.chosen = np.flatnonzero(chosen)[self.averaging.firsts] if self.averaging else self.used
         self.rows: Integers = dataset.rows[self.chosen]
+        self.n = len(self.rows) if self.frequencies is None else int(self.frequencies.sum())
         self.dropped_levels: dict[str, list[str]] = {}
         # Variables that share a label could not be told apart in a sentence.
         own = {variable: dataset[variable].label or variable for variable in selection.roles}
@@ -150,6 +153,7 @@ class _Drawing:
             tuple(self.spec.within),
             self.survey,
             self.precision(),
+            None if self.frequencies is None else self.frequencies.astype(float),
         )
         check_random_terms(sample, self.name, self.spec)
         return sample
@@ -158,7 +162,7 @@ class _Drawing:
         selection = self.selection
         stages = selection.weighted, selection.passing, selection.complete, selection.usable
         read, passing, complete, usable = map(self.dataset.cases, stages)
-        used = len(self.averaging.cells if self.averaging else self.rows)
+        used = len(self.averaging.cells) if self.averaging else self.n
         flow: RowFlow = {
             "read": read,
             "excluded": read - passing,
@@ -228,7 +232,7 @@ class _Drawing:
         if self.dataset.id is None or self.dataset[self.dataset.id].missing[self.chosen].any():
             return None
         owners = self.grouping(self.dataset.id)
-        return owners if owners.count < len(self.rows) else None
+        return owners if owners.count < self.n else None
 
     def levels_left(self, variable: str) -> Factor:
         whole, unit = self.dataset[variable].categories, self.dataset[variable].unit
@@ -259,7 +263,7 @@ class _Drawing:
         return factor
 
     def refuse_identifier(self, factor: Factor) -> None:
-        count, rows = len(factor.levels), len(self.rows)
+        count, rows = len(factor.levels), self.n
         undeclared = self.dataset[factor.name].declared is None
         if count > limits.LEVELS_PER_FACTOR:
             fault = f"but a factor is limited to {limits.LEVELS_PER_FACTOR}"

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from catreport.data.weighting import total
 from catreport.fit.checks import thresholds
 from catreport.fit.checks.collinearity import inflation
 from catreport.fit.checks.separation import separation
@@ -62,17 +63,17 @@ class RowDiagnosis:
             return name, partial(Classical, replace(fit, family=family_named(name)))
         if suits_welch(fit):
             return "welch", partial(Welch, fit)
-        heavy, effort = int(np.sum(fit.leverage > SLIGHT_IF_COSTLY)), thresholds.SECOND_EFFORT
+        heavy, effort = int(total(fit.leverage > SLIGHT_IF_COSTLY, fit.frequencies)), thresholds.SECOND_EFFORT
         if fit.leverage.max() > SLIGHT_LEVERAGE and is_affordable(heavy, len(fit.span), effort):
-            return "HC2", partial(CR2, fit, np.arange(fit.n), effort)
+            return "HC2", partial(CR2, fit, None, effort)
         return "HC3", partial(COVARIANCES["HC3"], fit)
 
     def without(self, rows: list[int]) -> Estimator:
         plan = self.fit.plan
-        if len(rows) > self.fit.n / 2:
+        named = np.isin(plan.sample.rows, rows)
+        if total(named, plan.sample.frequencies) > self.fit.n / 2:
             raise plan.refusal("Most rows are influential, so those that remain are no longer the sample.")
-        kept = np.flatnonzero(~np.isin(plan.sample.rows, rows))
-        return self.estimator_of(solve(plan, self.fit.family, self.fit.design, kept))
+        return self.estimator_of(solve(plan, self.fit.family, self.fit.design, np.flatnonzero(~named)))
 
     def estimator_of(self, fit: Regression) -> Estimator:
         return COVARIANCES[fit.plan.options.errors](fit)

@@ -10,6 +10,7 @@ from numpy.polynomial.hermite_e import hermegauss
 from scipy.special import ndtr, ndtri
 
 from catreport.data.sample import Floats
+from catreport.data.weighting import total
 from catreport.fit.checks import influence, thresholds
 from catreport.fit.estimator import Residuals
 from catreport.fit.regression import Regression
@@ -53,12 +54,14 @@ class Discrete:
         return np.asarray(new.rvs(random_state=random), float)
 
     def loglik(self, fit: Regression) -> float:
-        return float(self.fitted(fit).logpmf(counts(fit)).sum())
+        return total(self.fitted(fit).logpmf(counts(fit)), fit.frequencies)
 
     def residuals(self, fit: Regression) -> Residuals:
         fitted, observed = self.fitted(fit), counts(fit)
-        plain = quantile_residuals(fitted.cdf(observed - 1), np.exp(fitted.logpmf(observed)))
-        return Residuals(fit.maximum.predictor, plain, plain, fit.leverage, influence.cooks_distances(fit))
+        rows = fit.cases.rows
+        plain = quantile_residuals(fitted.cdf(observed - 1)[rows], np.exp(fitted.logpmf(observed))[rows])
+        cooks = influence.cooks_distances(fit)
+        return Residuals(fit.maximum.predictor[rows], plain, plain, fit.leverage[rows], cooks[rows])
 
     def outliers(self, fit: Regression) -> Iterator[Check]:
         rows = fit.observations
@@ -66,8 +69,10 @@ class Discrete:
 
     def excess_zeros(self, fit: Regression) -> Iterator[Check]:
         chances = self.fitted(fit).pmf(0)
-        observed, expected = int(np.sum(counts(fit) == 0)), float(chances.sum())
-        variance = max(float(chances @ (1 - chances)), 1.0)  # no z test holds where hardly a zero is expected
+        observed, expected = int(total(counts(fit) == 0, fit.frequencies)), total(chances, fit.frequencies)
+        variance = max(
+            total(chances * (1 - chances), fit.frequencies), 1.0
+        )  # no z test holds where hardly a zero is expected
         z = (observed - expected) / np.sqrt(variance)
         p = float(2 * ndtr(-abs(z)))
         yield Check(

@@ -110,7 +110,7 @@ class Likelihood(Protocol):
 
 @dataclass(frozen=True)
 class Residuals:
-    """What each row leaves unexplained, and how much it sways the fit."""
+    """What each of `cases_of` the sample leaves unexplained, and how much it sways the fit."""
 
     fitted: Floats  # on the model's own scale
     plain: Floats  # raw for a continuous outcome, else quantile residuals

@@ -23,7 +23,7 @@ Checker = Callable[["Regression"], Iterable[Check]]
 def weighted_rows(fit: Regression, rows: Integers) -> tuple[Floats, Floats]:
     """The last step of reweighted least squares, which has one working row for each of the sample's."""
     design = fit.observations.matrix.dense(rows)
-    if not fit.is_unweighted:
+    if not fit.is_unweighted or fit.frequencies is not None:
         design *= fit.maximum.weights[rows, None] ** 0.5
     return design[:, None, :], fit.pearson[rows, None]
 

@@ -23,7 +23,7 @@ class Maximum:
     diverging: Floats  # directions in which the likelihood rises for ever
     predictor: Floats  # the linear predictor, with the offset
     deviance: float  # −2 log-likelihood, up to a constant that sub-models share
-    weights: Floats  # each row's information about its linear predictor
+    weights: Floats  # each row's information about its linear predictor. This and the next are totals over its cases
     scores: Floats  # the derivative of each row's log-likelihood along it
     iterations: int = 1
     theta: float = np.inf

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from catreport.data.sample import Floats, Integers, Numeric, Sample, evaluate
+from catreport.data.weighting import mean_of, times
 from catreport.fit.crossing import factor_of, values_of
 from catreport.fit.design import Design
 from catreport.fit.matrix import Matrix
@@ -18,20 +19,32 @@ class Observations:
     trials: Floats
     offset: Floats
     prior: Floats | None = None  # a survey's weights, or inverse variances
+    frequencies: Floats | None = None
+
+    @cached_property
+    def n(self) -> int:
+        return self.matrix.n if self.frequencies is None else int(self.frequencies.sum())
 
     @cached_property
     def weights(self) -> Floats:
-        return self.trials if self.prior is None else self.trials * self.prior
+        return times(times(self.trials, self.prior), self.frequencies)
+
+    def per_case(self, totals: Floats) -> Floats:
+        return totals if self.frequencies is None else totals / self.frequencies
+
+    def sums(self, values: Floats) -> Floats:
+        """X'v over the cases."""
+        return self.matrix.sums(times(values, self.frequencies))
 
     @cached_property
     def centre(self) -> float:
         """Taking the outcome's mean out first keeps the digits of one that varies little."""
-        return float(np.mean(self.outcome - self.offset)) if self.matrix.design.has_constant else 0.0
+        return mean_of(self.outcome - self.offset, self.frequencies) if self.matrix.design.has_constant else 0.0
 
     @cached_property
     def reduced(self) -> Floats:
         """The R factor of the design with the centred outcome: one pass gives the rank, and all of least squares."""
-        return self.matrix.triangle(outcome=self.outcome - self.offset - self.centre)
+        return self.matrix.triangle(self.frequencies, self.outcome - self.offset - self.centre)
 
     @property
     def weighted(self) -> Floats:
@@ -39,7 +52,7 @@ class Observations:
         return (
             self.reduced
             if self.prior is None
-            else self.matrix.triangle(self.prior, self.outcome - self.offset - self.centre)
+            else self.matrix.triangle(self.weights, self.outcome - self.offset - self.centre)
         )
 
     def under(self, design: Design) -> Observations:
@@ -73,4 +86,6 @@ def observations_of(sample: Sample, design: Design, rows: Integers | slice) -> O
     prior = (
         sample.survey.weights[rows] if sample.survey else sample.precision.values[rows] if sample.precision else None
     )
-    return Observations(matrix, outcome_of(sample, rows), trials_of(sample, rows), offset_of(sample, rows), prior)
+    frequencies = None if sample.frequencies is None else sample.frequencies[rows]
+    outcome, trials, offset = outcome_of(sample, rows), trials_of(sample, rows), offset_of(sample, rows)
+    return Observations(matrix, outcome, trials, offset, prior, frequencies)

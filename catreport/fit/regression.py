@@ -8,6 +8,7 @@ import numpy as np
 from catreport.coding.plan import Plan
 from catreport.coding.term_columns import CONSTANT
 from catreport.data.sample import Floats, Integers
+from catreport.data.weighting import Cases, cases_of, mean_of
 from catreport.errors import InputError
 from catreport.fit.design import Design
 from catreport.fit.estimator import Likelihood, Residuals
@@ -33,7 +34,21 @@ class Regression:
 
     @property
     def n(self) -> int:
+        """The number of cases."""
+        return self.observations.n
+
+    @property
+    def size(self) -> int:
+        """The number of rows."""
         return self.observations.matrix.n
+
+    @property
+    def frequencies(self) -> Floats | None:
+        return self.observations.frequencies
+
+    @cached_property
+    def cases(self) -> Cases:
+        return cases_of(self.frequencies)
 
     @property
     def threshold_count(self) -> int:
@@ -58,9 +73,14 @@ class Regression:
 
     @cached_property
     def pearson(self) -> Floats:
-        if self.is_unweighted:
+        """Its square is a total over the row's cases."""
+        if self.is_unweighted and self.frequencies is None:
             return self.maximum.scores
         return self.maximum.scores / np.sqrt(np.maximum(self.maximum.weights, np.finfo(float).tiny))
+
+    @cached_property
+    def case_pearson(self) -> Floats:
+        return self.pearson if self.frequencies is None else self.pearson / np.sqrt(self.frequencies)
 
     @cached_property
     def dispersion(self) -> float:
@@ -82,7 +102,10 @@ class Regression:
 
     @cached_property
     def leverage(self) -> Floats:
-        return self.maximum.weights * self.observations.matrix.squared_lengths(self.maximum.root)
+        """Of one of the row's cases."""
+        return self.observations.per_case(self.maximum.weights) * self.observations.matrix.squared_lengths(
+            self.maximum.root
+        )
 
     @cached_property
     def residuals(self) -> Residuals:
@@ -106,7 +129,7 @@ class Regression:
         rows = self.observations
         if self.family.least_squares:
             outcome = rows.outcome - rows.offset
-            return float(rows.weights @ (outcome - np.average(outcome, weights=rows.prior) * self.spans_constant) ** 2)
+            return float(rows.weights @ (outcome - mean_of(outcome, rows.weights) * self.spans_constant) ** 2)
         span = Span(np.array([[np.sqrt(self.n)]]), np.ones((1, int(self.spans_constant))))
         return maximise(self.plan, self.family, rows.under(Design((CONSTANT,), {}, {})), span).deviance
 
@@ -136,7 +159,7 @@ class Regression:
         pairs = [(one.outcome, other.outcome), (one.weights, other.weights), (one.offset, other.offset)]
         if not all(np.array_equal(*pair) for pair in pairs):
             return None
-        inside = np.array([other.matrix.sums(one.matrix.times(axis)) for axis in smaller.span.root.T]) @ self.span.root
+        inside = np.array([other.sums(one.matrix.times(axis)) for axis in smaller.span.root.T]) @ self.span.root
         return self.span.root @ inside.T if np.allclose((inside**2).sum(axis=1), 1, rtol=0, atol=1e-9) else None
 
 

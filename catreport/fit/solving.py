@@ -40,9 +40,9 @@ def solve(plan: Plan, family: Family, design: Design, rows: Integers | slice = E
         constant=constant_of(observations, span),
     )
     thresholds = int(observations.outcome.max()) - 1 if plan.options.outcome == "ordered" else 0
-    if len(span) + thresholds >= observations.matrix.n and not plan.sample.trials:
+    if len(span) + thresholds >= observations.n and not plan.sample.trials:
         raise plan.refusal(
-            f"The model has a coefficient for each of its {observations.matrix.n:,} rows, which leaves no residual "
+            f"The model has a coefficient for each of its {observations.n:,} rows, which leaves no residual "
             "degrees of freedom. Drop terms or merge levels, or add rows."
         )
     fit = Regression(plan, family, design, rows, observations, span, maximise(plan, family, observations, span))
@@ -73,8 +73,8 @@ def constant_of(observations: Observations, span: Span) -> Floats:
     matrix = observations.matrix
     if matrix.design.has_constant:
         return np.eye(matrix.design.width, 1)
-    projected = matrix.sums(np.ones(matrix.n)) @ span.root
-    return np.asarray(span.root @ projected[:, None])[:, : int(projected @ projected > matrix.n * (1 - 1e-12))]
+    projected = observations.sums(np.ones(matrix.n)) @ span.root
+    return np.asarray(span.root @ projected[:, None])[:, : int(projected @ projected > observations.n * (1 - 1e-12))]
 
 
 def is_perfect(fit: Regression) -> bool:

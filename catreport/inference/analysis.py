@@ -114,5 +114,8 @@ def lone_cells(fit: Fit) -> list[Levels]:
     for term in fit.design.factor_terms:
         crossing = Crossing(sample, term.factors)
         lows, highs = crossing.ranges(places)
-        cells += [crossing.levels[cell] for cell in np.flatnonzero(lows == highs)]
+        alone = (lows == highs) & (
+            units is not None or np.bincount(crossing.row_cells, sample.frequencies, len(crossing)) == 1
+        )
+        cells += [crossing.levels[cell] for cell in np.flatnonzero(alone)]
     return broadest(cells)

@@ -6,7 +6,7 @@ import numpy as np
 
 from catreport.config.formula_terms import Atom
 from catreport.data.sample import Factor, Floats, Numeric, Sample
-from catreport.data.weighting import case_weights, mean_of, per_copy, sd_of
+from catreport.data.weighting import case_weights, cases_of, mean_of, per_copy, row_weights, sd_of, times
 from catreport.fit.crossing import Crossing, factor_of, values_of
 from catreport.fit.estimator import Fit
 from catreport.inference.estimates import numbers
@@ -23,17 +23,17 @@ def observed_by(sample: Sample, factors: tuple[str, ...]) -> list[Observed]:
     """The outcome in each cell of the factors."""
     crossing, outcome = Crossing(sample, factors), sample.variables[sample.formula.outcome.column]
     groups, count, weights = crossing.row_cells, len(crossing), case_weights(sample)
-    sizes, cases = np.bincount(groups, minlength=count), np.bincount(groups, weights, count)
+    sizes, cases = np.bincount(groups, sample.frequencies, count), np.bincount(groups, weights, count)
     mean = sd = np.full(count, np.nan)
-    own = sample.survey.weights if sample.survey else None  # with trials, the outcome is a total already
+    own = row_weights(sample)  # with trials, the outcome is a total already
 
     def totals(values: Floats) -> Floats:
-        return np.asarray(np.bincount(groups, values if own is None else values * own, count), float)
+        return np.asarray(np.bincount(groups, times(values, own), count), float)
 
     with np.errstate(all="ignore"):
         if isinstance(outcome, Factor):
             k = len(outcome.levels)
-            table = np.bincount(groups * k + outcome.codes, minlength=count * k).reshape(count, k)
+            table = np.bincount(groups * k + outcome.codes, sample.frequencies, count * k).reshape(count, k)
             shares = table if own is None else np.bincount(groups * k + outcome.codes, own, count * k).reshape(count, k)
             shares = shares / cases[:, None]
             if sample.event is not None:
@@ -92,7 +92,7 @@ def looks_like_counts(fit: Fit, outcome: Numeric) -> bool:
 
     Blood pressures and salaries are whole too, but stay far from zero. Ratings pile up at a top mark.
     """
-    values, top = outcome.values, outcome.values.max()
+    values, top = outcome.values[cases_of(fit.plan.sample.frequencies).rows], outcome.values.max()
     if outcome.unit or top <= HIGHEST_RATING or not 0 <= values.min() <= min(10, top / 5) or (values % 1).any():
         return False
     if np.count_nonzero(values == top) > max(2, len(values) / 100) or top == 100 or not fit.diagnosis:
@@ -127,7 +127,7 @@ def numeric_infos(sample: Sample) -> dict[str, NumericInfo]:
     return {
         name: numeric_info(
             variable,
-            case_weights(sample) if name in sample.formula.predictors or sample.survey else None,
+            (case_weights if name in sample.formula.predictors else row_weights)(sample),
             variable.values[: sample.n][~sample.gaps[name]]
             if name in sample.gaps and not sample.gaps[name].all()
             else variable.values,

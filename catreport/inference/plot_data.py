@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from catreport.data.sample import Floats, Integers
+from catreport.data.weighting import cases_of
 from catreport.fit.crossing import factor_of, numeric_of, values_of
 from catreport.fit.estimator import Fit, RandomPart, Residuals
 from catreport.fit.observations import offset_of, outcome_of
@@ -77,7 +78,7 @@ def drawn_outcome(fit: Fit, rows: Integers) -> Floats:
     return outcome / np.exp(offset) if fit.link == "log" else outcome
 
 
-def normal_quantiles(values: Floats, shown: Integers) -> Floats:
+def normal_quantiles(values: Floats, shown: Integers, weights: Floats | None = None) -> Floats:
     """As R's qqnorm. Tied rows take neighbouring ranks."""
     order = np.argsort(values[shown], kind="stable")
     ascending = values[shown][order]
@@ -85,16 +86,23 @@ def normal_quantiles(values: Floats, shown: Integers) -> Floats:
     ranks[order] = (
         np.searchsorted(np.sort(values), ascending) + np.arange(len(shown)) - ascending.searchsorted(ascending)
     )
+    count = float(len(values))
+    if weights is not None:  # each case takes the middle of the ranks that it stands for
+        own = weights[np.argsort(values, kind="stable")]
+        ranks, count = (own.cumsum() - (own + 1) / 2)[ranks.astype(int)], float(own.sum())
     shift = 3 / 8 if len(values) <= 10 else 0.5
-    quantiles: Floats = ndtri((ranks + 1 - shift) / (len(values) + 1 - 2 * shift))
+    quantiles: Floats = ndtri((ranks + 1 - shift) / (count + 1 - 2 * shift))
     return quantiles
 
 
 def points(fit: Fit, residuals: Residuals) -> Points:
-    sample = fit.plan.sample
+    cases = cases_of(fit.plan.sample.frequencies)
+    sample = fit.plan.sample if fit.plan.sample.frequencies is None else fit.plan.sample.at(cases.rows)
+    fit = replace(fit, plan=replace(fit.plan, sample=sample))
     shown = drawn = np.arange(len(sample.rows))
     if len(sample.rows) > MOST_POINTS:
-        drawn = np.random.default_rng(0).choice(len(sample.rows), MOST_POINTS, replace=False)
+        chances = None if cases.weights is None else cases.weights / cases.weights.sum()
+        drawn = np.random.default_rng(0).choice(len(sample.rows), MOST_POINTS, replace=False, p=chances)
         shown = np.union1d(drawn, extreme_rows(fit, residuals))
 
     def of(values: Floats) -> list[float]:
@@ -108,7 +116,9 @@ def points(fit: Fit, residuals: Residuals) -> Points:
         fitted=of(residuals.fitted),
         residual=of(residuals.plain),
         standardized=of(residuals.standardized),
-        normal_quantile=normal_quantiles(residuals.standardized, shown).tolist() if fit.diagnosis else [],
+        normal_quantile=normal_quantiles(residuals.standardized, shown, cases.weights).tolist()
+        if fit.diagnosis
+        else [],
         leverage=of(residuals.leverage),
         cooks=of(residuals.cooks),
         factors={name: factor_of(sample, name).codes[shown].tolist() for name in fit.design.factor_names},

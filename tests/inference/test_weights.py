@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from analysing import DATA, SCHEMES, analysed, check_of, column, results_of
+from analysing import DATA, SCHEMES, analysed, check_of, column, plan_of, results_of
 from loading import loaded
 
 from catreport.coding.planning import plan_model
@@ -72,16 +72,63 @@ def test_a_surveys_descriptives_are_weighted_and_its_counts_are_not():
     assert results["method"]["survey"]["df"] == 14
 
 
-@pytest.mark.parametrize(("outcome", "family"), [("api00", "gaussian"), ("met", "binomial"), ("band", "ordinal")])
-def test_frequencies_give_what_the_expanded_rows_give(outcome, family):
-    tallied = SCHOOLS.assign(times=SCHOOLS.meals % 4)
-    options = {"family": family, "coding": {"type": "weighted_sum"}, "scale": {"meals": "sd"}}
-    formula = f"{outcome} ~ type * meals"
-    short = results_of(tallied, formula, TYPES, dataset={"frequency": "times"}, **options)
-    long = results_of(tallied.loc[tallied.index.repeat(tallied.times)], formula, TYPES, **options)
-    assert short["n"] == long["n"] == tallied.times.sum()
-    for table, key in [("coefficients", "estimate"), ("coefficients", "se"), ("terms", "p"), ("checks", "statistic")]:
-        assert column(short[table], key) == pytest.approx(column(long[table], key), nan_ok=True)
+@pytest.mark.parametrize(
+    ("outcome", "family", "options"),
+    [
+        ("api00", "gaussian", {}),
+        ("ell", "gaussian", {}),
+        ("ell", "gaussian", {"terms": "type * kind", "se": "welch"}),
+        ("ell", "gaussian", {"terms": "0 + meals + type", "se": "HC3"}),
+        ("api00", "gaussian", {"precision": "uneven"}),
+        ("api00", "gaussian", {"se": {"cluster": "district"}}),
+        ("api00", "gaussian", {"terms": "type + meals + (1 | district)"}),
+        ("met", "binomial", {"terms": "type + meals + ell"}),
+        ("met", "binomial", {"terms": "type + meals", "se": {"cluster": "district", "type": "CR1"}}),
+        ("ell", "binomial", {"trials": "out_of"}),
+        ("ell", "poisson", {}),
+        ("ell", "negative_binomial", {}),
+        ("band", "ordinal", {}),
+        ("band", "ordinal", {"se": "HC1"}),
+    ],
+)
+def test_frequencies_give_what_the_expanded_rows_give(outcome, family, options):
+    tallied = SCHOOLS.assign(times=SCHOOLS.meals % 4, out_of=SCHOOLS.ell + 20, kind=SCHOOLS.awards)
+    options = {"family": family, "coding": {"type": "weighted_sum"}, "scale": {"meals": "sd"}} | options
+    formula = f"{outcome} ~ {options.pop('terms', 'type * meals + kind')}"
+    options |= {} if "meals" in formula else {"scale": {}}
+    plan = plan_of(tallied, formula, TYPES, dataset={"frequency": "times"}, **options)
+    assert len(plan.sample.rows) == (("|" in formula and tallied.times.sum()) or (tallied.times > 0).sum())
+    short, long = (
+        analysed(plan),
+        analysed(plan_of(tallied.loc[tallied.index.repeat(tallied.times)], formula, TYPES, **options)),
+    )
+    assert short["results"]["n"] == tallied.times.sum()
+    for each in (short, long):  # rounding decides the order of tied residuals
+        each["plots"]["points"]["normal_quantile"].sort()
+    assert leaves(short) == {
+        path: pytest.approx(leaf, rel=1e-5, abs=1e-7) if isinstance(leaf, float) else leaf
+        for path, leaf in leaves(long).items()
+    }
+
+
+def leaves(tree, path=""):
+    """Every value by its path, apart from those that speak of the file's rows."""
+    if not isinstance(tree, dict | list | tuple):
+        return {path: tree}
+    branches = tree.items() if isinstance(tree, dict) else enumerate(tree)
+    kept = [(key, each) for key, each in branches if key not in ("rows", "lone_row", "tallied_in", "weightless")]
+    return {at: leaf for key, each in kept for at, leaf in leaves(each, f"{path}/{key}").items()}
+
+
+def test_billions_of_cases_take_no_memory():
+    table = {"g": ["a", "a", "b", "b"], "y": [0, 1, 0, 1], "n": [4e9, 1e9, 2e9, 3e9]}
+    results = results_of(table, "y ~ g", dataset={"frequency": "n"}, family="binomial")
+    row = results["coefficients"][1]
+    assert results["n"] == 10**10 and not any(check["failed"] for check in results["checks"])
+    assert (row["estimate"], row["se"]) == pytest.approx((np.log(6), np.sqrt(sum(1 / n for n in table["n"]))), rel=1e-6)
+    shape = check_of(results_of(table, "y ~ g", dataset={"frequency": "n"}, family="gaussian"), "jarque_bera")
+    errors, shares = np.array([-0.2, 0.8, -0.6, 0.4]), np.array([0.4, 0.1, 0.2, 0.3])
+    assert shape["size"] == pytest.approx(shares @ errors**3 / (shares @ errors**2) ** 1.5)
 
 
 def changed(name, value):
@@ -95,7 +142,7 @@ def changed(name, value):
         (changed("weight", np.nan), {"survey": CLUSTERED}, {}, "'weight' is missing in row 7"),
         (changed("weight", -1), {}, {"precision": "weight"}, "'weight' is -1 in row 7"),
         (SCHOOLS, {"frequency": "weight"}, {}, "33.847 in row 2.*A frequency is whole"),
-        (changed("meals", 2e7), {"frequency": "meals"}, {}, "the limit is 10,000,000"),
+        (changed("meals", 2e11), {"frequency": "meals"}, {}, "the limit is 100,000,000,000"),
         (SCHOOLS.assign(districts=14), {"survey": CLUSTERED}, {}, "the population cannot have fewer"),
         (changed("half", 2), {"survey": {"weights": "weight", "strata": "half"}}, {}, "row 7 has only one cluster"),
         (SCHOOLS, {"survey": FAY | {"weights": "half"}}, {}, "must already hold the sampling weight"),

@@ -23,7 +23,7 @@ def vocabulary(model=None, **facts):
 
 
 def flow(named=False, **facts):
-    v = vocabulary({"flow": KNOWN | facts, "dataset": "pilot"}, size="9 mice", noun="mice")
+    v = vocabulary({"flow": KNOWN | facts, "dataset": "pilot"}, size="9 mice", noun="mice", imputation=None)
     return {"v": v, "models": "", "named": named, "share": 0, "marked": {}}
 
 

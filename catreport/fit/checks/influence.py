@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import betaincc, chdtrc, stdtr
 
 from catreport.data.sample import Floats, Integers
+from catreport.data.weighting import times, total
 from catreport.fit.checks import thresholds
 from catreport.fit.checks.variance import groupings
 from catreport.fit.regression import FULL_LEVERAGE, Regression
@@ -29,7 +30,7 @@ def remaining(fit: Regression) -> Floats:
 def standardized(fit: Regression) -> Floats:
     floor = least_dispersion(fit)
     found = 1.0 if floor is None else max(floor, float(fit.pearson @ fit.pearson) / fit.df_resid)
-    return fit.pearson / np.sqrt(found * remaining(fit))
+    return fit.case_pearson / np.sqrt(found * remaining(fit))
 
 
 def cooks_distances(fit: Regression) -> Floats:
@@ -37,13 +38,14 @@ def cooks_distances(fit: Regression) -> Floats:
 
 
 def influence(fit: Regression) -> Iterator[Check]:
-    cooks = fit.residuals.cooks
+    cooks = cooks_distances(fit)
     largest = float(cooks.max())
     failed = largest > thresholds.COOKS_DISTANCE
     overwhelming = thresholds.OVERWHELMING_DISTANCE * max(1, thresholds.TINY_SAMPLE / max(fit.df_resid, 1))
     if failed and fit.df_resid < thresholds.SMALL_SAMPLE and largest < overwhelming:
         # In a small sample such a distance is ordinary, so it must also be unlikely at these leverages.
-        leverage = fit.leverage[(fit.leverage > 1e-12) & (fit.leverage < FULL_LEVERAGE)]
+        leverage = fit.leverage[fit.cases.rows]
+        leverage = leverage[(leverage > 1e-12) & (leverage < FULL_LEVERAGE)]
         needed, df = largest * len(fit.span) * (1 - leverage) / leverage, fit.df_resid  # squared standardized residuals
         scaled = fit.family.estimates_scale
         chances = betaincc(0.5, (df - 1) / 2, np.minimum(needed / df, 1)) if scaled else chdtrc(1, needed)
@@ -57,15 +59,15 @@ def outliers(fit: Regression, deviances: Floats) -> Iterator[Check]:
     floor, df, rest = least_dispersion(fit), fit.df_resid - 1, remaining(fit)
     if df < 1:
         return
-    squares = fit.pearson**2
-    total = float(squares.sum())
+    squares = fit.case_pearson**2
+    overall, judged = total(squares, fit.frequencies), total(np.isfinite(rest), fit.frequencies)
     # The dispersion without the row, lest an outlier hide itself. That of an otherwise perfect fit is rounding error.
-    others = 1.0 if floor is None else np.maximum((total - squares / rest) / df, max(floor, 1e-16 * total / df))
+    others = 1.0 if floor is None else np.maximum((overall - squares / rest) / df, max(floor, 1e-16 * overall / df))
     sizes = np.sqrt(np.where(np.isfinite(rest), deviances + fit.leverage * squares / rest, 0) / others)
 
     def chance(size: Floats) -> Floats:
         tail: Floats = 2 * stdtr(df if fit.family.estimates_scale else np.inf, -size)
-        return np.minimum(tail * np.count_nonzero(np.isfinite(rest)), 1)
+        return np.minimum(tail * judged, 1)
 
     rows: Integers = np.flatnonzero(sizes**2 >= min(thresholds.RESIDUAL_SHARE * df, thresholds.GROSS_OUTLIER**2))
     rows = rows[chance(sizes[rows]) < thresholds.UNLIKELY]
@@ -83,7 +85,7 @@ def outliers(fit: Regression, deviances: Floats) -> Iterator[Check]:
 
 def stand_out(fit: Regression, squares: Floats, rows: Integers) -> Integers:
     """Which of the rows are far from the rest of each of their groups, and not just in a group that varies."""
-    peers = np.ones(fit.n)
+    peers = times(np.ones(fit.size), fit.frequencies)
     peers[rows] = 0
     spread = np.zeros(len(rows))
     for _, groups in groupings(fit):

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from catreport.data.sample import Floats, Integers, Sample
+from catreport.data.weighting import mean_of
 from catreport.fit.checks.thresholds import RESIDUAL_SHARE, UNLIKELY
 from catreport.fit.crossing import Crossing, factor_of, values_of
 from catreport.fit.regression import Regression
@@ -23,7 +24,7 @@ def missing_interaction(fit: Regression) -> Iterator[Check]:
     apart = [pair for pair in combinations([*design.factor_names, *design.numeric_names], 2) if pair not in together]
     for check in strongest(fit, "missing_interaction", explained_by_pairs(fit, apart, fit.maximum.scores)):
         if (check["p"] or 0) < UNLIKELY:
-            row = int(add_direction(fit, check).argmax())
+            row = int(fit.observations.per_case(add_direction(fit, check)).argmax())
             if rests_on(fit, check, row):
                 check |= {"failed": False, "lone_row": int(fit.plan.sample.rows[row])}
         yield check
@@ -32,9 +33,9 @@ def missing_interaction(fit: Regression) -> Iterator[Check]:
 def rests_on(fit: Regression, check: Check, row: int) -> bool:
     """A score test believes one count in a cell where hardly any were expected, as no refit would."""
     scores, (first, second) = fit.maximum.scores.copy(), check["subjects"]
-    scores[row] = 0
+    scores[row] -= fit.observations.per_case(scores)[row]
     [(_, explained, df)] = explained_by_pairs(fit, [(first, second)], scores)
-    total = fit.pearson @ fit.pearson - fit.pearson[row] ** 2
+    total = fit.pearson @ fit.pearson - fit.case_pearson[row] ** 2
     return bool(total > 0 and chdtrc(df, explained / total * fit.df_resid) > fit.plan.alpha)
 
 
@@ -42,7 +43,7 @@ def add_direction(fit: Regression, check: Check) -> Floats:
     """From the scores of the interaction's columns, each over its standard error. Returns each row's part in it."""
     scores, weights, (first, second) = fit.maximum.scores, fit.maximum.weights, check["subjects"]
     if first not in fit.design.factors:
-        x, z = (np.subtract(each, each.mean()) for each in (values_along(fit, first), values_along(fit, second)))
+        x, z = (each - mean_of(each, fit.frequencies) for each in (values_along(fit, first), values_along(fit, second)))
         check["rises"] = bool(scores @ (x * z) > 0)
         return scores * x * z * (1 if check["rises"] else -1)
     crossing = Crossing(fit.plan.sample, (first, second) if second in fit.design.factors else (first,))
@@ -68,7 +69,8 @@ def curvature(fit: Regression) -> Iterator[Check]:
     names, weights, root = fit.design.numeric_names, fit.maximum.weights, fit.span.root
     if names:
         # With equal weights, the root's own columns are orthonormal.
-        gram = fit.observations.matrix.gram(weights, root) if np.ptp(weights) else weights[0] * np.eye(root.shape[1])
+        own = fit.observations.per_case(weights)
+        gram = fit.observations.matrix.gram(weights, root) if np.ptp(own) else own[0] * np.eye(root.shape[1])
         inverse = root @ np.linalg.pinv(gram, hermitian=True) @ root.T
         yield from strongest(fit, "curvature", (((name,), *explained_by_power(fit, name, inverse)) for name in names))
 

@@ -5,17 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from catreport.data.weighting import total
 from catreport.fit.crossing import Crossing, broadest
 from catreport.fit.regression import Regression
 from catreport.results.model import Check, Levels
 
 
 def perfectly_predicted(fit: Regression) -> NDArray[np.bool_]:
-    diverging, fitted = fit.maximum.diverging, np.abs(fit.maximum.scores) < 1e-8
+    diverging, fitted = fit.maximum.diverging, np.abs(fit.observations.per_case(fit.maximum.scores)) < 1e-8
     if not diverging.size:
-        return np.zeros(fit.n, bool)
+        return np.zeros(fit.size, bool)
     if fit.plan.options.outcome == "ordered":  # its thresholds may diverge too
-        return fitted & (fit.maximum.weights < 1e-8)
+        return fitted & (fit.observations.per_case(fit.maximum.weights) < 1e-8)
     return fitted & (fit.observations.matrix.squared_lengths(diverging) > 1e-14)
 
 
@@ -30,7 +31,9 @@ def separation(fit: Regression) -> Iterator[Check]:
         rows, (lows, highs) = crossing.row_cells, crossing.ranges(fit.observations.outcome)
         wholly = np.setdiff1d(rows[perfect], rows[~perfect])
         cells += [crossing.levels[cell] for cell in wholly if lows[cell] == highs[cell]]
-    yield Check(name="separation", statistic=int(perfect.sum()), p=None, cells=broadest(cells), failed=True)
+    yield Check(
+        name="separation", statistic=int(total(perfect, fit.frequencies)), p=None, cells=broadest(cells), failed=True
+    )
 
 
 def convergence(fit: Regression) -> Iterator[Check]:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from catreport.data.sample import Floats, Integers
+from catreport.data.weighting import at_ranks, mean_of, times, total
 from catreport.fit.checks import thresholds
 from catreport.fit.crossing import Crossing, factor_of, values_of
 from catreport.fit.regression import Regression
@@ -19,21 +20,21 @@ def equal_variance(fit: Regression) -> Iterator[Check]:
 
     Rows that random effects use up do not count in n.
     """
-    df, matrix = len(fit.span) - fit.spans_constant, fit.observations.matrix
+    df, rows, cases = len(fit.span) - fit.spans_constant, fit.observations, fit.frequencies
     if not df:
         return
-    squares = fit.pearson**2
-    centred = squares - squares.mean()
-    projection = matrix.sums(centred) @ fit.span.root
+    squares = fit.case_pearson**2
+    centred = squares - mean_of(squares, cases)
+    projection, overall = rows.sums(centred) @ fit.span.root, total(centred * centred, cases)
     explained = projection @ projection
     if not fit.spans_constant:
-        constant = matrix.sums(np.ones(fit.n)) @ fit.span.root
+        constant = rows.sums(np.ones(fit.size)) @ fit.span.root
         explained += (constant @ projection) ** 2 / (fit.n - constant @ constant)
     varies = np.ptp(squares) > 1e-9 * squares.mean()
-    statistic = float((fit.df_resid + len(fit.span)) * explained / (centred @ centred)) if varies else 0.0
-    if varies and 2 * fit.df_resid <= fit.n and np.isclose(explained, centred @ centred):
+    statistic = float((fit.df_resid + len(fit.span)) * explained / overall) if varies else 0.0
+    if varies and 2 * fit.df_resid <= fit.n and np.isclose(explained, overall):
         return  # in cells of two the squares are equal in pairs, whatever the variances
-    ratios = ((sd_ratio(squares, groups), names) for names, groups in groupings(fit))
+    ratios = ((sd_ratio(squares, groups, cases), names) for names, groups in groupings(fit))
     yield variance_check(statistic, df, *max(ratios, key=lambda each: each[0]))
 
 
@@ -71,13 +72,13 @@ def groupings(fit: Regression) -> Iterator[tuple[list[str], Integers]]:
     if design.numeric_names:
         for names in [*([name] for name in design.numeric_names), []]:
             values = values_of(sample, names[0]) if names else fit.maximum.predictor
-            low, high = np.sort(values)[[(fit.n - 1) // 3, 2 * (fit.n - 1) // 3]]
+            low, high = at_ranks(values, fit.frequencies, [(fit.n - 1) // 3, 2 * (fit.n - 1) // 3])
             yield names, (values > low).astype(np.int8) + (values > high)
 
 
-def sd_ratio(squares: Floats, groups: Integers) -> float:
+def sd_ratio(squares: Floats, groups: Integers, cases: Floats | None = None) -> float:
     groups = groups.astype(np.intp, copy=False)
-    sizes, totals = np.bincount(groups), np.bincount(groups, squares)
+    sizes, totals = np.bincount(groups, cases), np.bincount(groups, times(squares, cases))
     variances = totals[sizes >= FEWEST_FOR_SD] / (sizes[sizes >= FEWEST_FOR_SD] - 1)
     if len(variances) < 2:
         return 1.0

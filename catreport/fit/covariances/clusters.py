@@ -23,12 +23,13 @@ class Clusters:
 
     rows: Floats  # cluster × row × coordinate
     scores: Floats  # cluster × coordinate
+    counts: Floats  # of the like clusters that each stands for
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, chosen: NDArray[np.bool_]) -> Clusters:
-        return self if chosen.all() else Clusters(self.rows[chosen], self.scores[chosen])
+        return self if chosen.all() else Clusters(self.rows[chosen], self.scores[chosen], self.counts[chosen])
 
     @property
     def leverage(self) -> Floats:
@@ -62,7 +63,20 @@ def clusters_of(fit: Regression) -> Integers:
     return codes
 
 
-def in_batches(fit: Regression, groups: Integers) -> Iterator[Clusters]:
+def in_batches(fit: Regression, groups: Integers | None) -> Iterator[Clusters]:
+    """Without `groups`, each case is a cluster."""
+    if groups is not None:
+        yield from of_groups(fit, groups)
+        return
+    start = 0
+    for batch in of_groups(fit, np.arange(fit.size)):
+        if fit.frequencies is not None:
+            counts = fit.frequencies[start : (start := start + len(batch))]
+            batch = Clusters(batch.rows / np.sqrt(counts)[:, None, None], batch.scores / counts[:, None], counts)
+        yield batch
+
+
+def of_groups(fit: Regression, groups: Integers) -> Iterator[Clusters]:
     order = np.sort(groups.astype(np.int64) << 32 | np.arange(len(groups))) & 0xFFFFFFFF  # a quicker stable argsort
     sizes = np.bincount(groups)
     starts, (parameters, rank) = sizes.cumsum() - sizes, fit.maximum.root.shape
@@ -73,7 +87,7 @@ def in_batches(fit: Regression, groups: Integers) -> Iterator[Clusters]:
         whitened = (design.reshape(-1, parameters) @ fit.maximum.root).reshape(
             len(rows), residuals.size // len(rows), rank
         )
-        return Clusters(whitened, (residuals.reshape(len(rows), 1, -1) @ whitened)[:, 0])
+        return Clusters(whitened, (residuals.reshape(len(rows), 1, -1) @ whitened)[:, 0], np.ones(len(rows)))
 
     for size in np.unique(sizes[sizes > 0]):
         firsts, count = starts[sizes == size], max(1, most_rows // size)
@@ -87,4 +101,4 @@ def in_batches(fit: Regression, groups: Integers) -> Iterator[Clusters]:
                 piece = working(rows[:, first : first + most_rows])
                 grams += piece.rows.mT @ piece.rows
                 scores += piece.scores
-            yield Clusters(roots_of(grams), scores)
+            yield Clusters(roots_of(grams), scores, np.ones(len(rows)))

@@ -42,12 +42,13 @@ class Exact:
 
     rows: Floats
     stretch: Floats
+    counts: Floats
 
 
 class CR2(Sandwich):
     conditions_robustly = False
 
-    def __init__(self, fit: Regression, groups: Integers, effort: float = 1.0) -> None:
+    def __init__(self, fit: Regression, groups: Integers | None, effort: float = 1.0) -> None:
         super().__init__(fit, "cluster")
         count = self.count_clusters(groups)
         self.method |= {"correction": "CR2", "statistic": "t"}
@@ -60,16 +61,16 @@ class CR2(Sandwich):
         for batch in in_batches(fit, groups):
             is_slight = batch.leverage < threshold
             if is_slight.any():
-                scores.append(self.add_slight(batch[is_slight]))
+                scores.append(self.add_slight(batch[is_slight]) * np.sqrt(batch.counts[is_slight])[:, None])
             heavy = batch[~is_slight]
             values, rows = heavy.spectrum()
             lone.append(rows[values > ALONE])
             rows[values > ALONE] = values[values > ALONE] = 0
             stretch = (1 - values) ** -0.5
             along = (rows @ heavy.scores[:, :, None])[:, :, 0] * stretch**2 / (1 + stretch)  # (stretch − 1) / leverage
-            scores.append(heavy.scores + (along[:, None, :] @ rows)[:, 0])
+            scores.append((heavy.scores + (along[:, None, :] @ rows)[:, 0]) * np.sqrt(heavy.counts)[:, None])
             if len(heavy):
-                exact.setdefault(rows.shape[1], []).append(Exact(rows, stretch))
+                exact.setdefault(rows.shape[1], []).append(Exact(rows, stretch, heavy.counts))
         self.fill(np.vstack(scores), lone)
         self.shared = complement(self.lone)
         heavy_count, columns = sum(len(each.rows) for alike in exact.values() for each in alike), self.shared.shape[1]
@@ -80,9 +81,14 @@ class CR2(Sandwich):
                 "se",
             )
         self.exact = [
-            Exact(np.vstack([each.rows @ self.shared for each in alike]), np.vstack([each.stretch for each in alike]))
+            Exact(
+                np.vstack([each.rows @ self.shared for each in alike]),
+                np.vstack([each.stretch for each in alike]),
+                np.concatenate([each.counts for each in alike]),
+            )
             for alike in exact.values()
         ]
+        self.counts = np.concatenate([np.empty(0), *(each.counts for each in self.exact)])
 
     def add_slight(self, batch: Clusters) -> Floats:
         """Gives their scores, by the series of (I − G)^−½."""
@@ -94,7 +100,7 @@ class CR2(Sandwich):
             term = grams @ term * (1 - 0.5 / power)
             total += term
         typical = np.einsum("gij,gij->g", grams, grams) / leverage.clip(1e-300)
-        self.slight.add(rows, 1 / (1 - typical))
+        self.slight.add(rows, batch.counts / (1 - typical))
         self.has_slight = True
         return np.asarray(batch.scores + (total.mT @ rows)[:, 0])
 
@@ -111,8 +117,8 @@ class CR2(Sandwich):
             shares = np.hstack([(along**2).sum(axis=1).T for along, _ in self.along_exact(contrasts[some])])
             pulls = self.pulls(contrasts[some])
             across = pulls @ pulls.mT if pulls.shape[1] < pulls.shape[2] else pulls.mT @ pulls
-            squares[some] += (shares**2).sum(axis=1) + np.einsum("kij,kij->k", across, across)
-            squares[some] -= (np.einsum("kgi,kgi->kg", pulls, pulls) ** 2).sum(axis=1)
+            squares[some] += shares**2 @ self.counts + np.einsum("kij,kij->k", across, across)
+            squares[some] -= np.einsum("kgi,kgi->kg", pulls, pulls) ** 2 @ (1 / self.counts)
         with np.errstate(divide="ignore"):  # where every row is separated
             df[wanted] = 1 / squares  # the clusters' shares of a unit contrast sum to 1
         return df
@@ -126,8 +132,8 @@ class CR2(Sandwich):
         variance = self.slight.variance(contrasts @ self.shared.T) if self.has_slight else 0.0
         if self.exact:
             pulls = self.pulls(contrasts)
-            variance += sum(with_itself(along).sum() for along, _ in self.along_exact(contrasts))
-            variance += over_all_pairs(pulls) - with_itself(pulls.swapaxes(0, 1)).sum()
+            variance += sum(with_itself(along) @ each.counts for along, each in self.along_exact(contrasts))
+            variance += over_all_pairs(pulls) - with_itself(pulls.swapaxes(0, 1)) @ (1 / self.counts)
         hotelling = size * (size + 1) / float(variance)
         df_resid = hotelling - size + 1
         return (df_resid, wald * df_resid / (hotelling * size)) if df_resid > 0 else (np.nan, np.nan)
@@ -139,9 +145,9 @@ class CR2(Sandwich):
             yield along.reshape(*each.stretch.shape, len(contrasts)), each
 
     def pulls(self, contrasts: Floats) -> Floats:
-        """T, as contrast × cluster × coordinate."""
+        """T, as contrast × cluster × coordinate, times the root of the cluster's count."""
         blocks = [(along * each.stretch[:, :, None]).mT @ each.rows for along, each in self.along_exact(contrasts)]
-        return np.ascontiguousarray(np.vstack(blocks).swapaxes(0, 1))
+        return np.ascontiguousarray(np.vstack(blocks).swapaxes(0, 1) * np.sqrt(self.counts)[:, None])
 
 
 def over_all_pairs(pulls: Floats) -> float:

@@ -32,12 +32,15 @@ class Sandwich(Covariance):
                 "se",
             )
 
-    def fill_by_cluster(self, groups: Integers, correction: float) -> None:
-        batches = [(batch.scores, batch.lone()) for batch in in_batches(self.fit, groups)]
+    def fill_by_cluster(self, groups: Integers | None, correction: float) -> None:
+        batches = [
+            (batch.scores * np.sqrt(batch.counts)[:, None], batch.lone()) for batch in in_batches(self.fit, groups)
+        ]
         self.fill(np.vstack([scores for scores, _ in batches]), (lone for _, lone in batches), correction)
 
-    def count_clusters(self, groups: Integers) -> int:
-        count, cluster = int(np.count_nonzero(np.bincount(groups))), self.fit.plan.sample.cluster
+    def count_clusters(self, groups: Integers | None) -> int:
+        count = self.fit.n if groups is None else int(np.count_nonzero(np.bincount(groups)))
+        cluster = self.fit.plan.sample.cluster
         self.method |= {"cluster": cluster.labels[0] if cluster else None, "clusters": count}
         return count
 
@@ -50,11 +53,11 @@ class HC(Sandwich):
         if fit.plan.options.outcome == "ordered":
             if version > 1:
                 raise fit.plan.refusal(f"An ordinal model has no leverages, which {name} needs. Use se: HC1.", "se")
-            self.fill_by_cluster(np.arange(fit.n), correction)
+            self.fill_by_cluster(None, correction)
             return
         alone, root = fit.leverage > FULL_LEVERAGE, fit.maximum.root
         inflation = np.where(alone, np.inf, 1 - fit.leverage) ** -float(max(version - 1, 0))
-        scores = fit.observations.matrix.triangle(fit.maximum.scores**2 * inflation) @ root
+        scores = fit.observations.matrix.triangle(fit.observations.per_case(fit.maximum.scores**2) * inflation) @ root
         self.fill(scores, [fit.family.working_rows(fit, np.flatnonzero(alone))[0][:, 0] @ root], correction)
 
 

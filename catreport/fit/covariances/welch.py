@@ -12,9 +12,9 @@ from catreport.fit.regression import Regression
 def cells_of(fit: Regression) -> tuple[Integers, Integers]:
     """A row of each cell that has any, and each row's cell."""
     codes = fit.observations.matrix.codes
-    cells = combined([np.zeros(fit.n, np.intp), *(codes[name] for name in fit.design.factor_names)])
+    cells = combined([np.zeros(fit.size, np.intp), *(codes[name] for name in fit.design.factor_names)])
     examples = np.empty(cells.max() + 1, dtype=np.intp)
-    examples[cells] = np.arange(fit.n)
+    examples[cells] = np.arange(fit.size)
     return examples, cells
 
 
@@ -34,10 +34,10 @@ class Welch(Sandwich):
                 "se",
             )
         examples, cells = cells_of(fit)
-        sizes = np.bincount(cells)
+        sizes = np.bincount(cells, fit.frequencies)
         directions = fit.observations.matrix.dense(examples) @ fit.maximum.root * np.sqrt(sizes)[:, None]
         self.cell_df = sizes[sizes > 1] - 1
-        sds = np.sqrt(np.bincount(cells, fit.maximum.scores**2)[sizes > 1] / self.cell_df)
+        sds = np.sqrt(np.bincount(cells, fit.pearson**2)[sizes > 1] / self.cell_df)
         self.spread = fit.maximum.root @ directions[sizes > 1].T * sds  # a column per cell
         self.lone, self.df_resid = directions[sizes == 1].T, np.nan
 

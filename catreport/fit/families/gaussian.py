@@ -6,6 +6,7 @@ import numpy as np
 lazy from statsmodels.regression.linear_model import OLS
 
 from catreport.data.sample import Floats
+from catreport.data.weighting import times, total
 from catreport.fit.checks import collinearity, influence, lack_of_fit, shape, variance
 from catreport.fit.estimator import Residuals
 from catreport.fit.family import Family
@@ -37,7 +38,7 @@ def maximise(
     coefficients = solver(span, reduced) if len(span) else np.zeros(len(span.triangle))
     errors = outcome - observations.offset - observations.centre - observations.matrix.times(coefficients)
     coefficients[0] += observations.centre
-    scores = errors if observations.prior is None else errors * observations.prior
+    scores = times(times(errors, observations.prior), observations.frequencies)
     return Maximum(
         coefficients, root, unsettled, outcome - errors, float(scores @ errors), observations.weights, scores
     )
@@ -48,7 +49,7 @@ def measures(fit: Regression) -> FitSummary:
     gain = max(fit.null_deviance - fit.deviance, 0.0)
     r2 = gain / (gain + fit.deviance) if len(fit.span) > fit.spans_constant else 0.0
     loglik = float(-fit.n / 2 * (np.log(2 * np.pi * fit.deviance / fit.n) + 1))
-    loglik += 0 if fit.observations.prior is None else float(np.log(fit.observations.prior).sum()) / 2
+    loglik += 0 if fit.observations.prior is None else total(np.log(fit.observations.prior), fit.frequencies) / 2
     return fit.criteria(loglik, further=1) | FitSummary(
         r2=r2,
         adj_r2=1 - (1 - r2) * (fit.n - fit.spans_constant) / fit.df_resid,
@@ -60,12 +61,13 @@ def measures(fit: Regression) -> FitSummary:
 
 def residuals(fit: Regression) -> Residuals:
     standardized, cooks = influence.standardized(fit), influence.cooks_distances(fit)
-    plain = fit.pearson / np.sqrt(fit.observations.weights.mean())  # as of a row of average precision
-    return Residuals(fit.maximum.predictor, plain, standardized, fit.leverage, cooks)
+    plain = fit.case_pearson / np.sqrt(fit.observations.weights.sum() / fit.n)  # as of a case of average precision
+    by_row = fit.maximum.predictor, plain, standardized, fit.leverage, cooks
+    return Residuals(*(values[fit.cases.rows] for values in by_row))
 
 
 def outliers(fit: Regression) -> Iterator[Check]:
-    return influence.outliers(fit, fit.pearson**2)
+    return influence.outliers(fit, fit.case_pearson**2)
 
 
 def new_row(fit: Regression, mean: float, se: float, multiplier: float, back: Transform) -> Interval:

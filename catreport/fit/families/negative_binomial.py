@@ -10,6 +10,7 @@ from scipy.special import digamma, gammaln
 from statsmodels.genmod import families
 
 from catreport.data.sample import Floats, Integers
+from catreport.data.weighting import mean_of, total
 from catreport.fit.checks import collinearity, influence, lack_of_fit, separation, shape
 from catreport.fit.discrete import Discrete, mean_count
 from catreport.fit.family import Family
@@ -29,29 +30,33 @@ def variance_family(theta: float) -> Any:
 
 def maximise(observations: Observations, span: Span, start: Maximum | None) -> Maximum:
     """Alternates between the coefficients and θ, as MASS::glm.nb does. θ is infinite without overdispersion."""
-    y = observations.outcome
-    counts, times = np.unique(y, return_counts=True)
+    y, cases = observations.outcome, observations.frequencies
+    counts, places = np.unique(y, return_inverse=True)
+    times = np.bincount(places, cases)
     maximum, theta, iterations = start, start.theta if start else np.inf, 0
     for _ in range(MOST_ITERATIONS):
         maximum = reweighted(variance_family(theta), observations, span, maximum)
         iterations += maximum.iterations
         mu = np.exp(maximum.predictor)
-        previous, theta = theta, best_theta(y, mu, counts, times, theta)
+        previous, theta = theta, best_theta(y, mu, cases, counts, times, theta)
         if np.isclose(theta, previous, rtol=1e-7, atol=0):
             if np.isfinite(theta):
-                loglik = times @ (gammaln(counts + theta) - gammaln(theta)) - y @ np.log(theta + mu)
-                loglik -= theta * np.log1p(mu / theta).sum()
+                loglik = times @ (gammaln(counts + theta) - gammaln(theta))
+                loglik -= total(y * np.log(theta + mu) + theta * np.log1p(mu / theta), cases)
             else:
-                loglik = -mu.sum()
-            return replace(maximum, deviance=-2 * (loglik + y @ maximum.predictor), theta=theta, iterations=iterations)
+                loglik = -total(mu, cases)
+            loglik += total(y * maximum.predictor, cases)
+            return replace(maximum, deviance=-2 * loglik, theta=theta, iterations=iterations)
     raise stalled()
 
 
-def best_theta(y: Floats, mu: Floats, counts: Floats, times: Integers, guess: float) -> float:
+def best_theta(
+    y: Floats, mu: Floats, cases: Floats | None, counts: Floats, times: Floats | Integers, guess: float
+) -> float:
     def score(log_theta: float) -> float:
         theta = np.exp(log_theta)
         by_count = times @ (digamma(counts + theta) - digamma(theta))
-        return float(by_count + np.sum((mu - y) / (theta + mu) - np.log1p(mu / theta)))
+        return float(by_count + total((mu - y) / (theta + mu) - np.log1p(mu / theta), cases))
 
     low = high = float(np.log(guess)) if np.isfinite(guess) else 0.0
     while score(low) <= 0:
@@ -60,7 +65,7 @@ def best_theta(y: Floats, mu: Floats, counts: Floats, times: Integers, guess: fl
             raise stalled()
     while score(high) > 0:
         low, high = high, high + 1
-        if high > np.log(LARGEST_THETA * max(1, y.mean())):
+        if high > np.log(LARGEST_THETA * max(1, mean_of(y, cases))):
             return np.inf
     return float(np.exp(brentq(score, low, high, xtol=1e-10)))
 

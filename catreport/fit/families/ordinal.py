@@ -11,6 +11,7 @@ from scipy.linalg import block_diag
 from scipy.special import chdtrc, expit, log_expit, logit, xlogy
 
 from catreport.data.sample import Floats, Integers
+from catreport.data.weighting import times
 from catreport.errors import InputError
 from catreport.fit.checks import collinearity, lack_of_fit, odds, separation, shape
 from catreport.fit.checks.thresholds import RESIDUAL_SHARE, UNLIKELY
@@ -83,7 +84,7 @@ def maximise(observations: Observations, span: Span, start: Maximum | None) -> M
     if counts.min() < 1e-12 * counts.sum():  # as under a replicate's weights
         raise InputError("A category of the outcome has no weight in one of the replicates. Merge it with the next.")
     free = range(1, len(counts) - 1)
-    whitening = block_diag(span.root, np.eye(len(free)) / np.sqrt(matrix.n))
+    whitening = block_diag(span.root, np.eye(len(free)) / np.sqrt(observations.n))
 
     def direction(position: Categories) -> Step:
         (upper, lower), pull = position.cut_scores(), position.pulls
@@ -94,9 +95,9 @@ def maximise(observations: Observations, span: Span, start: Maximum | None) -> M
         spring = counts * pull * (1 + pull)
         among_cuts = np.diag(shared[:, 0] + spring[1:-1] + spring[2:])
         among_cuts -= np.eye(len(free), k=1) * spring[1:-1] + np.eye(len(free), k=-1) * spring[2:]
-        crossing = -shared @ span.root / np.sqrt(matrix.n)
+        crossing = -shared @ span.root / np.sqrt(observations.n)
         information = np.block(
-            [[matrix.gram(position.weights, span.root), crossing.T], [crossing, among_cuts / matrix.n]]
+            [[matrix.gram(position.weights, span.root), crossing.T], [crossing, among_cuts / observations.n]]
         )
         values, axes = np.linalg.eigh(information)
         curved = values > 1e-14  # along the other axes, the information is only rounding error
@@ -107,7 +108,7 @@ def maximise(observations: Observations, span: Span, start: Maximum | None) -> M
     def at(parameters: Floats) -> Categories:
         return categories_at(parameters, observations)
 
-    marginal = logit(np.cumsum(counts)[:-1] / matrix.n)
+    marginal = logit(np.cumsum(counts)[:-1] / observations.n)
     parameters = np.append(np.zeros(matrix.design.width), marginal[1:] - marginal[0])
     parameters[0] = -marginal[0] - observations.offset.mean()
     position, step, iterations = iterate_to_maximum(at(parameters), at, direction)
@@ -141,8 +142,9 @@ def working_rows(fit: Regression, rows: Integers) -> tuple[Floats, Floats]:
 
 def residuals(fit: Regression) -> Residuals:
     position, none = categories_at(fit.maximum.parameters, fit.observations), np.empty(0)
-    plain = quantile_residuals(position.below, 1 - position.above - position.below)
-    return Residuals(fit.maximum.predictor, plain, plain, none, none)
+    above, below = position.above[fit.cases.rows], position.below[fit.cases.rows]
+    plain = quantile_residuals(below, 1 - above - below)
+    return Residuals(fit.maximum.predictor[fit.cases.rows], plain, plain, none, none)
 
 
 def row_deviances(fit: Regression, outcome: Floats, predictor: Floats, weights: Floats) -> Floats:
@@ -165,8 +167,8 @@ def free_cuts(fit: Regression, root: Floats) -> Iterator[odds.Cut]:
         density, under, over = here * (1 - here), (here - low).clip(1e-300), (high - here).clip(1e-300)
         yield odds.Cut(
             gradient=matrix.sums(position.by_cut(upper, lower, cut)) @ root,
-            own=matrix.gram(density**2 / under + density**2 / over, root),
-            shared=matrix.gram(density * high * (1 - high) / over, root),
+            own=matrix.gram(times(density**2 / under + density**2 / over, fit.frequencies), root),
+            shared=matrix.gram(times(density * high * (1 - high) / over, fit.frequencies), root),
         )
 
 

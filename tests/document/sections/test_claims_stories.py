@@ -231,7 +231,7 @@ def test_pairs_within_the_cells_of_two_factors_are_counted():
     data = exact(lambda arm, site, lot: bump(arm, 9) * (site == "S") * (lot == "Q"), arm="ABC", site="NS", lot="PQ")
     text = report_of(data, "y ~ arm * site * lot").under("Results")
     says(text, "arm × site × lot interaction", "was statistically significant")
-    says(text, "None of the other 10", "within each combination of site and lot")
+    says(text, "None of the other 10", "within the combinations of site and lot")
 
 
 def test_pairs_at_three_values_of_a_number_are_counted():

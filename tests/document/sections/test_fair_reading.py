@@ -115,7 +115,7 @@ def test_a_count_of_probes_says_how_many_values_there_were():
     data = exact(lambda arm, x: "ABC".index(arm) * (3 + np.log(x)), arm="ABC", x=[1, 2, 3, 4, 60])
     data = pd.concat([data[(data.x < 60) | (data.arm == "A")], data[data.x == 4].assign(x=12)])
     text = report_of(data, {"formula": "y ~ arm * log(x)", "focus": ["arm"]}).under("Results")
-    says(text, "at two values of x (three of them outside the range observed for a group)")
+    says(text, "at two values of x (three of them extrapolated beyond the range observed for a group)")
 
 
 def test_a_planned_pair_of_two_levels_is_told_once():
