@@ -98,7 +98,7 @@ def test_a_sheet_whose_hidden_rows_cannot_be_told(tmp_path, monkeypatch):
 
 def test_init_marks_the_doubt_and_the_report_counts_what_is_dropped(tmp_path):
     config = tmp_path / "study.yaml"
-    assert command("init", xlsx(tmp_path), "--out", config).code == 0
+    assert command("init", xlsx(tmp_path), "--outcome", "y", "--out", config).code == 0
     assert "hidden_rows: keep  # CHECK" in config.read_text()
     config.write_text(config.read_text().replace("hidden_rows: keep", "hidden_rows: drop"))
     assert "left out: 2 more" in command("check", config).out

@@ -37,7 +37,7 @@ def run(config, data, verb="run"):
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "data.csv").write_bytes(data)
         path = Path(folder) / "study.yaml"
-        if verb == "init" and command("init", Path(folder) / "data.csv", "--out", path).code == 2:
+        if verb == "init" and command("init", Path(folder) / "data.csv", "--outcome", "y", "--out", path).code == 2:
             return
         if verb != "init":
             path.write_text(json.dumps(config))

@@ -8,7 +8,7 @@ from loading import loaded, refused, sample_of
 from catreport import limits
 from catreport.data.dataset import groups
 from catreport.data.sampling import shared_samples
-from catreport.data.starter.columns import survey_file
+from catreport.data.starter.inventory import inventory_of
 from catreport.errors import BrokenExtract
 
 CLEAN = "y,g\n1.5,a\n2.5,b\n4,a\n"
@@ -58,7 +58,7 @@ def test_a_workbook_with_an_empty_first_sheet_or_other_columns(tmp_path):
 
 def test_a_parquet_file_without_names(tmp_path):
     pd.DataFrame({"": [1, 2]}).to_parquet(tmp_path / "d.parquet")
-    refused("no named columns", survey_file, tmp_path, {"path": "d.parquet"}, None)
+    refused("no named columns", inventory_of, tmp_path, {"path": "d.parquet"})
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from catreport.config.spelling import in_yaml, tidy, value_in_yaml
 from catreport.data.column import Categories
-from catreport.data.starter.columns import DATASET, Entry, Survey, Variable
-from catreport.data.starter.first_model import MODEL
+from catreport.data.starter.drafts import Draft
+from catreport.data.starter.entries import DATASET, MODEL, Entry, Variable
 
 CHECK = "CHECK"
 INTRODUCTION = f"""\
@@ -15,19 +15,30 @@ INTRODUCTION = f"""\
 # title: A Title for the Report
 datasets:
   {DATASET}:"""
-FURTHER = """\
-    # references: {FACTOR: LEVEL}    # by default the first level
-    # coding: {FACTOR: sum}          # `catreport schemes` lists the choices
-    # subset: {NUMBER: {min: 18}}
-"""
+FURTHER = {
+    "focus": "[PREDICTOR]  # what the report is about; the others are then controls",
+    "references": "{FACTOR: LEVEL}  # by default the first level",
+    "coding": "{FACTOR: sum}  # `catreport schemes` lists the choices",
+    "subset": "{NUMBER: {min: 18}}",
+}
 
 
-def config_text(survey: Survey, model: Entry) -> str:
-    lines = [INTRODUCTION, *_keys(survey.dataset, 4), "    variables:"]
-    for name, variable in survey.variables.items():
-        lines += [f"      {in_yaml(name)}:", *_keys(variable.entry, 8), *_hints(name, variable)]
-    lines += [f"      # Left out: {name} ({reason})" for name, reason in survey.left_out.items()]
-    return "\n".join([*lines, "models:", f"  {MODEL}:", *_keys(model, 4), FURTHER])
+def config_text(draft: Draft) -> str:
+    lines = [INTRODUCTION, *_keys(draft.dataset, 4), *(f"    # {CHECK}: {tidy(note)}" for note in draft.dataset.notes)]
+    lines += ["    variables:", *_variables(draft.used)]
+    if draft.spare:
+        lines += ["      # Not in the model, but ready for it:", *_variables(draft.spare)]
+    lines += [f"      # Left out: {name} ({reason})" for name, reason in draft.left_out.items()]
+    lines += ["models:", f"  {MODEL}:", *_keys(draft.model, 4)]
+    lines += [f"    # {key}: {example}" for key, example in FURTHER.items() if key not in draft.model.keys]
+    return "\n".join([*lines, ""])
+
+
+def _variables(variables: list[Variable]) -> Iterator[str]:
+    for variable in variables:
+        yield f"      {in_yaml(variable.name)}:"
+        yield from _keys(variable.entry, 8)
+        yield from _hints(variable)
 
 
 def _keys(entry: Entry, indent: int) -> Iterator[str]:
@@ -37,15 +48,13 @@ def _keys(entry: Entry, indent: int) -> Iterator[str]:
         yield f"{' ' * indent}{key}: {value if plain else value_in_yaml(value)}{doubt}"
 
 
-def _hints(name: str, variable: Variable) -> Iterator[str]:
+def _hints(variable: Variable) -> Iterator[str]:
     """Levels stay in a comment, because declaring them would pass the alphabet off as their true order."""
     column = variable.column
-    yield f"        # label: {in_yaml(column.label or name)}"
+    yield f"        # label: {in_yaml(column.label or variable.name)}"
     if not variable.is_factor:
         yield "        # unit:"
-    elif isinstance(found := column.as_categories, Categories) and not {"levels", "indicators"} & {
-        *variable.entry.keys
-    }:
+    elif isinstance(found := column.as_categories, Categories) and not found.declared:
         numbered = found.ordered and not found.file_values and all(level[-1].isdigit() for level in found.levels)
         levels = {level: level for level in found.levels} if numbered else list(found.levels)
         advice = "give each a name" if numbered else "in the order to report them"

@@ -1,0 +1,66 @@
+"""Ranks the columns as predictors: what the study arranged comes before what it happened to record."""
+
+from collections.abc import Mapping
+from enum import IntEnum
+
+from catreport.data.starter import column_names as names
+from catreport.data.starter.entries import Variable
+from catreport.data.typer import FEW_VALUES
+
+
+class Rank(IntEnum):
+    FOCUS = 0
+    TREATMENT = 1
+    OCCASION = 2
+    BALANCED = 3
+    BLOCK = 4
+    BACKGROUND = 5  # what no treatment can have changed
+    FACTOR = 6
+    NUMBER = 7
+    DOUBTFUL = 8  # a questionnaire's items and the like, which serve only where nothing else does
+
+    @property
+    def is_design(self) -> bool:
+        return self <= Rank.BLOCK
+
+
+def ranked(variables: Mapping[str, Variable], outcome: str, focus: list[str], has_id: bool) -> dict[str, Rank]:
+    """From the most promising, and within a rank in the file's order."""
+    items = names.questionnaire_items(variables)
+    others = {
+        name: _rank(variable, name in items, has_id, outcome)
+        for name, variable in variables.items()
+        if name not in (outcome, *focus)
+    }
+
+    def place(name: str) -> tuple[Rank, int]:
+        """Of balanced factors, one with many levels is the likeliest to be the blocks."""
+        return others[name], len(variables[name].sizes) * (others[name] is Rank.BALANCED)
+
+    return dict.fromkeys(focus, Rank.FOCUS) | {name: others[name] for name in sorted(others, key=place)}
+
+
+def _rank(variable: Variable, is_item: bool, has_id: bool, outcome: str) -> Rank:
+    name, has_few = variable.name, 0 < len(variable.sizes) <= FEW_VALUES
+    if names.says(name, names.BACKGROUND) and not (has_id and variable.is_balanced):
+        return Rank.BACKGROUND
+    if names.says(name, names.BASELINE) and not is_item and not names.says(outcome, names.BASELINE):
+        return Rank.BACKGROUND
+    if {*names.words_of(outcome)} < {*names.words_of(name)}:  # as `max_price` or `price_group` is made from `price`
+        return Rank.DOUBTFUL
+    if names.names_treatment(name) and has_few and not is_item:
+        return Rank.TREATMENT
+    if names.says(name, names.OCCASION) and (has_id or (has_few and variable.is_balanced)):
+        return Rank.OCCASION
+    if names.says(name, names.PLACE) and variable.is_factor:
+        return Rank.BLOCK
+    if has_few and variable.is_balanced and (variable.sizes.min() == variable.sizes.max() or not is_item):
+        return Rank.BALANCED if _is_arranged(variable) else Rank.FACTOR
+    if is_item or (names.says(name, names.OCCASION) and not has_few):
+        return Rank.DOUBTFUL
+    return Rank.FACTOR if variable.is_factor else Rank.NUMBER
+
+
+def _is_arranged(variable: Variable) -> bool:
+    """In a large file, any fair coin comes out nearly even."""
+    return bool(variable.sizes.max() - variable.sizes.min() <= (variable.sizes.min() >= 50))
