@@ -160,6 +160,7 @@ def test_what_identifies_someone_is_no_predictor_even_for_want_of_another(name, 
         ("phone_use", ["little", "much"]),
         ("status", ["single", "married"]),
         ("patient", ["yes", "no"]),
+        ("email", ["yes", "no"]),
         ("animal", ["cat", "dog", "horse", "cow", "pig"]),
         ("site", [1, 2, 3, 4]),
     ],
@@ -187,6 +188,12 @@ def test_ids_that_repeat_by_design_are_clustered_on(name, people):
     columns = {name: [f"k{row % people}q" for row in ROWS], "week": [row // people for row in ROWS], "score": scores()}
     found = started(columns)
     assert (found.dataset["id"], found.formula, "k1q" in report()) == (name, "score ~ week", False)
+
+
+def test_an_id_in_the_wrong_case_is_told_of():
+    people = ["p3" if row == 7 else f"P{row // 2}" for row in ROWS]
+    found = started({"subject": people, "arm": in_turn(*"ab"), "score": scores()})
+    assert ("'subject' cannot be read as ids" in found.out, "id" in found.dataset) == (True, False)
 
 
 def test_an_id_that_is_often_empty_drops_no_rows():

@@ -16,11 +16,14 @@ _PERSON = r"subject|subj|participant|ppt|patient|respondent|person|individual|vo
 _CREATURE = r"student|pupil|child|worker|employee|judge|rater|animal|rat|mouse|dog|cow|pig|rabbit|chick|bird|plant|tree"
 _PLACE = (
     r"site|cent(er|re)|clinic|hospital|school|classroom|family|household|litter|brood|nest|cage|block|batch|plot"
-    r"|cluster|team|village|stratum|pair|replicate|rep|data access group"
+    r"|inst|institution|cluster|team|village|stratum|pair|replicate|rep|data access group"
 )
 _NUMBER = r"id|no|nr|num|number|code"
 
-TREATMENT = re.compile(rf"(?!(age|blood|ethnic|income|medical|health) )(\w+ )*({_TREATMENT})( \w+)*|fl \d+ do")
+TREATMENT = re.compile(
+    rf"(?!(age|blood|ethnic|income|medical|health) )(\w+ )*({_TREATMENT})( ({_NUMBER}|name|label|type|level|mg|\d+))?"
+    r"|fl \d+ do"  # what Qualtrics' randomizer showed
+)
 ASSIGNED = re.compile(r".*\b(assign(ed|ment)|randomi[sz](ed|ation)|allocat(ed|ion))\b.*")
 OCCASION = re.compile(rf"(redcap |study )?({_OCCASION})( ({_NUMBER}|point))?")
 PERSON = re.compile(
@@ -28,7 +31,7 @@ PERSON = re.compile(
 )
 CREATURE = re.compile(_CREATURE)
 PLACE = re.compile(rf"(redcap |study )?({_PLACE})(id| ({_NUMBER}))?")
-ID = re.compile(r"(.+ )?(id|ids|uuid|guid|identifier)( \d+)?|id .+|rownames?|unnamed 0|(row|obs|serial)( (no|number))?")
+ID = re.compile(r"(.+ )?(id|ids|uuid|guid|identifier)( \d+)?|id .+|rownames?|index|unnamed 0|(obs|serial)( no)?")
 NUMBERING = re.compile(r"\w{1,4}num|.+ (no|nr|num|code|key)")
 BASELINE = re.compile(r"(.+ )?(pre|pretest|base|baseline|before|initial|[tw] 0|bl)( .+)?|pre(wt|weight|score)")
 BACKGROUND = re.compile(r"(.+ your |participant |patient )?(age|sex|gender)( (group|years|yrs|in years))?|how old .*")

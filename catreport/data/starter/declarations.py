@@ -16,6 +16,7 @@ from catreport.errors import Problem
 
 MOST_LEVELS = 30
 FEW_STEPS = 5  # of a dose or of time, each of which is then a level
+LONGEST_RATING = 7  # steps; a longer scale is taken as a quantity
 MOST_BANDED, BANDS = 120, 4  # `levels` lists each value that it merges
 
 
@@ -89,8 +90,11 @@ def _are_levels(variable: Variable) -> bool:
         return True
     if not variable.is_whole or names.says(name, names.QUANTITY, names.COUNT, names.OCCASION):
         return False
-    from_one = variable.numbers.min() == 1 and variable.numbers.max() == count
-    return count <= 4 or from_one or names.says(name, names.PLACE)
+    if names.says(name, names.PLACE) or names.names_treatment(name):
+        return True
+    low, high, sizes = variable.numbers.min(), variable.numbers.max(), variable.sizes
+    tails_off = low == 0 and sizes[-1] < sizes.sum() / 20  # as a number of children does
+    return (count <= 4 and not tails_off) or (low == 1 and high == count <= LONGEST_RATING)
 
 
 def _guess_levels(variable: Variable, typer: Typer) -> None:

@@ -12,7 +12,7 @@ from catreport.data.starter.exclusions import Exclusions
 from catreport.data.starter.first_model import first_models
 from catreport.data.starter.inventory import Inventory
 from catreport.data.starter.outcome_family import as_outcome
-from catreport.data.starter.repeated_ids import guess_id, note_stray_repeats
+from catreport.data.starter.repeated_ids import doubts_about, guess_id
 from catreport.data.starter.row_weights import guess_weight
 from catreport.data.starter.survey_metadata import trial_runs
 from catreport.errors import listing
@@ -33,9 +33,10 @@ def drafts(inventory: Inventory, exclusions: Exclusions, outcome: str, focus: li
     left_out = {name: why[name] for name in inventory.variables if name in why and name not in named}
     variables = {name: variable for name, variable in inventory.variables.items() if name not in left_out}
 
-    ids = [inventory.variables[name] for name in exclusions.being(reasons.AN_ID) if name not in named]
+    # An id is not declared, so a run reads it as it stands.
+    ids = [inventory.variable(name, Entry()) for name in exclusions.being(reasons.AN_ID) if name not in named]
     guess_id(dataset, ids)
-    note_stray_repeats(dataset, ids, rows)
+    dataset.notes += doubts_about(ids, rows)
     cases = np.ones(len(rows))
     if (weight := guess_weight(dataset, inventory, variables, named)) and weight.name not in named:
         variables.pop(weight.name, None)

@@ -53,6 +53,11 @@ class Variable:
         return counts[counts > 0]
 
     @property
+    def distinct(self) -> int:
+        """Also of text that cannot be read as levels."""
+        return len(self.sizes) or self.column.distinct or 0
+
+    @property
     def is_balanced(self) -> bool:
         """Equal groups are seldom an accident, even where a few cases were lost."""
         return len(self.sizes) > 1 and self.sizes.min() >= max(3, 0.95 * self.sizes.max())

@@ -60,16 +60,14 @@ def _why_unusable(variable: Variable) -> str | None:
         return "one value only" if variable.present else "no values"
     if column.guess == "dates":
         return "dates"
-    if "`" in variable.name or len(variable.name) > LONGEST_KEY:
-        return "a formula cannot hold its name"
+    if "`" in variable.name or variable.name == "<<" or len(variable.name) > LONGEST_KEY:
+        return "a config cannot hold its name"
     if np.abs(variable.numbers).max(initial=0) > limits.MAGNITUDE:
         return f"a number past {limits.MAGNITUDE:g}"
     if variable.entry.notes:
         return variable.entry.notes[0]
-    if variable.is_factor and (count := len(variable.sizes) or column.distinct or 0) > min(
-        MOST_LEVELS, max(variable.present / 2, 2)
-    ):
-        return f"{count:,} different values"
+    if variable.is_factor and variable.distinct > min(MOST_LEVELS, max(variable.present / 2, 2)):
+        return f"{variable.distinct:,} different values"
     return None if isinstance(reading, Categories | np.ndarray) else "numbers mixed with text"
 
 

@@ -5,11 +5,10 @@ import numpy as np
 from catreport.data.column import affirmative
 from catreport.data.missing_codes import no_answers
 from catreport.data.starter.column_names import COUNT, says
+from catreport.data.starter.declarations import LONGEST_RATING
 from catreport.data.starter.entries import Entry, Variable
 from catreport.data.starter.inventory import Inventory
 from catreport.data.starter.scales import in_order
-
-LONGEST_RATING = 7  # steps; a longer scale is taken as a quantity
 
 
 def as_outcome(variable: Variable, inventory: Inventory) -> Variable:

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from catreport.data.column import Categories
+from catreport.data.column import Categories, affirmative
 from catreport.data.starter.column_names import LONGEST_NAME, OCCASION, names_treatment, says, words_of
 from catreport.data.starter.entries import Variable
 
@@ -40,7 +40,7 @@ GIVEN_NAME = re.compile(
 
 
 def is_personal(variable: Variable) -> bool:
-    return _by_name(variable) or _by_values(variable)
+    return (_by_name(variable) and not _is_yes_or_no(variable)) or _by_values(variable)
 
 
 def _by_name(variable: Variable) -> bool:
@@ -48,14 +48,15 @@ def _by_name(variable: Variable) -> bool:
     if (names_treatment(name) or says(name, OCCASION)) and words_of(name)[-1] == "name":
         return False
     is_short, is_text = len(words_of(name)) <= LONGEST_NAME + 1, not len(variable.numbers)
-    if is_short and says(name, STAFF) and is_text and not _is_yes_or_no(variable):
+    if is_short and is_text and says(name, STAFF):
         return True
     spoken = filter(None, [name, variable.column.label])
     return any(says(each, ASKS_FOR_DETAIL) for each in spoken) or (is_short and says(name, DETAIL))
 
 
 def _is_yes_or_no(variable: Variable) -> bool:
-    return {value.casefold() for value in _texts(variable)} <= {"yes", "no", "true", "false", "y", "n"}
+    """As `email` is where it says who was sent one."""
+    return {affirmative(level) for level in _texts(variable)} == {True, False}
 
 
 def _texts(variable: Variable) -> tuple[str, ...]:

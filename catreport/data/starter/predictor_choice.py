@@ -16,7 +16,7 @@ MOST_PREDICTORS = 6
 TRIAL_ROWS, TELLING_ROWS = 5_000, 20
 ROWS_PER_COLUMN, ROWS_PER_DESIGN_COLUMN = 8, 1.5
 KEPT_SHARE, KEPT_DESIGN_SHARE = 0.85, 0.5  # of the rows that have the outcome and the design's columns
-MOST_SHARED_VARIANCE = 0.8  # with the other predictors
+MOST_SHARED_VARIANCE = 0.9  # with the other predictors, which is a VIF of 10
 SAME_MEASURE = 0.95  # a correlation with the outcome
 SMALLEST_LEVEL, MOST_CONTROL_LEVELS, MOST_CELLS = 3, 8, 24
 
@@ -98,7 +98,8 @@ class Chooser:
         if len(pair) < 2:
             return None
         first, second = (self.variables[name] for name in pair)
-        if not first.is_factor or not (second.is_factor or self.ranks[second.name] is Rank.OCCASION):
+        is_schedule = self.ranks[second.name] is Rank.OCCASION and 0 < len(second.sizes) <= MOST_CELLS
+        if not first.is_factor or not (second.is_factor or is_schedule):
             return None
         rows = np.flatnonzero(self.complete(chosen))
         if not len(rows):

@@ -1,6 +1,6 @@
 """Finds the columns that say whose a row is, and which of them to cluster on."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -28,11 +28,11 @@ def ids_among(variables: Mapping[str, Variable]) -> list[str]:
 
 
 def _is_named_as_id(variable: Variable) -> bool:
-    name, count = variable.name, len(variable.sizes)
+    name, count = variable.name, variable.distinct
     if names.says(name, names.PLACE):  # a few sites or blocks are a factor
         return count > FEW_VALUES and _has_codes(variable)
     if names.says(name, names.CREATURE):  # `animal` may also be cat or dog
-        is_numbered = count >= FEW_IDS and all(map(_has_digit, variable.column.categories.levels))
+        is_numbered = len(variable.sizes) >= FEW_IDS and all(map(_has_digit, variable.column.categories.levels))
         return (is_numbered or count > FEW_VALUES) and _has_codes(variable)
     if names.names_treatment(name) or names.says(name, names.OCCASION):  # as `arm_id` is
         return names.names_id(name) and count > FEW_VALUES
@@ -78,19 +78,18 @@ def guess_id(dataset: Entry, ids: list[Variable]) -> None:
         dataset.notes.append(f"'{repeating[0].name}' repeats but is often empty, so rows are taken as independent")
 
 
-def note_stray_repeats(dataset: Entry, ids: list[Variable], rows: Integers) -> None:
-    """By row, as an id itself may identify someone."""
-    for each in ids:
-        found = each.column.as_categories
-        if (
-            isinstance(found, Categories)
-            and len(each.sizes) > 2
-            and each.sizes.max() > 1
-            and not _repeats_by_design(each)
-        ):
+def doubts_about(ids: list[Variable], rows: Integers) -> Iterator[str]:
+    """They give rows and no values, as an id itself may identify someone."""
+    for each in (each for each in ids if each.distinct > 2):
+        if not isinstance(found := each.column.as_categories, Categories):
+            yield (
+                f"'{each.name}' cannot be read as ids, as when two differ only by case, so it is not clustered on; "
+                "name it as the `id`, and `catreport check` says what to mend"
+            )
+        elif each.sizes.max() > 1 and not _repeats_by_design(each):
             twins = rows[np.isin(found.codes, np.flatnonzero(found.counts() > 1))]
             shown = ", ".join(map(str, twins[:10])) + (f" and {len(twins) - 10:,} more" if len(twins) > 10 else "")
-            dataset.notes.append(
-                f"'{each.name}' repeats only in rows {shown}, which looks like a slip, so rows are taken as "
-                "independent; if it is none, name the column as the `id`"
+            yield (
+                f"'{each.name}' repeats only in rows {shown}, which looks like a slip, so it is not clustered on; "
+                "if it is none, name the column as the `id`"
             )
