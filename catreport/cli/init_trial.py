@@ -13,6 +13,7 @@ from catreport.data.starter.config_text import config_text
 from catreport.data.starter.drafts import Draft
 from catreport.data.starter.entries import DATASET, MODEL
 from catreport.errors import InputError
+from catreport.publish.results_file import decode
 from catreport.publish.tasks import fit_model
 
 
@@ -32,4 +33,8 @@ def _fit(text: str, folder: Path) -> None:
     config = load_config(from_yaml(text, "The config").data).config
     spec = config.models[MODEL]
     sample = draw_sample(load_dataset(config, DATASET, folder), MODEL, spec)
-    fit_model(plan_model(MODEL, sample, spec, load_schemes(), config.alpha))
+    results = fit_model(plan_model(MODEL, sample, spec, load_schemes(), config.alpha))
+    try:
+        decode(results)
+    except ValueError:
+        raise InputError("The fit gives a number that is not finite.") from None

@@ -70,7 +70,7 @@ def test_a_qualtrics_export():
         "RecipientLastName": in_turn("Okafor", "Lindqvist"),
         "LocationLatitude": scores(),
         "UserLanguage": picks("EN", "DE"),
-        **{f"Q{item}": picks(1, 2, 3, 4, 5) for item in range(1, 7)},
+        **{f"Q{item}": random.sample(in_turn(1, 2, 3, 4, 5), len(ROWS)) for item in range(1, 7)},
         "Q7_Page Submit": scores(),
         "liking": picks(1, 2, 3, 4, 5),
         "age": picks(*range(18, 70)),
@@ -140,6 +140,7 @@ def test_a_google_forms_export():
         ("v", ["Dr Okafor", "Dr Mensah"]),
         ("surname", ["Okafor", "Mensah"]),
         ("Interviewer", ["Okafor", "Mensah"]),
+        ("judge", ["Okafor", "Mensah"]),
         ("homeAddress", ["Rose Cottage", "The Mill"]),
         ("zip_code", [20001, 20002, 94110]),
         ("device_id", ["x1", "x2"]),
@@ -188,6 +189,11 @@ def test_ids_that_repeat_by_design_are_clustered_on(name, people):
     columns = {name: [f"k{row % people}q" for row in ROWS], "week": [row // people for row in ROWS], "score": scores()}
     found = started(columns)
     assert (found.dataset["id"], found.formula, "k1q" in report()) == (name, "score ~ week", False)
+
+
+def test_people_who_are_counted_off_are_no_quantity():
+    found = started({"s": [row // 3 + 1 for row in ROWS], "cue": picks(*"aab"), "score": scores()})
+    assert (found.dataset["id"], found.formula) == ("s", "score ~ cue")
 
 
 def test_an_id_in_the_wrong_case_is_told_of():
@@ -254,6 +260,13 @@ def test_a_trial_is_adjusted_only_for_what_came_before():
         "score": scores(),
     }
     assert started(columns).formula == "score ~ arm + baseline"
+
+
+def test_a_predictor_that_all_but_settles_a_binary_outcome_gives_a_config_that_runs():
+    rows = range(3000)
+    late = [row - 1500.5 for row in rows]
+    started({"town": [*"xxy"] * 1000, "late": late, "died": [int(row > 1500 or row == 0) for row in rows]}, "died")
+    assert fitted_rows() == 3000
 
 
 def test_a_table_of_counts_is_weighted():

@@ -21,7 +21,8 @@ _PLACE = (
 _NUMBER = r"id|no|nr|num|number|code"
 
 TREATMENT = re.compile(
-    rf"(?!(age|blood|ethnic|income|medical|health) )(\w+ )*({_TREATMENT})( ({_NUMBER}|name|label|type|level|mg|\d+))?"
+    rf"(?!(age|blood|ethnic|race|income|ses|educ|education|bmi) )(\w+ )*({_TREATMENT})"
+    rf"( ({_NUMBER}|name|label|type|level|mg|\d+))?"
     r"|fl \d+ do"  # what Qualtrics' randomizer showed
 )
 ASSIGNED = re.compile(r".*\b(assign(ed|ment)|randomi[sz](ed|ation)|allocat(ed|ion))\b.*")
@@ -39,7 +40,7 @@ QUANTITY = re.compile(r"(.+ )?(age|years|yrs|hours|score|total)|(n|num|number of
 COUNT = re.compile(r"(.+ )?(counts?|freq|frequency)|(n|num|number of|how many) .+|n(cases|events)?")
 FREQUENCY = re.compile(r"freq|frequency|counts?|n|cases")
 SAMPLE_DESIGN = re.compile(
-    r"(sampl(e|ing)|survey|design|final|person|case|p|post ?strat|rep) ?(weight|wt|wgt)s?( \d+)?|pw|fpc|psu"
+    r"(sampl(e|ing)|survey|design|final|person|case|p|post ?strat|rep) ?(weight|wt|wgt)s?( \d+)?|pw|fpc|psu|strata"
     r"|wt(mec|int) \d yr|sdmv(psu|stra)|wtss(all)?|(d|an|psp)(weight|wght)"
 )
 

@@ -33,8 +33,7 @@ def drafts(inventory: Inventory, exclusions: Exclusions, outcome: str, focus: li
     left_out = {name: why[name] for name in inventory.variables if name in why and name not in named}
     variables = {name: variable for name, variable in inventory.variables.items() if name not in left_out}
 
-    # An id is not declared, so a run reads it as it stands.
-    ids = [inventory.variable(name, Entry()) for name in exclusions.being(reasons.AN_ID) if name not in named]
+    ids = [inventory.as_id(name) for name in exclusions.being(reasons.AN_ID) if name not in named]
     guess_id(dataset, ids)
     dataset.notes += doubts_about(ids, rows)
     cases = np.ones(len(rows))

@@ -7,7 +7,7 @@ import numpy as np
 
 from catreport import limits
 from catreport.data.column import Categories
-from catreport.data.starter.column_names import PERSON, SAMPLE_DESIGN, says
+from catreport.data.starter.column_names import CREATURE, PERSON, SAMPLE_DESIGN, says
 from catreport.data.starter.declarations import MOST_LEVELS
 from catreport.data.starter.entries import Variable
 from catreport.data.starter.personal_details import is_personal
@@ -43,7 +43,9 @@ def exclusions_of(variables: Mapping[str, Variable]) -> Exclusions:
             set_aside[name] = PERSONAL
     rest = {name: variable for name, variable in variables.items() if name not in set_aside}
     # An id's values are never printed, so one that is a long number or a name can still be clustered on.
-    rest |= {name: variables[name] for name, why in set_aside.items() if why == PERSONAL and says(name, PERSON)}
+    rest |= {
+        name: variables[name] for name, why in set_aside.items() if why == PERSONAL and says(name, PERSON, CREATURE)
+    }
     for name in ids_among(rest):
         set_aside.pop(name, None)
         set_aside[name] = AN_ID

@@ -40,6 +40,10 @@ class Inventory:
     def variable(self, name: str, entry: Entry) -> Variable:
         return Variable(entry, self.typer(name, entry).column())
 
+    def as_id(self, name: str) -> Variable:
+        """As a run reads the dataset's `id`: as levels, with nothing declared of them."""
+        return self.variable(name, Entry({"type": "categorical"}))
+
 
 def inventory_of(folder: Path, keys: dict[str, Any]) -> Inventory:
     """`keys` are the dataset's, as far as they are known."""

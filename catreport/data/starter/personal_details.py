@@ -18,9 +18,10 @@ DETAIL = re.compile(
     r"( (number|no|code|line|first|last|given|family|full|home|work))?( \d+)?|(name|address) of .+"
 )
 ASKS_FOR_DETAIL = re.compile(r".*\byour (\w+ ){0,2}(name|e ?mail|address|phone number|post ?code|zip|initials|id)\b.*")
-STAFF = re.compile(
+ROLE = re.compile(
     r"(.+ )?(interviewer|experimenter|researcher|assessor|examiner|observer|coder|therapist|doctor|physician|surgeon"
-    r"|nurse|clinician|teacher|instructor|tutor|manager|supervisor|owner|author|operator|\w+ed by)"
+    r"|nurse|clinician|teacher|instructor|tutor|manager|supervisor|owner|author|operator|\w+ed by"
+    r"|judge|rater|student|pupil|child|worker|employee)"
 )
 CONTACT = re.compile(
     r"\S@[\w-]+\.\w|\b\d{1,3}(\.\d{1,3}){3}\b|\b([0-9a-f]{1,4}:){4}|\b[0-9a-f]{1,4}::[0-9a-f]|https?://|\bwww\."
@@ -48,7 +49,7 @@ def _by_name(variable: Variable) -> bool:
     if (names_treatment(name) or says(name, OCCASION)) and words_of(name)[-1] == "name":
         return False
     is_short, is_text = len(words_of(name)) <= LONGEST_NAME + 1, not len(variable.numbers)
-    if is_short and is_text and says(name, STAFF):
+    if is_short and is_text and says(name, ROLE):
         return True
     spoken = filter(None, [name, variable.column.label])
     return any(says(each, ASKS_FOR_DETAIL) for each in spoken) or (is_short and says(name, DETAIL))

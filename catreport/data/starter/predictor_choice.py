@@ -14,7 +14,7 @@ from catreport.data.starter.predictor_ranks import Rank
 
 MOST_PREDICTORS = 6
 TRIAL_ROWS, TELLING_ROWS = 5_000, 20
-ROWS_PER_COLUMN, ROWS_PER_DESIGN_COLUMN = 8, 1.5
+ROWS_PER_COLUMN, ROWS_PER_DESIGN_COLUMN = 5, 1.5
 KEPT_SHARE, KEPT_DESIGN_SHARE = 0.85, 0.5  # of the rows that have the outcome and the design's columns
 MOST_SHARED_VARIANCE = 0.9  # with the other predictors, which is a VIF of 10
 SAME_MEASURE = 0.95  # a correlation with the outcome
@@ -50,7 +50,8 @@ class Chooser:
         return np.logical_and.reduce([self.usable, *(~self.variables[name].column.missing for name in names)])
 
     def is_sound(self, name: str, chosen: list[str]) -> bool:
-        variable, is_design = self.variables[name], self.ranks[name].is_design
+        variable, rank = self.variables[name], self.ranks[name]
+        is_design = rank.is_design or (rank is Rank.BACKGROUND and variable.is_factor and variable.is_balanced)
         available = self.complete([each for each in chosen if self.ranks[each].is_design]).sum()
         rows = np.flatnonzero(self.complete([*chosen, name]))
         if len(rows) < max(available * (KEPT_DESIGN_SHARE if is_design else KEPT_SHARE), 3):

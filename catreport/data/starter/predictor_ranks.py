@@ -54,8 +54,8 @@ def _rank(variable: Variable, is_item: bool, has_id: bool, outcome: str) -> Rank
         return Rank.OCCASION
     if names.says(name, names.PLACE) and variable.is_factor:
         return Rank.BLOCK
-    if has_few and variable.is_balanced and (variable.sizes.min() == variable.sizes.max() or not is_item):
-        return Rank.BALANCED if _is_arranged(variable) else Rank.FACTOR
+    if has_few and _is_arranged(variable) and not (is_item and len(variable.sizes) > 2):  # x1 to x3 may be a 2³ design
+        return Rank.BALANCED
     if is_item or (names.says(name, names.OCCASION) and not has_few):
         return Rank.DOUBTFUL
     return Rank.FACTOR if variable.is_factor else Rank.NUMBER
@@ -63,4 +63,4 @@ def _rank(variable: Variable, is_item: bool, has_id: bool, outcome: str) -> Rank
 
 def _is_arranged(variable: Variable) -> bool:
     """In a large file, any fair coin comes out nearly even."""
-    return bool(variable.sizes.max() - variable.sizes.min() <= (variable.sizes.min() >= 50))
+    return variable.is_balanced and bool(variable.sizes.max() - variable.sizes.min() <= (variable.sizes.min() >= 50))

@@ -19,7 +19,7 @@ FILLED_SHARE = 0.6  # of the grid of people by occasions
 
 def ids_among(variables: Mapping[str, Variable]) -> list[str]:
     """People come before the places that they are in."""
-    found = [name for name, variable in variables.items() if _is_named_as_id(variable)]
+    found = [name for name, variable in variables.items() if _is_named_as_id(variable) or _counts_people_off(variable)]
     if not any(_repeats_by_design(variables[name]) for name in found):
         occasions = [each for name, each in variables.items() if names.says(name, names.OCCASION) and each.sizes.size]
         followed = (name for name, own in variables.items() if any(_is_followed(own, each) for each in occasions))
@@ -39,6 +39,16 @@ def _is_named_as_id(variable: Variable) -> bool:
     if names.says(name, names.NUMBERING) and variable.is_whole and count > MOST_LEVELS:
         return True
     return names.names_id(name) and (count != 2 or names.says(name, names.ID))  # `patient` may be yes or no
+
+
+def _counts_people_off(variable: Variable) -> bool:
+    """1, 1, 2, 2, 2, 3 and so on down the file, which no measurement does unless the rows are sorted by it."""
+    numbers = variable.numbers
+    if variable.is_factor or not variable.is_whole or names.says(variable.name, names.OCCASION, names.QUANTITY):
+        return False
+    return bool(
+        numbers[0] == 1 and MOST_LEVELS < numbers[-1] < len(numbers) and np.isin(np.diff(numbers), (0, 1)).all()
+    )
 
 
 def _has_digit(level: str) -> bool:
