@@ -10,7 +10,7 @@ from catreport.data.levels import merging, spellings
 from catreport.data.missing_codes import no_answers
 from catreport.data.starter import column_names as names
 from catreport.data.starter.entries import Entry, Variable
-from catreport.data.starter.scales import in_order, is_bound
+from catreport.data.starter.worded_order import in_order, is_bound
 from catreport.data.typer import FEW_VALUES, Typer
 from catreport.errors import Problem
 

@@ -8,7 +8,7 @@ from catreport.data.starter.column_names import COUNT, says
 from catreport.data.starter.declarations import LONGEST_RATING
 from catreport.data.starter.entries import Entry, Variable
 from catreport.data.starter.inventory import Inventory
-from catreport.data.starter.scales import in_order
+from catreport.data.starter.worded_order import in_order
 
 
 def as_outcome(variable: Variable, inventory: Inventory) -> Variable:

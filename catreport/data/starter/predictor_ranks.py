@@ -42,7 +42,8 @@ def ranked(variables: Mapping[str, Variable], outcome: str, focus: list[str], ha
 
 def _rank(variable: Variable, is_item: bool, has_id: bool, outcome: str) -> Rank:
     name, has_few = variable.name, 0 < len(variable.sizes) <= FEW_VALUES
-    if names.says(name, names.BACKGROUND) and not (has_id and variable.is_balanced):
+    is_schedule = has_id and variable.is_balanced and len(variable.sizes) > 2  # as the ages of a growth study are
+    if names.says(name, names.BACKGROUND) and not is_schedule:
         return Rank.BACKGROUND
     if names.says(name, names.BASELINE) and not is_item and not names.says(outcome, names.BASELINE):
         return Rank.BACKGROUND
