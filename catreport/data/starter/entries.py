@@ -60,7 +60,7 @@ class Variable:
     @property
     def is_balanced(self) -> bool:
         """Equal groups are seldom an accident, even where a few cases were lost."""
-        return len(self.sizes) > 1 and self.sizes.min() >= max(3, 0.95 * self.sizes.max())
+        return len(self.sizes) > 1 and bool(self.sizes.min() >= max(3, 0.95 * self.sizes.max()))
 
     @cached_property
     def numbers(self) -> Floats:

@@ -31,7 +31,8 @@ def first_models(
         usable &= np.isin(categories.codes, [categories.levels.index(level) for level in subset[outcome]])
     chooser = Chooser(variables, ranks, variables[outcome], usable, cases)
     chosen = chooser.predictors()
-    tries = [(chosen, pair)] if (pair := chooser.crossed(chosen)) else []
+    pair = chooser.crossed(chosen)
+    tries: list[tuple[list[str], tuple[str, str] | None]] = [(chosen, pair)] if pair else []
     tries += [(chosen[:count], None) for count in range(len(chosen), max(len(focus), 1) - 1, -1)]
     tries += [([name], None) for name in list(ranks)[:MOST_PREDICTORS] if not focus and [name] != chosen[:1]]
 

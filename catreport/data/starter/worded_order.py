@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from catreport.config.spelling import fold
 
@@ -44,7 +45,9 @@ def is_bound(value: str) -> bool:
 def in_order(levels: Sequence[str]) -> list[str] | None:
     """None unless each level has a place of its own."""
     words = [fold(level) for level in levels]
-    for places in (*([steps.get(word) for word in words] for steps in STEPS), [*map(_amount, words)]):
+    readings: list[list[Any]] = [[steps.get(word) for word in words] for steps in STEPS]
+    readings.append([*map(_amount, words)])
+    for places in readings:
         if None not in places and len({*places}) == len(levels):
             return [level for _, level in sorted(zip(places, levels, strict=True))]
     return None
