@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from scipy.special import entr
 
 from catreport.data.sample import Floats, Integers, Numeric, Sample, evaluate
 from catreport.data.weighting import mean_of, times
@@ -28,6 +29,11 @@ class Observations:
     @cached_property
     def weights(self) -> Floats:
         return times(times(self.trials, self.prior), self.frequencies)
+
+    @cached_property
+    def entropies(self) -> Floats:
+        """Of a binary outcome's proportions."""
+        return np.asarray(entr(self.outcome) + entr(1 - self.outcome))
 
     def per_case(self, totals: Floats) -> Floats:
         return totals if self.frequencies is None else totals / self.frequencies

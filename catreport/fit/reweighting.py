@@ -1,5 +1,6 @@
 """Generalized linear models, by reweighted least squares on the reduced rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,15 +22,26 @@ class Means:
     deviance: float
 
 
-def reweighted(family: Any, observations: Observations, span: Span, start: Maximum | None) -> Maximum:
-    """`family` is one of statsmodels', and `start` may be the fit of a larger model."""
+def reweighted(
+    family: Any,
+    observations: Observations,
+    span: Span,
+    start: Maximum | None,
+    deviance: Callable[[Observations, Floats], float] | None = None,
+) -> Maximum:
+    """`family` is one of statsmodels', and `start` may be the fit of a larger model.
+
+    `deviance` takes the linear predictor, for a family whose means lose their digits in the tails.
+    """
     matrix, offset = observations.matrix, observations.offset
     y, trials, alpha = observations.outcome, observations.weights, getattr(family, "alpha", 0)
 
     def at(coefficients: Floats) -> Means:
-        predictor = (matrix.times(coefficients) + offset).clip(-SATURATED, SATURATED)
+        exact = matrix.times(coefficients) + offset
+        predictor = exact.clip(-SATURATED, SATURATED)
         mu = family.link.inverse(predictor)
-        return Means(coefficients, predictor, mu, float(family.deviance(y, mu, var_weights=trials)))
+        misfit = deviance(observations, exact) if deviance else float(family.deviance(y, mu, var_weights=trials))
+        return Means(coefficients, predictor, mu, misfit)
 
     def working(predictor: Floats, mu: Floats) -> tuple[Floats, Floats]:
         # A floor on every weight would hold back the rows that diverge, so only misfitted rows get one.

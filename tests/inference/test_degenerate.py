@@ -110,3 +110,14 @@ def test_a_contrast_of_a_redundant_factor_has_no_estimate():
     frame = simulated(0).assign(twin=lambda each: each.c)
     [row] = results_of(frame, "y ~ c + twin", contrasts={"same": {"twin": {"c1": 1, "c0": -1}}})["contrasts"]
     assert row["estimate"] is None
+
+
+def test_a_row_that_the_model_finds_impossible_counts_in_full():
+    # A steep rise, and one failure far beyond it.
+    x = np.append(np.linspace(-1, 1, 4001), 6)
+    y = np.append(x[:-1] + np.random.default_rng(0).logistic(0, 0.02, 4001) > 0, False)
+    results = results_of({"x": x, "y": y}, "y ~ x", {"x": {"range": [-9, 9]}}, family="binomial")
+    intercept, slope = column(results["coefficients"], "estimate")
+    loglik = -np.logaddexp(0, np.where(y, -1, 1) * (intercept + slope * x)).sum()
+    assert intercept + slope * 6 > 100
+    assert (results["fit"]["loglik"], results["fit"]["deviance"]) == pytest.approx((loglik, -2 * loglik))

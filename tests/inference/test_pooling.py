@@ -151,6 +151,13 @@ def test_a_group_of_for_each_is_pooled_as_a_subset_is():
     assert found["imputation"] == expected["imputation"]
 
 
+def test_a_stack_is_not_taken_for_one_sample():
+    frame = stack().rename(columns={"copy": ".imp"})
+    with pytest.raises(InputError, match=r"each case would count several times. Add `imputation: .*imp"):
+        results_of(frame, "api00 ~ meals")
+    assert results_of(frame, "api00 ~ meals", subset={".imp": ["1"]})["n"] == len(SCHOOLS)
+
+
 def changed(name, row, value):
     frame = stack()
     return frame.assign(**{name: frame[name].mask(frame.index == row - 2, value)})

@@ -104,3 +104,13 @@ def test_a_cluster_without_workers_out_of_reach_or_dying_publishes_nothing(study
         said = process.communicate(timeout=300)[1]
         assert process.returncode == 6 and f"{remote.address} could not run" in said
     assert not study.out.exists()
+
+
+def test_imputations_are_the_same_under_any_number_of_jobs(study, tmp_path):
+    study.write([row | {"age": ""} if place % 5 == 0 else row for place, row in enumerate(simulate())])
+    models = {name: model | {"impute": {"copies": 4}} for name, model in MODELS.items()}
+    study.configure(models=models, comparisons={"both": {"models": list(MODELS)}})
+    study.run()
+    study.launch("--jobs", "3", "--out", tmp_path / "other", env=os.environ | {"PYTHONHASHSEED": "7"})
+    assert "imputed four times" in study.text("report.html")
+    assert visible(tmp_path / "other") == study.files()

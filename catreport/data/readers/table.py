@@ -6,13 +6,18 @@ from typing import Literal
 
 import pyarrow as pa
 
-from catreport.config.spelling import fold, tidy
+from catreport.config.spelling import fold, in_yaml, tidy
 from catreport.data.sample import Integers
-from catreport.errors import InputError, KeyPath, ProblemCollector, suggestion
+from catreport.errors import InputError, KeyPath, ProblemCollector, refusal, suggestion
 
 Decimal = Literal["point", "comma"]
 
 MISSING_AMONG_NUMBERS = (".", "NA", "NaN", "N/A", "#N/A", "NULL")
+
+
+def numbers_copies(column: str) -> bool:
+    """As mice, SPSS and Stata name that column."""
+    return column in (".imp", "Imputation_", "_mi_m")
 
 
 class NoData(InputError):
@@ -82,4 +87,10 @@ class Request:
             else:
                 positions[typed] = places[0]
         findings.raise_any()
-        return positions, sorted({positions[typed] for typed in columns})
+        places = sorted({positions[typed] for typed in columns})
+        if stacking := [name for place, name in enumerate(names) if numbers_copies(name) and place not in places]:
+            raise refusal(
+                f"In {self.source}, '{stacking[0]}' numbers imputed copies, so each case would count several times. "
+                f"Add `imputation: {in_yaml(stacking[0])}` to the dataset or, to analyse one copy, name it in `subset`."
+            )
+        return positions, places

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from catreport.data.readers.table import numbers_copies
 from catreport.data.starter import exclusions as reasons
 from catreport.data.starter.dummy_sets import with_dummies_joined
 from catreport.data.starter.entries import Entry, Variable
@@ -16,6 +17,8 @@ from catreport.data.starter.repeated_ids import doubts_about, guess_id
 from catreport.data.starter.row_weights import guess_weight
 from catreport.data.starter.survey_metadata import trial_runs
 from catreport.errors import listing
+
+CASES_OF_COPIES = (".id", "_mi_id", "_mi_miss")
 
 
 @dataclass(frozen=True)
@@ -31,11 +34,16 @@ def drafts(inventory: Inventory, exclusions: Exclusions, outcome: str, focus: li
     dataset, named, rows = inventory.dataset.copy(), [outcome, *focus], inventory.table.rows
     why = exclusions.reasons
     left_out = {name: why[name] for name in inventory.variables if name in why and name not in named}
+    for name in filter(numbers_copies, inventory.variables):
+        dataset.guess("imputation", name, "the file stacks imputed copies")
+        left_out |= {name: "the copies' numbers"} | {
+            each: reasons.AN_ID for each in CASES_OF_COPIES if each in inventory.variables
+        }
     variables = {name: variable for name, variable in inventory.variables.items() if name not in left_out}
 
     ids = [inventory.as_id(name) for name in exclusions.being(reasons.AN_ID) if name not in named]
     guess_id(dataset, ids)
-    dataset.notes += doubts_about(ids, rows)
+    dataset.notes += [] if "imputation" in dataset.keys else doubts_about(ids, rows)
     cases = np.ones(len(rows))
     if (weight := guess_weight(dataset, inventory, variables, named)) and weight.name not in named:
         variables.pop(weight.name, None)
