@@ -18,6 +18,16 @@ CONFIG_DEPTH = 20
 CONFIG_VALUES = 100_000  # once aliases are expanded
 MODELS = 1_000  # once `outcomes` are expanded
 
+OWN_FLOATS = 200  # the authors' tables and figures
+OWN_FILE_BYTES = 100_000_000  # of all their files together
+IMAGE_BYTES = 20_000_000
+IMAGE_PIXELS = 50_000_000
+SVG_ELEMENTS = 200_000  # with each reuse counted
+SVG_DEPTH = 100
+TABLE_CELLS = 10_000
+TABLE_COLUMNS = 50
+CELL_CHARACTERS = 1_000
+
 FORMULA_CHARACTERS = 20_000
 FORMULA_DEPTH = 20
 TERMS_PER_FORMULA = 1_000

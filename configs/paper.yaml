@@ -1,4 +1,4 @@
-# A whole paper: the files in paper/ hold the authors' text, and no result in it is typed by hand.
+# A whole paper: the files in paper/ hold the authors' text, diagram and tables. No result is typed by hand.
 # Data: ToothGrowth from R's datasets package (Crampton, 1947; Bliss, 1952). Names and affiliations are placeholders.
 title: "Dose and Delivery of Vitamin C: A Reanalysis of Odontoblast Growth in Guinea Pigs"
 datasets:
@@ -29,6 +29,7 @@ manuscript:
     - Method: [paper/design.md, data, analysis]
     - results
     - paper/discussion.md
+  appendices: [paper/codebook.md, appendix]
   references: paper/references.md
 output:
   formats: [html, pdf, docx]

@@ -37,6 +37,7 @@ def run(
     keep_going: bool = False,
     strict: bool = False,
     take_over: bool = False,
+    accept_reversals: bool = False,
 ) -> Report:
     """Does what `catreport run` does, and returns the report.
 
@@ -66,6 +67,7 @@ def run(
         keep_going=keep_going,
         strict=strict,
         take_over=take_over,
+        accept_reversals=accept_reversals,
     )
     # A config's own folder holds the report of its own data, which a trial on other rows must not replace.
     kept = out is not None or (not frames and _names_a_folder(config))

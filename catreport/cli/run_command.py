@@ -25,6 +25,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--keep-going", action="store_true", help="publish the models that worked, and mark the others")
     add("--strict", action="store_true", help="count a model that fails one of its checks as failed")
     add("--take-over", action="store_true", help="publish into a folder that holds another config's reports")
+    add("--accept-reversals", action="store_true", help="publish though a result that your text quotes has reversed")
     add("-q", "--quiet", action="store_true", help="print only errors and warnings")
 
 
@@ -41,6 +42,7 @@ def execute(arguments: Namespace) -> int:
         keep_going=arguments.keep_going,
         strict=arguments.strict,
         take_over=arguments.take_over,
+        accept_reversals=arguments.accept_reversals,
     )
     with display(arguments.quiet) as progress:
         result = build(request, progress)

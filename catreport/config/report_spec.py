@@ -4,6 +4,7 @@ from typing import Literal, get_args
 
 from pydantic import Field, field_validator
 
+from catreport.config.manuscript import File
 from catreport.config.section import Section
 
 SectionName = Literal[
@@ -64,6 +65,9 @@ class Contents(Section):
 class ReportSpec(Contents):
     """What the report shows, and how."""
 
+    subtitle: str | None = Field(None, description="A line below the title.")
+    author: list[str] = Field([], description="A name, or a list of names, below the title.")
+    introduction: File | None = Field(None, description="A Markdown file, which opens the report.")
     detail: Literal["short", "full"] = Field("short", description="The focal findings alone, or all that there is.")
     models: dict[str, Contents] = Field({}, description="Sections, tables and figures for single models, by name.")
     titles: dict[str, str] = Field({}, description="Titles by a table's or figure's key, such as `main.table.means`.")
@@ -71,6 +75,12 @@ class ReportSpec(Contents):
     stars: bool = Field(False, description="Mark p values in tables with asterisks.")
     paper: Literal["letter", "a4"] = "letter"
     templates: str | None = Field(None, description="A folder whose templates override the built-in ones.")
+
+    @field_validator("author", mode="before")
+    @classmethod
+    def _one_or_several(cls, author: object) -> object:
+        """A lone name may hold a comma."""
+        return [author] if isinstance(author, str) else author
 
     def listed(self, model: str, what: Literal["sections", "tables", "figures"]) -> tuple[str, ...] | None:
         """A model's own choice, else the report's. The full report lists everything."""

@@ -1,6 +1,6 @@
 """The whole config."""
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from catreport.config.datasets import DatasetSpec
 from catreport.config.manuscript import ManuscriptSpec
@@ -8,6 +8,12 @@ from catreport.config.models import CodingSpec, ComparisonSpec, ModelSpec
 from catreport.config.output import OutputSpec
 from catreport.config.report_spec import ReportSpec
 from catreport.config.section import Section
+
+IN_A_MANUSCRIPT = {
+    "subtitle": "Put it in the `title`, after a colon.",
+    "author": "List the names under `manuscript.authors`.",
+    "introduction": "List the file first under `manuscript.sections`.",
+}
 
 
 class Config(Section):
@@ -30,3 +36,15 @@ class Config(Section):
     output: OutputSpec = OutputSpec.model_validate({})
     report: ReportSpec = ReportSpec.model_validate({})
     manuscript: ManuscriptSpec | None = None
+
+    @field_validator("manuscript")
+    @classmethod
+    def _has_its_own_opening(cls, manuscript: ManuscriptSpec | None, info: ValidationInfo) -> ManuscriptSpec | None:
+        for key, instead in IN_A_MANUSCRIPT.items():
+            if manuscript and getattr(info.data.get("report"), key, None):
+                raise ValueError(f"`report.{key}` is for a report without a `manuscript`. {instead}")
+        return manuscript
+
+    @property
+    def has_own_text(self) -> bool:
+        return bool(self.manuscript or self.report.introduction)

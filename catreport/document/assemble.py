@@ -6,10 +6,12 @@ from pathlib import Path
 from catreport.config.manuscript import ManuscriptSpec, parts_of
 from catreport.config.schema import Config
 from catreport.document.blocks import Block, Document, FrontMatter
-from catreport.document.manuscript.floats import at_the_end
-from catreport.document.manuscript.numbering import Float, Numbering, rewritten, targets
+from catreport.document.manuscript.floats import after_first_mention, at_the_end
+from catreport.document.manuscript.footnotes import with_numbered_footnotes
+from catreport.document.manuscript.numbering import Numbering
 from catreport.document.manuscript.paper import arrange, front_matter
 from catreport.document.manuscript.references import Bibliography
+from catreport.document.manuscript.traversal import Float, rewritten, targets
 from catreport.document.report import Report, Sections, check_titles, uses_in
 from catreport.document.sections.cautions import caution
 from catreport.document.sections.model_view import ModelView, headed
@@ -24,7 +26,7 @@ lazy from catreport.document.manuscript.sources import Manuscript, read_manuscri
 
 def assemble(results: Results, plots: dict[str, Plots], config: Config, wording: Wording, folder: Path) -> Document:
     title = plain(wording.say("manuscript.title", title=results["title"], group=results["group"]))
-    manuscript = read_manuscript(config.manuscript, folder) if config.manuscript else None
+    manuscript = read_manuscript(config, folder) if config.has_own_text else None
     mentioned = [name.replace(".figure.", ".", 1) for name in manuscript.quotations] if manuscript else []
     report = Report(results, plots, config, wording, mentioned)
     partial = bool(results["failed"] or results["group"])
@@ -32,28 +34,45 @@ def assemble(results: Results, plots: dict[str, Plots], config: Config, wording:
     if config.manuscript and manuscript:
         blocks, front = _paper(config.manuscript, manuscript, title, report)
     else:
-        blocks, front = _report(report), None
+        blocks, front = _report(report, manuscript), None
     provenance = results["provenance"]
-    return Document(title, tuple(blocks), front, config.report.paper, provenance["date"], one_line(provenance))
+    byline = config.report.subtitle or "", tuple(config.report.author)
+    return Document(title, tuple(blocks), front, config.report.paper, provenance["date"], one_line(provenance), *byline)
 
 
-def _report(report: Report) -> list[Block]:
-    wording, sections = report.wording, report.with_methods(uses_in([*each for each in report.sections.values()]), True)
+def _report(report: Report, manuscript: Manuscript | None) -> list[Block]:
+    wording, floats = report.wording, _floats(report.sections)
+    introduction = [*blocks for blocks in _filled(manuscript, report).values()] if manuscript else []
+    sections = report.with_methods(uses_in([*each for each in (introduction, *report.sections.values())]), True)
     method = headed(wording.phrase("manuscript.method_heading"), 1, [*sections["data"][1:], *sections["analysis"][1:]])
+    summary = headed(wording.phrase("manuscript.summary_heading"), 1, sections["summary"]) if introduction else None
+    body = [*(summary or sections["summary"]), *method, *sections["results"], *sections["diagnostics"]]
+    appendix = sections["appendix"]
+    if introduction:
+        movable = floats | _floats({"": introduction})
+        introduction, body, appendix = after_first_mention([introduction, body, appendix], movable)
+        body = [*with_numbered_footnotes(introduction, wording), *body]
     bibliography = Bibliography(wording, report.results["provenance"]["versions"])
-    body = [*sections["summary"], *method, *sections["results"], *sections["diagnostics"]]
-    blocks = [*(rewritten(block, bibliography.cite) for block in body), *bibliography.section(), *sections["appendix"]]
+    blocks = [*(rewritten(block, bibliography.cite) for block in body), *bibliography.section(), *appendix]
     return list(map(Numbering(blocks, {}, wording).apply, blocks))
 
 
-def _paper(spec: ManuscriptSpec, manuscript: Manuscript, title: str, report: Report) -> tuple[list[Block], FrontMatter]:
-    results, wording, problems = report.results, report.wording, ProblemCollector()
-    floats = {block.key: block for section in report.sections.values() for block in section if isinstance(block, Float)}
-    quoter = Quoter(results, floats, wording)
-    front = (spec.abstract, spec.author_note)
+def _floats(sections: Sections) -> dict[str, Float]:
+    return {block.key: block for section in sections.values() for block in section if isinstance(block, Float)}
+
+
+def _filled(manuscript: Manuscript, report: Report, front: Collection[str | None] = ()) -> Sections:
+    """The authors' files, with results in the place of their names."""
+    problems = ProblemCollector()
+    quoter = Quoter(report.results, _floats(report.sections), manuscript.blocks, report.wording)
     own = {name: quoter.fill(source, problems, refers=name not in front) for name, source in manuscript.sources.items()}
     problems.raise_any()
+    return own
 
+
+def _paper(spec: ManuscriptSpec, manuscript: Manuscript, title: str, report: Report) -> tuple[list[Block], FrontMatter]:
+    results, wording, floats = report.results, report.wording, _floats(report.sections)
+    own = _filled(manuscript, report, (spec.abstract, spec.author_note))
     if not spec.has_findings:
         own = _with_cautions(own, parts_of(spec.body), report.views, floats)
     placed = [*(own | report.sections).get(name, ()) for name in (*spec.placed, spec.abstract or "")]
@@ -65,7 +84,7 @@ def _paper(spec: ManuscriptSpec, manuscript: Manuscript, title: str, report: Rep
     last = at_the_end(body, list(numbering.numbers)) if spec.floats == "end" else []
     text = [block for block in body if not (last and isinstance(block, Float))]
     blocks = [*text, *bibliography.section(new_page=True), *last, *back]
-    return list(map(numbering.apply, blocks)), front_matter(spec, title, own)
+    return list(map(numbering.apply, with_numbered_footnotes(blocks, wording))), front_matter(spec, title, own)
 
 
 def _with_cautions(own: Sections, body: Iterable[str], views: Sequence[ModelView], floats: Collection[str]) -> Sections:

@@ -1,10 +1,10 @@
 """A document: what every renderer draws in full."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from catreport.document.drawing import Drawing
-from catreport.wording.text import Text
+from catreport.wording.text import Run, Text
 
 
 class Use(NamedTuple):
@@ -13,6 +13,14 @@ class Use(NamedTuple):
     model: str
     what: str  # such as "tests", "means", "pairs" or "checks"
     detail: str = ""  # such as the adjustment
+
+
+@dataclass(frozen=True)
+class Footnote(Run):
+    """A footnote's mark, which carries the note. Numbering makes its text the number."""
+
+    name: str = ""
+    note: Text = ()
 
 
 @dataclass(frozen=True)
@@ -26,7 +34,7 @@ class Heading:
 class Paragraph:
     text: Text
     # "flush" has no indent (an abstract), "reference" a hanging one, and "caution" is what should worry the reader.
-    style: Literal["body", "flush", "reference", "caution", "equation", "quote"] = "body"
+    style: Literal["body", "flush", "reference", "caution", "equation", "quote", "footnote"] = "body"
     uses: frozenset[Use] = frozenset()
 
 
@@ -65,18 +73,31 @@ class Table:
     label: str = ""  # "Table 2", given by numbering
     new_page: bool = False
     uses: frozenset[Use] = frozenset()
+    by_author: bool = False
+
+
+@dataclass(frozen=True)
+class Picture:
+    """An author's image, cleaned of all that is not picture. Its size is in points."""
+
+    width: float
+    height: float
+    format: Literal["png", "jpeg", "svg"]
+    content: bytes = field(repr=False)
+    texts: tuple[str, ...] = ()  # that need a font
 
 
 @dataclass(frozen=True)
 class Figure:
     key: str
     title: Text
-    drawing: Drawing
+    drawing: Drawing | Picture
     alt: str
     notes: tuple[Text, ...] = ()
     label: str = ""
     new_page: bool = False
     uses: frozenset[Use] = frozenset()
+    by_author: bool = False
 
 
 Block = Heading | Paragraph | Listing | Table | Figure
@@ -108,3 +129,5 @@ class Document:
     paper: Literal["letter", "a4"] = "letter"
     date: str | None = None  # ISO 8601, for files' metadata
     provenance: str = ""  # hashes and versions on one line, for files' metadata
+    subtitle: str = ""  # this and the next: of a report without front matter
+    authors: tuple[str, ...] = ()

@@ -16,6 +16,10 @@ class MissingInput(InputError):
     """A comparison lacks one of its models, or a group one of its datasets."""
 
 
+class ResultReversed(InputError):
+    """A result has turned round under a sentence of the authors' that has not."""
+
+
 class FolderObstructed(InputError):
     """Something that this config did not write stands where an output belongs."""
 
@@ -43,6 +47,8 @@ def public_reason(error: Exception) -> str:
     """The same for those who read the report. Any other error's text may hold a cell, so it names only config keys."""
     if isinstance(error, CheckFailed | WorkerLost | MissingInput):
         return str(error)
+    if isinstance(error, ResultReversed):
+        return f"A result that the text quotes has reversed. {TOLD}"
     if not isinstance(error, InputError):
         return f"An unexpected error in catreport. {TOLD}"
     if names := dict.fromkeys(filter(None, map(variable_of, error.problems))):

@@ -9,15 +9,19 @@ from catreport.publish import digests
 from catreport.publish.folder_layout import CHANGES, INDEX_DATA, INDEX_PAGE, RECORD, REPORTS, RESULTS, STATE
 from catreport.publish.results_file import encode, is_ours
 
+Standings = dict[str, dict[str, str]]  # by the hash of a sentence: how each result that it quotes stood
+
 
 @dataclass(frozen=True)
 class FolderRecord:
     files: dict[str, str] = field(default_factory=dict)  # with their hashes
     owner: str | None = None  # the config, as `ownership` names it; None where the record does not say
     texts: str | None = None  # a hash of the user's templates and sections, which results.json does not reflect
+    quoted: dict[str, Standings] = field(default_factory=dict)  # by prefix
 
     def encoded(self) -> bytes:
-        return encode({"owner": self.owner, "texts": self.texts, "files": dict(sorted(self.files.items()))})
+        record = {"owner": self.owner, "texts": self.texts, "files": dict(sorted(self.files.items()))}
+        return encode(record | {"quoted": dict(sorted(self.quoted.items()))} if self.quoted else record)
 
 
 def read_record(folder: Path) -> FolderRecord | None:
@@ -25,10 +29,14 @@ def read_record(folder: Path) -> FolderRecord | None:
     try:
         stored = json.loads((folder / RECORD).read_bytes())
         files = {name: digest for name, digest in stored["files"].items() if _stays_inside(name)}
+        quoted = {
+            prefix: {sentence: dict(stood) for sentence, stood in standings.items()}
+            for prefix, standings in stored.get("quoted", {}).items()
+        }
     except OSError, ValueError, TypeError, KeyError, AttributeError:
         return None
     owner = stored.get("owner")
-    return FolderRecord(files, owner if isinstance(owner, str) else None, stored.get("texts"))
+    return FolderRecord(files, owner if isinstance(owner, str) else None, stored.get("texts"), quoted)
 
 
 def guess_record(folder: Path) -> FolderRecord:

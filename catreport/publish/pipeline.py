@@ -89,7 +89,7 @@ def _build_reports(
 def _result(project: Project, publication: Publication, jobs: list[ReportJob]) -> BuildResult:
     result = BuildResult(project.out, current(publication.files))
     for job in jobs:
-        result.notices += [*job.alerts, *job.warnings]
+        result.notices += [*job.alerts, *job.warnings, *job.reversals]
         result.reasons["".join(job.group.values())] = {name: reason(error) for name, error in job.errors.items()}
         for name, error in job.errors.items():
             subject = [
@@ -116,6 +116,7 @@ def _stamp(builder: ReportBuilder, datasets: Datasets, record: str, failed: bool
         outputs=builder.publication.files,
         owner=builder.publication.owner,
         texts=builder.publication.texts,
+        quoted=builder.publication.record.quoted,
         record=record,
         reports=builder.built,
     )

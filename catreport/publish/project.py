@@ -4,6 +4,7 @@ import sys
 import sysconfig
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -19,7 +20,7 @@ from catreport.publish.request import BuildRequest
 from catreport.publish.style import Style, wording_of
 from catreport.render.outputs import require
 from catreport.results.file_format import Provenance
-lazy from catreport.document.manuscript.sources import read_manuscript
+lazy from catreport.document.manuscript.sources import Manuscript, read_manuscript
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -35,9 +36,13 @@ class Project:
     schemes: Schemes
     out: Path
     sources: dict[str, str | None]  # the hashes of all files but the data's, by path
-    texts: str | None  # one hash of the user's templates and sections, wherever they lie
+    texts: str | None  # one hash of the user's templates, text, images and tables, wherever they lie
     date: str | None
-    quotations: tuple[str, ...]  # the manuscript's
+    manuscript: Manuscript | None
+
+    @cached_property
+    def quotations(self) -> tuple[str, ...]:
+        return self.manuscript.quotations if self.manuscript else ()
 
     @property
     def config(self) -> Config:
@@ -67,10 +72,13 @@ def open_project(request: BuildRequest, loaded: Loaded) -> Project:
         sources[str(request.config.absolute())] = loaded.sha256
     style = Style(config, folder, formats, overrides, sources.get(str(overrides)))
     wording_of(style)
-    quotations = read_manuscript(config.manuscript, folder).quotations if config.manuscript else ()
+    manuscript = read_manuscript(config, folder) if config.has_own_text else None
+    if manuscript:
+        sources = {**manuscript.included, **sources}
+        texts += manuscript.included.values()
     out = _out(request, loaded)
     return Project(
-        loaded, style, schemes, out, sources, digests.of_value(texts) if texts else None, source_date(), quotations
+        loaded, style, schemes, out, sources, digests.of_value(texts) if texts else None, source_date(), manuscript
     )
 
 

@@ -14,7 +14,7 @@ from catreport.publish import digests
 from catreport.publish.atomic_switch import AtomicSwitch
 from catreport.publish.failures import FolderObstructed, Unavailable
 from catreport.publish.folder_layout import RECORD, STATE, prefix_of
-from catreport.publish.folder_record import FolderRecord, as_recorded, guess_record, read_record
+from catreport.publish.folder_record import FolderRecord, Standings, as_recorded, guess_record, read_record
 from catreport.publish.request import Progress
 
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ class Publication:
         self.last = FolderRecord()
         self.files: dict[str, str] = {}  # this build's, with their hashes
         self.copies: dict[str, list[str]] = defaultdict(list)  # those of them that are new in a history, by prefix
+        self.quoted: dict[str, Standings] = {}  # by prefix; a report that is not built anew keeps its last
         self.notices: list[str] = []
         self._remembered, self._progress = remembered, progress
         self._switch = AtomicSwitch(folder, folder / STATE)
@@ -70,7 +71,8 @@ class Publication:
 
     @property
     def record(self) -> FolderRecord:
-        return FolderRecord(self.files, self.owner, self.texts)
+        quoted = {prefix: standings for prefix, standings in (self.last.quoted | self.quoted).items() if standings}
+        return FolderRecord(self.files, self.owner, self.texts, quoted)
 
     @property
     def prefixes(self) -> set[str]:

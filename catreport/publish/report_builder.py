@@ -12,6 +12,7 @@ from catreport.publish.companion_pages import CompanionPages
 from catreport.publish.executors import Executor, InProcess
 from catreport.publish.fit_jobs import FitJobs
 from catreport.publish.folder_layout import CHANGES, CHANGES_DATA, CHANGES_PAGE, EARLIER, RESULTS
+from catreport.publish.folder_record import Standings
 from catreport.publish.history import add_dated_copy
 from catreport.publish.project import Datasets, Project
 from catreport.publish.publication import Publication
@@ -20,6 +21,7 @@ from catreport.publish.result_changes import Changes, compare_results
 from catreport.publish.results_file import decode, encode, read_results
 from catreport.publish.stamp import BuiltReport
 lazy from catreport.publish.report_files import warm_up, write_report
+lazy from catreport.publish.reversals import check_reversals
 
 
 @dataclass
@@ -33,6 +35,7 @@ class ReportJob:
     changes: dict[str, int] = field(default_factory=dict)  # how many of each kind, where its data changed
     warnings: list[str] = field(default_factory=list)  # of reference levels that moved
     alerts: list[str] = field(default_factory=list)  # of rows that jumped and levels that vanished
+    reversals: list[str] = field(default_factory=list)  # of quoted results, which the user has accepted
 
 
 @dataclass
@@ -96,6 +99,12 @@ class ReportBuilder:
         publication, prefix = self.publication, job.prefix
         named = {prefix + name: content for name, content in report.items()}
         publication.open(named)
+        standings: Standings = {}
+        if (manuscript := self.project.manuscript) and self.project.quotations:
+            standings, job.reversals = check_reversals(
+                manuscript, decode(report[RESULTS]), publication, prefix, self.request.accept_reversals
+            )
+        publication.quoted[prefix] = standings
         news: dict[str, bytes] = {}
         if changes := self._changes(prefix, report[RESULTS]):
             news = {

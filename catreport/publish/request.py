@@ -23,6 +23,7 @@ class BuildRequest:
     keep_going: bool = False
     strict: bool = False
     take_over: bool = False
+    accept_reversals: bool = False
 
 
 class Progress:

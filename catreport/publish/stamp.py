@@ -9,7 +9,7 @@ from catreport.errors import InputError
 from catreport.publish import digests
 from catreport.publish.cache import Cache
 from catreport.publish.folder_layout import RECORD, STATE, current
-from catreport.publish.folder_record import FolderRecord
+from catreport.publish.folder_record import FolderRecord, Standings
 from catreport.publish.request import BuildRequest
 lazy from catreport.data.readers.sql import run_query
 
@@ -33,12 +33,13 @@ class Stamp(TypedDict):
     outputs: dict[str, str]
     owner: str | None
     texts: str | None
+    quoted: dict[str, Standings]
     record: str
     reports: dict[str, BuiltReport]  # by prefix
 
 
 def remembered_record(stamp: Stamp | None) -> FolderRecord:
-    return FolderRecord(stamp["outputs"], stamp["owner"], stamp["texts"]) if stamp else FolderRecord()
+    return FolderRecord(stamp["outputs"], stamp["owner"], stamp["texts"], stamp["quoted"]) if stamp else FolderRecord()
 
 
 def cache_of(request: BuildRequest) -> Cache:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from catreport.document.blocks import Document, Figure, Table
+from catreport.document.blocks import Document, Figure, Footnote, Listing, Paragraph, Table
 from catreport.render.characters import link_of, printable, stacked, string_width
-from catreport.render.page_plan import Headline, Section, figure_size, fits_a_page, flow, sections
+from catreport.render.page_plan import Headline, Item, Section, figure_size, fits_a_page, flow, sections
 from catreport.render.pictures import on_paper, on_screen
 from catreport.render.safe_names import safe_names
 from catreport.render.table_cells import is_left, numbers_in, spanners, widest_cell
@@ -30,7 +30,8 @@ def render_html(document: Document, overrides: Path | None, area: Area) -> str:
 
 def render_web_pages(document: Document, overrides: Path | None) -> dict[str, str]:
     """For the screen, by file name. The first page's contents list every page's headings."""
-    pages, names = pages_of(flow(document.blocks)), safe_names(document)
+    pages = [_with_footnotes(items, index) for index, items in enumerate(pages_of(flow(document.blocks)))]
+    names = safe_names(document)
     homes = {
         item.anchor if isinstance(item, Headline) else names[item.key]: page_name(index)
         for index, items in enumerate(pages)
@@ -46,13 +47,34 @@ def render_web_pages(document: Document, overrides: Path | None) -> dict[str, st
             if isinstance(item, Headline) and item.level <= 2
         ]
         writer = HtmlWriter(names, None, {anchor: home for anchor, home in homes.items() if home != page_name(index)})
-        shown = replace(document, front=None) if index else document
+        shown = replace(document, front=None, subtitle="", authors=()) if index else document
         around = {
             "index": page_name(0) if index else "",
             "next_page": page_name(index + 1) if pages[index + 1 :] else "",
         }
         files[page_name(index)] = _page(shown, [Section(False, items)], contents, writer, overrides, **around)
     return files
+
+
+def _with_footnotes(items: list[Item], page: int) -> list[Item]:
+    """A screen has no foot, so they follow the page's text. Each starts with a mark that has no note."""
+    notes = [
+        Paragraph((replace(run, note=()), Run(" "), *run.note), "footnote")
+        for item in items
+        for text in _running_text(item)
+        for run in text
+        if isinstance(run, Footnote)
+    ]
+    return [*items, Headline((Run("Footnotes"),), 1, False, f"footnotes.{page}", 1), *notes] if notes else items
+
+
+def _running_text(item: Item) -> tuple[Text, ...]:
+    match item:
+        case Headline():
+            return (item.run_in,)
+        case Paragraph():
+            return (item.text,)
+    return item.items if isinstance(item, Listing) else ()
 
 
 def _page(
@@ -162,7 +184,16 @@ class HtmlWriter:
             parts[place + 1] = parts[place + 1].replace("<sub>", '<sub class="under">')
         return "".join(parts)
 
+    def _mark(self, mark: Footnote) -> str:
+        if self.area:
+            return f'<span class="footnote" style="float:footnote">{self._runs(mark.note)}</span>'
+        call, note = f"call.{mark.text}", f"footnote.{mark.text}"
+        here, there, role = (call, note, "noteref") if mark.note else (note, call, "backlink")
+        return f'<sup><a id="{here}" href="#{there}" role="doc-{role}">{mark.text}</a></sup>'
+
     def _run(self, run: Run) -> str:
+        if isinstance(run, Footnote):
+            return self._mark(run)
         words = printable(run.text)
         markup = " ".join(map(_for_paper, words.split(" "))) if self.area else escape(words, quote=False)
         for style, tag in TAGS.items():

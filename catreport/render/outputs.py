@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from catreport.document.blocks import Document, Figure, Table
-from catreport.document.manuscript.numbering import rewritten
+from catreport.document.manuscript.traversal import rewritten
 from catreport.render.characters import tied
 from catreport.render.safe_names import safe_names
 lazy from catreport.render.html import render_web_pages

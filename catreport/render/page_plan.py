@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 
-from catreport.document.blocks import Block, Document, Figure, Heading, Listing, Paragraph, Table
+from catreport.document.blocks import Block, Document, Figure, Footnote, Heading, Listing, Paragraph, Picture, Table
 from catreport.render.characters import width_of
 from catreport.render.table_sizing import Area, FittedTable, fit
 from catreport.wording.text import Run, Text, plain
@@ -53,7 +53,8 @@ def text_area(document: Document) -> Area:
 
 def figure_size(figure: Figure, area: Area) -> tuple[float, float]:
     width, height = figure.drawing.width, figure.drawing.height
-    scale = min(area.width / width, (area.height - FIGURE_LINES * area.line) / height, area.figure_scale)
+    wanted = 1 if isinstance(figure.drawing, Picture) else area.figure_scale
+    scale = min(area.width / width, (area.height - FIGURE_LINES * area.line) / height, wanted)
     return width * scale, height * scale
 
 
@@ -152,7 +153,8 @@ def _height(item: Item, area: Area) -> float:
         case Headline():
             return area.line * ((HEADING_LINES if is_compact else 1) + lines(item.run_in))
         case Paragraph():
-            return area.line * lines(item.text) + is_compact * area.size / 2
+            notes = (run.note for run in item.text if isinstance(run, Footnote))
+            return area.line * lines(item.text, *notes) + is_compact * area.size / 2
         case Listing():
             return area.line * lines(*item.items)
         case FittedTable():

@@ -1,17 +1,17 @@
 """A figure as HTML, for a screen or for WeasyPrint."""
 
 import unicodedata
-from base64 import b64encode
 from dataclasses import replace
 from html import escape
 
 from markupsafe import Markup
 
-from catreport.document.blocks import Figure
+from catreport.document.blocks import Figure, Picture
 from catreport.document.drawing import Drawing, Label
 from catreport.render.characters import printable
-from catreport.render.svg import FONTS, to_svg
+from catreport.render.svg import FONTS, data_url
 from catreport.wording.text import plain
+lazy from catreport.render.png import for_print
 
 PIXELS = 1.7  # per point on a screen, so that the labels suit the text around them
 BASELINE = 0.35  # ems below the middle of a line
@@ -29,17 +29,18 @@ def on_paper(figure: Figure, width: float, height: float) -> Markup:
     WeasyPrint sets an SVG's text letter by letter, which would reverse Hebrew and unjoin Arabic or Hindi. Such labels
     are laid over the picture as HTML.
     """
-    drawing = figure.drawing
+    drawing, size = figure.drawing, f'style="width:{width:.2f}pt;height:{height:.2f}pt"'
+    if isinstance(drawing, Picture):
+        return Markup(_image(for_print(drawing), figure.alt, size))
     shaped = [mark for mark in drawing.marks if isinstance(mark, Label) and _needs_shaping(plain(mark.text))]
     rest = replace(drawing, marks=tuple(mark for mark in drawing.marks if mark not in shaped))
-    image = _image(rest, figure.alt, f'style="width:{width:.2f}pt;height:{height:.2f}pt"')
+    image = _image(rest, figure.alt, size)
     labels = "".join(_label(label, width / drawing.width) for label in shaped)
     return Markup(f'<div style="position:relative">{image}{labels}</div>' if labels else image)
 
 
-def _image(drawing: Drawing, alt: str, size: str) -> str:
-    source = b64encode(to_svg(drawing).encode()).decode()
-    return f'<img alt="{escape(printable(alt))}" {size} src="data:image/svg+xml;base64,{source}">'
+def _image(drawing: Drawing | Picture, alt: str, size: str) -> str:
+    return f'<img alt="{escape(printable(alt))}" {size} src="{data_url(drawing)}">'
 
 
 def _needs_shaping(text: str) -> bool:

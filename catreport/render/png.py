@@ -5,13 +5,15 @@ import struct
 import unicodedata
 import zlib
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from PIL import Image
 from resvg_py import svg_to_bytes
 
-from catreport.document.blocks import Figure
+from catreport.document.blocks import Figure, Picture
 from catreport.document.drawing import Drawing, Label
 from catreport.render.fonts import refuse_missing
+from catreport.render.rasterizing import rasterized
 from catreport.render.svg import to_svg
 from catreport.wording.text import Run
 
@@ -21,19 +23,42 @@ HEADER = 33  # bytes of a PNG file
 CELL = 24  # points
 
 
-def figure_pngs(figures: Sequence[Figure]) -> list[bytes]:
-    _require_glyphs(figure.drawing for figure in figures)
-    return [_with_resolution(_pixels(figure.drawing, DPI)) for figure in figures]
+def figure_pngs(figures: Sequence[Figure], keep_jpeg: bool = False) -> list[bytes]:
+    drawings = [figure.drawing for figure in figures]
+    _require_glyphs(drawing for drawing in drawings if isinstance(drawing, Drawing))
+    return [
+        _with_resolution(_pixels(drawing, DPI), DPI) if isinstance(drawing, Drawing) else _own(drawing, keep_jpeg)
+        for drawing in drawings
+    ]
 
 
-def _with_resolution(png: bytes) -> bytes:
+def for_print(picture: Picture) -> Picture:
+    """An author's SVG becomes pixels. WeasyPrint knows only part of SVG, and would leave out the rest unsaid."""
+    if picture.format != "svg":
+        return picture
+    _require_glyphs([picture])
+    return replace(picture, format="png", content=rasterized(picture), texts=())
+
+
+def _own(picture: Picture, keep_jpeg: bool) -> bytes:
+    picture = for_print(picture)
+    if picture.format == "jpeg" and keep_jpeg:
+        return picture.content
+    image, content = Image.open(io.BytesIO(picture.content)), picture.content
+    if picture.format == "jpeg":
+        image.save(saved := io.BytesIO(), "PNG", compress_level=3)
+        content = saved.getvalue()
+    return _with_resolution(content, 72 * image.width / picture.width)
+
+
+def _with_resolution(png: bytes, dpi: float) -> bytes:
     """resvg states none, and adding this one chunk takes a hundredth of the time of saving the image again."""
-    per_metre = round(DPI / 0.0254)
+    per_metre = round(dpi / 0.0254)
     chunk = b"pHYs" + struct.pack(">IIB", per_metre, per_metre, 1)
     return png[:HEADER] + struct.pack(">I", 9) + chunk + struct.pack(">I", zlib.crc32(chunk)) + png[HEADER:]
 
 
-def _require_glyphs(drawings: Iterable[Drawing]) -> None:
+def _require_glyphs(drawings: Iterable[Drawing | Picture]) -> None:
     """resvg tells no caller of a missing glyph, so draw each character and see which look like no character."""
     used = {character for drawing in drawings for text in drawing.texts for character in text}
     # One letter stands for ASCII; a mark or a space has no shape of its own.

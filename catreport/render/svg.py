@@ -1,7 +1,9 @@
 """A drawing as SVG: real text, one path per style, and nothing that could clash with the page around it."""
 
+from base64 import b64encode
 from html import escape
 
+from catreport.document.blocks import Picture
 from catreport.document.drawing import INK, Areas, Drawing, Label, Lines, Mark, Markers, Pen, Shape, Trace
 from catreport.render.characters import printable
 from catreport.wording.text import Run
@@ -22,7 +24,25 @@ CORNERS: dict[Shape, list[tuple[float, float]]] = {
 }
 
 
-def to_svg(drawing: Drawing) -> str:
+def data_url(drawing: Drawing | Picture) -> str:
+    if isinstance(drawing, Picture) and drawing.format != "svg":
+        return f"data:image/{drawing.format};base64,{b64encode(drawing.content).decode()}"
+    return f"data:image/svg+xml;base64,{b64encode(to_svg(drawing).encode()).decode()}"
+
+
+def _picture_svg(picture: Picture) -> str:
+    if picture.format == "svg":
+        return picture.content.decode()
+    size = f'width="{picture.width:g}pt" height="{picture.height:g}pt"'
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" {size}>\n'
+        f'<image {size} xlink:href="{data_url(picture)}"/>\n</svg>\n'
+    )
+
+
+def to_svg(drawing: Drawing | Picture) -> str:
+    if isinstance(drawing, Picture):
+        return _picture_svg(drawing)
     width, height = _whole((drawing.width, drawing.height))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width / UNITS:g}pt" height="{height / UNITS:g}pt" '

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import groupby
 from urllib.parse import quote
 
+from catreport.document.blocks import Footnote
 from catreport.render.characters import link_of, printable, stacked, string_width
 from catreport.render.table_sizing import NARROWEST_PROSE
 from catreport.wording.text import Run, Text
@@ -100,6 +101,8 @@ class Typesetter:
         return "{}" + source if source.lstrip().startswith(("[", "*", "(")) else source
 
     def _run(self, run: Run) -> str:
+        if isinstance(run, Footnote):
+            return f"\\footnote{{{self.text(run.note)}}}"
         words = WORD.findall(unicodedata.normalize("NFC", printable(run.text)))
         source = LIGATURE.sub("{}", "".join(map(self._word, words)))
         for style, command in STYLES.items():

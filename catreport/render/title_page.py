@@ -1,6 +1,6 @@
 """The lines of a title page."""
 
-from catreport.document.blocks import FrontMatter
+from catreport.document.blocks import Author, FrontMatter
 from catreport.wording.text import Run, Text
 
 
@@ -9,7 +9,9 @@ def _numbered(front: FrontMatter) -> bool:
     return len({frozenset(author.affiliations) for author in front.authors}) > 1
 
 
-def byline(front: FrontMatter) -> Text:
+def byline(of: FrontMatter | tuple[str, ...]) -> Text:
+    """Of a paper's authors, or of a report's names."""
+    front = of if isinstance(of, FrontMatter) else FrontMatter("", tuple(map(Author, of)))
     runs, count = [], len(front.authors)
     for position, author in enumerate(front.authors, 1):
         if position > 1:

@@ -2,20 +2,22 @@
 
 import io
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from html import escape
 from pathlib import Path
 from typing import Any
 
 import docx
-from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import XmlPart
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
-from docx.parts.document import DocumentPart
 from markupsafe import Markup
 
-from catreport.document.blocks import Document, Figure, Listing, Table
+from catreport.document.blocks import Document, Figure, Footnote, Listing, Table
+from catreport.document.manuscript.traversal import footnotes_in
 from catreport.errors import InputError
 from catreport.render.characters import link_of, printable
 from catreport.render.dating import fixed_date
@@ -29,6 +31,7 @@ from catreport.wording.text import Run, Text
 TWIPS = 20  # per point
 RULE = '<w:bottom w:val="single" w:sz="4" w:space="1" w:color="auto"/>'
 KEEP, LEFT, LOW = "<w:keepNext/>", '<w:jc w:val="left"/>', '<w:vAlign w:val="bottom"/>'
+MARK = '<w:rStyle w:val="FootnoteReference"/><w:vertAlign w:val="superscript"/>'
 LEFTOVERS = ("/thumbnail", "/stylesWithEffects", "/customXml", "/extended-properties")  # of python-docx's blank file
 
 
@@ -40,9 +43,10 @@ def render_word(document: Document, overrides: Path | None) -> bytes:
             del relationships[key]
 
     figures = [block for block in document.blocks if isinstance(block, Figure)]
-    pictures = [part.get_or_add_image(io.BytesIO(png))[0] for png in figure_pngs(figures)]
+    pictures = [part.get_or_add_image(io.BytesIO(each))[0] for each in figure_pngs(figures, keep_jpeg=True)]
     keys = [block.key for block in document.blocks if isinstance(block, Table | Figure)]
     writer = WordWriter(part, {key: number for number, key in enumerate(keys, 1)})
+    footnotes = [footnote for block in document.blocks for footnote in footnotes_in(block)]
     values = {
         "document": document,
         "namespaces": Markup(nsdecls("w", "r", "wp", "a", "pic")),
@@ -55,6 +59,7 @@ def render_word(document: Document, overrides: Path | None) -> bytes:
         "pictures": {figure.key: picture for figure, picture in zip(figures, pictures, strict=True)},
         "bookmarks": writer.bookmarks,
         "figure_size": lambda figure: figure_size(figure, area),
+        "footnotes": footnotes,
         "text": writer.text,
         "rows": writer.rows,
     }
@@ -71,6 +76,11 @@ def render_word(document: Document, overrides: Path | None) -> bytes:
     refill(file.settings.element, "settings")
     refill(part.numbering_part.element, "numbering")
     refill(part.package.part_related_by(RELATIONSHIP_TYPE.CORE_PROPERTIES).element, "properties")
+    if footnotes:
+        element = parse_xml(f"<w:footnotes {values['namespaces']}/>")
+        notes = XmlPart(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, element, part.package)
+        part.relate_to(notes, RELATIONSHIP_TYPE.FOOTNOTES)
+        refill(element, "footnotes", text=replace(writer, part=notes).text)  # a link belongs to the part that holds it
     for section in file.sections:
         section.header.is_linked_to_previous = False
         refill(section.header.part.element, "header", width=(section.page_width or 0) / 12700 - 2 * MARGIN)
@@ -95,7 +105,7 @@ def _indent(points: float) -> str:
 
 @dataclass(frozen=True)
 class WordWriter:
-    part: DocumentPart
+    part: XmlPart
     bookmarks: dict[str, int]
 
     def text(self, text: Text | str, style: str = "") -> Markup:
@@ -138,6 +148,8 @@ class WordWriter:
         return Markup("".join(_row(cells, True) for cells in heads) + "".join(_row(cells, False) for cells in body))
 
     def _run(self, run: Run, style: str) -> str:
+        if isinstance(run, Footnote):
+            return f'<w:r><w:rPr>{MARK}</w:rPr><w:footnoteReference w:id="{run.text}"/></w:r>'
         style = "Code" if run.code else style
         properties = f'<w:rStyle w:val="{style}"/>' if style else ""
         properties += "<w:b/>" * run.bold + "<w:i/>" * run.italic

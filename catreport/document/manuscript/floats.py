@@ -4,20 +4,25 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from catreport.document.blocks import Block, Heading, Table
-from catreport.document.manuscript.numbering import Float, targets
+from catreport.document.manuscript.traversal import Float, targets
 
 
 def after_first_mention(parts: Sequence[Sequence[Block]], movable: Mapping[str, Float]) -> list[list[Block]]:
-    """A float stays where its own part has it, unless an earlier part mentions it or no part has it."""
+    """A float stays where its own part has it, unless an earlier part mentions it or no part has it.
+
+    One of the authors' also moves up to an earlier mention within its part, so that the numbers stay in order.
+    """
     placed: set[str] = set()
     arranged = []
     for part in parts:
-        own = {block.key for block in part if isinstance(block, Float)}
+        own = {block.key for block in part if isinstance(block, Float) and not block.by_author}
         blocks: list[Block] = []
         waiting: list[str] = []
         for block in part:
-            if isinstance(block, Float) and block.key in placed:
-                continue
+            if isinstance(block, Float):
+                if block.key in placed:
+                    continue
+                placed.add(block.key)
             blocks.append(block)
             waiting += targets(block)
             while waiting and not isinstance(block, Heading):
@@ -26,7 +31,6 @@ def after_first_mention(parts: Sequence[Sequence[Block]], movable: Mapping[str, 
                     placed.add(key)
                     blocks.append(movable[key])
                     waiting += targets(movable[key])
-        placed |= own
         arranged.append(blocks)
     return arranged
 

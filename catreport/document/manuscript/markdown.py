@@ -1,60 +1,38 @@
 """Authors' Markdown as blocks. It is data: nothing in it is run, and what a document cannot hold is refused."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, Literal
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-from catreport.document.blocks import Block, Heading, Listing, Paragraph
+from catreport.document.blocks import Block, Footnote, Heading, Listing, Paragraph
+from catreport.document.manuscript.dialect import DEFINITION, parser
 from catreport.wording.text import Run, Text, plain
 
 QUOTE = "quote:"  # a run's target, followed by its line, while its text is still the name of a result
 SOFT, HARD = Run("\n"), Run("\\\n")  # line breaks, until `joined` has dealt with them
 STYLES = {"em": "italic", "i": "italic", "strong": "bold", "b": "bold", "sub": "subscript", "sup": "superscript"}
-NAME = re.compile(r"\{\{((?:(?!\{\{).){0,2000}?)\}\}", re.DOTALL)
 COMMENTS = re.compile(r"(?:\s*<!--(?:(?!-->).)*-->)+\s*", re.DOTALL)
 HTML = "Of HTML, only <sub>, <sup>, <i>, <b> and comments can be used. For a plain <, write \\<."
 REFUSALS = {
-    "table": "A table cannot be typed here. Refer to a generated one, such as {{ MODEL.table.coefficients }}.",
-    "image": "An image cannot be included. Refer to a generated figure, such as {{ MODEL.figure.coefficients }}.",
+    "table": "A table cannot stand here. It goes in the body's text, outside any list or quotation.",
+    "image": "An image stands in the body's text as a paragraph of its own, as in ![Title](file.png){#name}.",
     "fence": "A block of code cannot be included. Short code can stand in a sentence, between single backticks.",
     "code_block": "Markdown reads an indented paragraph as code. Remove the indent; paragraphs are indented for you.",
     "hr": "A rule or a YAML header cannot be included. Remove it; the title and authors go in the config.",
-    "definition": "A footnote or a link's definition cannot be included. Write the text or the link in place.",
+    "definition": "A link's definition cannot be included. Write the link in place.",
     "s": "Struck-out text cannot be included. Remove it, or write \\~ for a tilde.",
     "html_block": HTML,
-    "footnote": "A footnote cannot be included. Move its text into the paragraph.",
+    "footnote": "A footnote's text cannot stand here. It goes in the body's text, outside any list or quotation.",
+    "mark": "A footnote can be called only from the body's paragraphs and lists. A table or a figure takes a note.",
+    "unclosed_footnote": "This ^[ has no ] after it. Close the footnote, or write \\^ for a plain caret.",
+    "cross_reference": "Refer to a table or a figure as {{ table.NAME }} or {{ figure.NAME }}.",
     "citation": "Citation keys are not looked up. Write the citation out, as in (Author, 2020).",
     "unclosed": "This {{ has no }} after it. Close it, or write \\{{ for two plain braces.",
 }
-FOREIGN = {"footnote": re.compile(r"\[\^[^\]\s]+\]|\^\["), "citation": re.compile(r"\[(?:[^\[\]@]{0,80} )?-?@\w")}
-
-
-def _ours(state: StateInline, silent: bool) -> bool:
-    """Takes a result's name whole, so that its * and _ are no emphasis, and notices other dialects' marks."""
-    if state.src.startswith("{{", state.pos):
-        found = NAME.match(state.src, state.pos, state.posMax)
-        kind, content, end = ("quote", found[1], found.end()) if found else ("unclosed", "", state.pos + 2)
-    elif kinds := [kind for kind, pattern in FOREIGN.items() if pattern.match(state.src, state.pos)]:
-        kind, content, end = kinds[0], "", state.pos + 2
-    else:
-        return False
-    if not silent:
-        state.push(kind, "", 0).content = content
-    state.pos = end
-    return True
-
-
-def _parser() -> MarkdownIt:
-    """Syntax that we refuse is switched on too, so that it is recognised and not printed as stray signs."""
-    parser = MarkdownIt("commonmark", {"typographer": True, "inline_definitions": True})
-    parser.enable(["table", "strikethrough", "smartquotes"]).inline.ruler.before("link", "ours", _ours)
-    return parser
 
 
 def lines_of(text: Text, breaks: tuple[Run, ...]) -> list[Text]:
@@ -81,16 +59,34 @@ def joined(text: Text) -> Text:
 class Markdown:
     """One file. `problems` holds the line and the reason of all that was refused."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, *, has_footnotes: bool = True) -> None:
         self.problems: list[tuple[int, str]] = []
-        self.nodes = SyntaxTreeNode(_parser().parse(source), create_root=True).children
+        self.has_footnotes = has_footnotes
+        self.nodes: list[SyntaxTreeNode] = []
+        self._footnotes: dict[str, tuple[int, str]] = {}  # the line and the source of each, by name
+        self._called: set[str] = set()
+        previous = None
+        for node in SyntaxTreeNode(parser().parse(source), create_root=True).children:
+            if has_footnotes and node.type == "footnote":
+                self._define(node)
+            elif has_footnotes and (previous, node.type) == ("footnote", "code_block"):
+                self.refuse(line_of(node), "A footnote holds one paragraph. Join this one to it.")
+            else:
+                self.nodes.append(node)
+            previous = node.type
 
     def refuse(self, line: int, reason: str) -> None:
         self.problems.append((line, reason))
 
-    def blocks(self) -> Iterator[tuple[int, Block]]:
-        """Each block with its line."""
-        for node in self.nodes:
+    def refuse_uncalled_footnotes(self) -> None:
+        """For when the whole file has been read."""
+        for name, (line, _) in self._footnotes.items():
+            if name not in self._called:
+                self.refuse(line, f"Nothing in this file calls this footnote. Put [^{name}] in the text, or remove it.")
+
+    def blocks(self, nodes: Iterable[SyntaxTreeNode] | None = None) -> Iterator[tuple[int, Block]]:
+        """Each block of text with its line."""
+        for node in self.nodes if nodes is None else nodes:
             line = line_of(node)
             if node.type == "heading":
                 yield line, Heading(joined(self.text(node)), int(node.tag[1]))
@@ -127,15 +123,52 @@ class Markdown:
 
     def text(self, node: SyntaxTreeNode) -> Text:
         """A paragraph's or a heading's runs, with its line breaks still among them."""
-        line, runs = line_of(node), []
-        open_tags: list[tuple[str, dict[str, Any]]] = []
         inline = node.children[0].token
-        for token in (inline.children if inline else None) or []:
+        tokens = (inline.children if inline else None) or []
+        return self._runs(tokens, line_of(node), may_call=self.has_footnotes and node.type == "paragraph")
+
+    def phrase(self, source: str, line: int) -> Text:
+        """The runs of a title, a cell or a note."""
+        return joined(self._runs(parser().parseInline(source)[0].children or [], line, may_call=False))
+
+    def _define(self, node: SyntaxTreeNode) -> None:
+        _, name, source = DEFINITION.split(source_of(node), maxsplit=1)
+        if name in self._footnotes:
+            self.refuse(line_of(node), f"The footnote [^{name}] is written twice. Give this one another name.")
+        self._footnotes.setdefault(name, (line_of(node), source))
+
+    def _footnote(self, token: Token, line: int) -> Footnote:
+        name = token.content if token.type == "mark" else ""
+        start, source = self._footnotes.get(name, (line, token.content))
+        if name in self._called:
+            self.refuse(line, f"A footnote is called once. Here, write: see {{{{ footnote.{name} }}}}.")
+        elif name and name not in self._footnotes:
+            self.refuse(line, f"This file has no text for the footnote. Add a paragraph that starts with [^{name}]:")
+        else:
+            self._called |= {name} - {""}
+            known, note = len(self.problems), self.phrase(source.strip(), start)
+            if not note and len(self.problems) == known:
+                self.refuse(start, "This footnote is empty. Write its text, or remove it.")
+            return Footnote("*", name=name, note=note)
+        return Footnote("*")
+
+    def _runs(self, tokens: Iterable[Token], first_line: int, may_call: bool) -> Text:
+        line, runs = first_line, list[Run]()
+        open_tags: list[tuple[str, dict[str, Any]]] = []
+        for token in tokens:
             style = {key: value for _, change in open_tags for key, value in change.items()}
             if token.type in ("text", "code_inline"):
                 runs.append(Run(token.content, code=token.type == "code_inline", **style))
             elif token.type == "quote":
                 runs.append(Run(" ".join(token.content.split()) or " ", target=f"{QUOTE}{line}", **style))
+            elif token.type in ("mark", "inline_footnote"):
+                if may_call:
+                    # Two marks in a row would read as one number.
+                    runs += [Run(",", superscript=True)] if runs and isinstance(runs[-1], Footnote) else []
+                    runs.append(self._footnote(token, line))
+                else:
+                    self._called.add(token.content)
+                    self.refuse(line, REFUSALS["mark"])
             elif token.type in ("softbreak", "hardbreak"):
                 runs.append(SOFT if token.type == "softbreak" else HARD)
                 line += 1
@@ -143,9 +176,7 @@ class Markdown:
                 self.refuse(line, reason)
             line += token.content.count("\n")
         if open_tags:
-            self.refuse(
-                line_of(node), f"<{open_tags[0][0]}> is not closed in this paragraph. Add </{open_tags[0][0]}>."
-            )
+            self.refuse(first_line, f"<{open_tags[0][0]}> is not closed in this paragraph. Add </{open_tags[0][0]}>.")
         return tuple(runs)
 
     def _restyle(self, token: Token, open_tags: list[tuple[str, dict[str, Any]]]) -> str | None:
@@ -174,3 +205,8 @@ class Markdown:
 
 def line_of(node: SyntaxTreeNode) -> int:
     return node.map[0] + 1 if node.map else 1
+
+
+def source_of(node: SyntaxTreeNode) -> str:
+    """A paragraph as it was typed. Nothing for any other block."""
+    return node.children[0].content if node.type in ("paragraph", "footnote") else ""

@@ -1,6 +1,7 @@
 """The names by which authors quote results, such as `pair(wool: B - A, tension = low)`."""
 
 from collections.abc import Callable, Iterator, Mapping
+from typing import Literal
 
 from catreport.claims.orientation import reversed_pair
 from catreport.results.comparison import Comparison
@@ -137,11 +138,37 @@ PIECES = {
     "n": "n",
     "mean": "mean",
     "sd": "sd",
+    "direction": "estimate",
+    "verdict": "p",
+    "comparison": "p",
 }
+# The pieces that are said in words, with an example of the authors' own.
+WORDED = {
+    "direction": ("longer", "shorter"),
+    "verdict": ("differed", "did not differ significantly"),
+    "comparison": ("exceeded", "fell short of", "did not differ significantly from"),
+}
+SIGNED = ("coefficient", "pair", "slope", "slope_difference", "contrast", "correlation")
+ROUNDING = 1e-9  # of a standard error: a smaller estimate is zero, and its sign the arithmetic's
 
 
-def pieces_of(row: Row) -> list[str]:
+def has_direction(kind: str, row: Row) -> bool:
+    return kind in SIGNED and row.get("kind") != "mean"
+
+
+def direction_of(row: Row) -> Literal["positive", "negative", "zero"] | None:
+    """On the model's scale, so a ratio above 1 is positive."""
+    value = row["r"] if "r" in row else row["estimate"]
+    if value is None:
+        return None
+    return "zero" if abs(value) <= ROUNDING * (row.get("se") or 0) else "positive" if value > 0 else "negative"
+
+
+def pieces_of(kind: str, row: Row) -> list[str]:
     lacking = {piece for piece in ("pi", "mean", "sd") if row.get(PIECES[piece]) is None}
     if "back" in row:
         lacking |= {"se", "size"}  # these are on the model's scale, and would mislead beside an estimate that is not
-    return [piece for piece, field in PIECES.items() if field in row and piece not in lacking]
+    if not has_direction(kind, row):
+        lacking |= {"direction", "comparison"}
+    pieces = [piece for piece, field in PIECES.items() if field in row and piece not in lacking]
+    return ["direction"] if kind == "correlation" else pieces

@@ -2,45 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from catreport.document.blocks import Block, Figure, Heading, Listing, Paragraph, Table
+from catreport.document.blocks import Block, Table
+from catreport.document.manuscript.traversal import Float, rewritten, targets
 from catreport.errors import InputError, suggestion
 from catreport.wording.sentences import Wording
 from catreport.wording.text import Run, Text, plain
 
-Float = Table | Figure
-
 # A text's runs are spelt with a letter each, r for a mention, to find "A and B" and "A, B, and C" among them.
 JOINTS = {", ": ",", " and ": "&", ", and ": "+"}
 LIST = re.compile(r"r&r|r(?:,r)+[&+]r")
-
-
-def texts(block: Block) -> tuple[Text, ...]:
-    """The parts of a block that may refer to a table, a figure or a work."""
-    match block:
-        case Heading() | Paragraph():
-            return (block.text,)
-        case Listing():
-            return block.items
-        case Table() | Figure():
-            return block.notes
-
-
-def rewritten(block: Block, change: Callable[[Text], Text]) -> Block:
-    match block:
-        case Heading() | Paragraph():
-            return replace(block, text=change(block.text))
-        case Listing():
-            return replace(block, items=tuple(map(change, block.items)))
-        case Table() | Figure():
-            return replace(block, notes=tuple(map(change, block.notes)))
-
-
-def targets(block: Block) -> Iterator[str]:
-    return (run.target for text in texts(block) for run in text if run.target)
 
 
 @dataclass(frozen=True)

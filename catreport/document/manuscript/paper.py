@@ -8,8 +8,8 @@ from textwrap import wrap
 from catreport.config.manuscript import RUNNING_HEAD, AuthorSpec, Entry, ManuscriptSpec, parts_of
 from catreport.document.blocks import Author, Block, FrontMatter, Heading, Paragraph
 from catreport.document.manuscript.floats import after_first_mention
-from catreport.document.manuscript.numbering import Float
 from catreport.document.manuscript.references import letters
+from catreport.document.manuscript.traversal import Float
 from catreport.errors import refusal
 from catreport.wording.sentences import Wording
 from catreport.wording.text import Run, Text, plain

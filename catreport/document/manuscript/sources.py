@@ -1,16 +1,17 @@
 """The authors' files, read and checked. This needs no results, so mistakes in them show before any fit."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from catreport.config.decoding import encoding_of
-from catreport.config.manuscript import ManuscriptSpec
+from catreport.config.schema import Config
 from catreport.document.blocks import Block, Heading, Paragraph
 from catreport.document.manuscript.markdown import HARD, SOFT, Markdown, joined, line_of, lines_of
-from catreport.document.manuscript.numbering import texts
+from catreport.document.manuscript.own_files import OwnFiles, decoded
+from catreport.document.manuscript.own_floats import OwnFloats
 from catreport.document.manuscript.references import Reference, letters, parse_reference
+from catreport.document.manuscript.traversal import runs_in, texts_and_footnotes
 from catreport.errors import InputError, ProblemCollector, refusal, suggestion
 from catreport.limits import CONFIG_BYTES
 from catreport.wording.text import Text, plain
@@ -28,33 +29,55 @@ class Source:
 
 @dataclass(frozen=True)
 class Manuscript:
+    """A paper's files, or a plain report's introduction."""
+
     sources: Mapping[str, Source]  # by the path as typed
     works: Sequence[Reference]
+    included: Mapping[str, str]  # the hashes of the introduction, the images and the tables, by path
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [block for source in self.sources.values() for block in source.blocks]
 
     @property
     def quotations(self) -> tuple[str, ...]:
-        blocks = (block for source in self.sources.values() for block in source.blocks)
-        return tuple(run.text for block in blocks for text in texts(block) for run in text if run.target)
+        return tuple(run.text for block in self.blocks for run in runs_in(block) if run.target)
 
 
-def read_manuscript(spec: ManuscriptSpec, folder: Path) -> Manuscript:
-    findings = ProblemCollector()
+def read_manuscript(config: Config, folder: Path) -> Manuscript:
+    spec, findings = config.manuscript, ProblemCollector()
+    files = OwnFiles(folder)
+    floats = OwnFloats(files, {*config.models, *config.comparisons})
     sources: dict[str, Source] = {}
     works: list[Reference] = []
-    for name in spec.files:
+    for name in spec.files if spec else filter(None, [config.report.introduction]):
         with findings.gathering():
             path = folder / name
-            markdown = Markdown(_text(path, spec.key_of(name)))
-            if name == spec.references:
+            front = {spec.abstract: "abstract", spec.author_note: "author note"}.get(name) if spec else None
+            is_list = spec is not None and name == spec.references
+            text = _text(path, spec.key_of(name)) if spec else _introduction(files, path)
+            markdown = Markdown(text, has_footnotes=not (front or is_list))
+            if is_list:
                 works = list(_works(markdown, path))
             else:
-                sources[name] = Source(path, tuple(_blocks(markdown, name, spec)))
+                blocks = _front(markdown, front) if front else floats.among_text(markdown, path)
+                deepest = DEEPEST - (spec.depth_of(name) if spec else 0)
+                sources[name] = Source(path, tuple(_with_sound_headings(markdown, blocks, deepest)))
+            markdown.refuse_uncalled_footnotes()
             for line, reason in sorted(markdown.problems):
                 findings.add(f"{path}, line {line}: {reason}")
     findings.raise_any()
-    if uncited := _uncited(works, list(sources.values())):
+    manuscript = Manuscript(sources, works, files.hashes)
+    if uncited := _uncited(works, manuscript.blocks):
         raise InputError(*uncited)
-    return Manuscript(sources, works)
+    return manuscript
+
+
+def _introduction(files: OwnFiles, path: Path) -> str:
+    try:
+        return decoded(files.read(path, CONFIG_BYTES), path)
+    except InputError as error:
+        raise refusal(str(error), "report", "introduction") from None
 
 
 def _text(path: Path, key: tuple[str | int, ...]) -> str:
@@ -68,21 +91,21 @@ def _text(path: Path, key: tuple[str | int, ...]) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise refusal(f"{path} cannot be read: {error.strerror}.", *key) from None
-    encoding = encoding_of(data)
-    if encoding is None:
-        raise refusal(f"{path} is not text. Save it as plain text in UTF-8.", *key)
-    return data.decode(encoding).removeprefix("\ufeff")
+    return decoded(data, path, *key)
 
 
-def _blocks(markdown: Markdown, name: str, spec: ManuscriptSpec) -> Iterator[Block]:
-    front = {spec.abstract: "abstract", spec.author_note: "author note"}.get(name)
-    deepest = DEEPEST - spec.depth_of(name)
+def _front(markdown: Markdown, front: str) -> Iterator[tuple[int, Block]]:
     for index, (line, block) in enumerate(markdown.blocks()):
-        if front and not isinstance(block, Paragraph):
-            # The page has this heading already.
-            if not (index == 0 and isinstance(block, Heading) and letters(plain(block.text)) == letters(front)):
-                markdown.refuse(line, f"The {front} can hold only paragraphs. Put a label in **bold** instead.")
-        elif isinstance(block, Heading) and block.level > deepest:
+        if isinstance(block, Paragraph):
+            yield line, block
+        # The page has this heading already.
+        elif not (index == 0 and isinstance(block, Heading) and letters(plain(block.text)) == letters(front)):
+            markdown.refuse(line, f"The {front} can hold only paragraphs. Put a label in **bold** instead.")
+
+
+def _with_sound_headings(markdown: Markdown, blocks: Iterable[tuple[int, Block]], deepest: int) -> Iterator[Block]:
+    for line, block in blocks:
+        if isinstance(block, Heading) and block.level > deepest:
             markdown.refuse(line, f"APA has five levels of heading, so this file can go down to {'#' * deepest}.")
         elif isinstance(block, Heading) and not block.text:
             markdown.refuse(line, "This heading is empty. Write its text after the #, or remove it.")
@@ -127,9 +150,9 @@ def _is_whole(text: Text) -> bool:
     return bool(parse_reference(joined(text)) and FINISHED.search(plain(text)))
 
 
-def _uncited(works: Sequence[Reference], sources: Sequence[Source]) -> list[str]:
+def _uncited(works: Sequence[Reference], blocks: Sequence[Block]) -> list[str]:
     """APA lists cited works only. One counts as cited where a paragraph has its first author and its year."""
-    paragraphs = [letters(plain(text)) for source in sources for block in source.blocks for text in texts(block)]
+    paragraphs = [letters(plain(text)) for block in blocks for text in texts_and_footnotes(block)]
     problems = []
     for work in works:
         name = " ".join(work.surnames[0].split()[:2])

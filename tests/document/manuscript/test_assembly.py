@@ -6,7 +6,7 @@ from document.manuscript.papers import FULL, document, floats, headings, paragra
 
 from catreport.config.load import load_config
 from catreport.document.blocks import Author, Figure, Heading, Paragraph, Table
-from catreport.document.manuscript.numbering import texts
+from catreport.document.manuscript.traversal import texts
 from catreport.errors import InputError
 from catreport.wording.text import plain
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from catreport.document.blocks import Heading, Listing, Paragraph
 from catreport.document.manuscript.markdown import Markdown
-from catreport.document.manuscript.numbering import texts
+from catreport.document.manuscript.traversal import texts
 from catreport.errors import InputError
 from catreport.wording.text import Run, plain
 

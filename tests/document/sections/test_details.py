@@ -9,7 +9,7 @@ from analysing import DATA, ORDERED, simulated
 from reporting import report_of
 
 from catreport.document.blocks import Figure, Table
-from catreport.document.manuscript.numbering import texts
+from catreport.document.manuscript.traversal import texts
 from catreport.wording.text import legible
 
 CATS = {"Bwt": {"label": "body weight", "unit": "kg"}, "Hwt": {"label": "heart weight", "unit": "g"}}

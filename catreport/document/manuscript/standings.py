@@ -1,0 +1,118 @@
+"""How the results stand on which each of the authors' sentences may rest, where its words do not follow them."""
+
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import groupby
+
+from catreport.claims.judging import Judge
+from catreport.document.blocks import Footnote, Table
+from catreport.document.manuscript.lookup import Lookup, Quoted
+from catreport.document.manuscript.markdown import QUOTE
+from catreport.document.manuscript.names import direction_of, has_direction
+from catreport.document.manuscript.quoting import JUDGED
+from catreport.document.manuscript.sources import Manuscript
+from catreport.document.manuscript.traversal import texts_and_footnotes
+from catreport.errors import InputError
+from catreport.results.file_format import Results
+from catreport.results.tables import Row, key_of, readable
+from catreport.wording.text import Run, Text, plain
+
+END = re.compile(r"(?:(?<=[.?!])|(?<=[.?!][”’)]))\s+(?=[“‘(]?[A-ZÀ-Þ])")
+LEVELS = ("mean", "observed", "probability", "prediction")
+UNKNOWN = "not estimable"
+
+
+@dataclass(frozen=True)
+class Standing:
+    place: str  # the file and line
+    subject: str  # such as "the direction of main.pair(arm: B - A)"
+    state: str
+    cure: str  # the piece whose words would follow it
+
+
+def standings_of(manuscript: Manuscript, results: Results) -> dict[str, list[Standing]]:
+    """By the words of each sentence that quotes anything."""
+    lookup, found = Lookup(results), dict[str, list[Standing]]()
+    for source in manuscript.sources.values():
+        for block in source.blocks:
+            for text in texts_and_footnotes(block):
+                for sentence in [text] if isinstance(block, Table) and text not in block.notes else _sentences(text):
+                    if names := [run for run in sentence if run.target]:
+                        place = f"{source.path}, line {(names[0].target or '').removeprefix(QUOTE)}"
+                        words = " ".join(plain(sentence).split())
+                        found.setdefault(words, []).extend(
+                            Standing(place, *each) for each in _standings(list(_quoted(names, lookup)), words)
+                        )
+    return found
+
+
+def _sentences(text: Text) -> list[Text]:
+    """An abbreviation may cut one short, which errs towards asking."""
+    sentences: list[list[Run]] = [[]]
+    for is_name, runs in groupby((run for run in text if not isinstance(run, Footnote)), lambda run: bool(run.target)):
+        if is_name:
+            sentences[-1] += runs
+        else:
+            first, *rest = END.split(plain(tuple(runs)))
+            sentences[-1].append(Run(first))
+            sentences += [[Run(words)] for words in rest]
+    return [tuple(sentence) for sentence in sentences]
+
+
+def _quoted(names: Sequence[Run], lookup: Lookup) -> Iterator[Quoted]:
+    for run in names:
+        # Tables and failed models have no result, and an earlier release's results may lack a kind.
+        with suppress(InputError, KeyError):
+            if (owner := lookup.owner(run.text)) not in lookup.failed:
+                yield lookup.result(owner, run.text)
+
+
+def _identity(quoted: Quoted) -> Hashable:
+    """The same for a pair either way round."""
+    return quoted.owner, quoted.kind, key_of(quoted.row) if "versus" in quoted.row else quoted.which
+
+
+def _name(quoted: Quoted) -> str:
+    return f"{quoted.owner}.{quoted.kind}" + f"({quoted.which})" * bool(quoted.which)
+
+
+def _standings(quotations: list[Quoted], words: str) -> Iterator[tuple[str, str, str]]:
+    directed = {_identity(each): each.owner for each in quotations if each.piece in ("direction", "comparison")}
+    judged = {_identity(each) for each in quotations if each.piece in ("verdict", "comparison")}
+    for each in quotations:
+        if has_direction(each.kind, each.row) and _identity(each) not in directed:
+            yield f"the direction of {_name(each)}", direction_of(each.row) or UNKNOWN, "its .direction"
+        elif each.kind == "term" and each.owner not in directed.values() and (tested := _tested_by(each)):
+            subject = f"the direction behind {_name(each)}, {tested[0]},"
+            yield subject, direction_of(tested[1]) or UNKNOWN, "the .direction of a pair or a slope"
+        shows_test = each.piece in (*JUDGED, "ci") or "signific" in words.lower()
+        if "p" in each.row and each.row.get("kind") != "mean" and shows_test and _identity(each) not in judged:
+            verdict = "significant" if Judge(each.model).significant(each.row) else "not significant"
+            yield f"the test of {_name(each)}", UNKNOWN if each.row["p"] is None else verdict, "its .verdict"
+    yield from _orders([each for each in quotations if each.owner not in directed.values()])
+
+
+def _tested_by(term: Quoted) -> tuple[str, Row] | None:
+    """A test with one df has no sign, but "A was higher, F(1, 48) = …" rests on that of one pair or coefficient."""
+    pairs = [row for row in term.model["pairwise"] if row["term"] == term.row["term"]]
+    coefficients = [row for row in term.model["coefficients"] if row["term"] == term.row["term"]]
+    if len(pairs) == 1:
+        return f"{pairs[0]['level']} − {pairs[0]['versus']}", pairs[0]
+    return (coefficients[0]["label"], coefficients[0]) if len(coefficients) == 1 else None
+
+
+def _orders(quotations: list[Quoted]) -> Iterator[tuple[str, str, str]]:
+    """Of the means that one sentence sets side by side."""
+    alike: dict[str, dict[str, float]] = {}
+    for each in quotations:
+        if each.kind in LEVELS and each.piece in (None, "estimate", "size", "mean") and "numeric" not in each.row:
+            value = each.row["mean"] if each.kind == "observed" else readable(each.row)["estimate"]
+            if value is not None:
+                alike.setdefault(f"{each.owner}.{each.kind}", {})[f"({each.which})"] = float(f"{value:.10g}")
+    for name, values in alike.items():
+        if len(values) > 1:
+            ranked = groupby(sorted(sorted(values), key=values.__getitem__), values.__getitem__)
+            order = " < ".join(" = ".join(tied) for _, tied in ranked)
+            yield f"the order of {name}", order, "the .direction of their pair"
