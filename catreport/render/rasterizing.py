@@ -12,7 +12,6 @@ from catreport.errors import InputError
 from catreport.limits import OWN_FLOATS
 
 DPI = 600  # what journals ask of line art
-TALLEST = 700  # points: a taller picture is scaled down to its page
 SANS = ("Arial", "Helvetica", "Liberation Sans", "DejaVu Sans")
 SERIF = ("Times New Roman", "Liberation Serif", "DejaVu Serif")
 MONO = ("Courier New", "Liberation Mono", "DejaVu Sans Mono")
@@ -26,7 +25,7 @@ def rasterized(picture: Picture) -> bytes:
     try:
         png = svg_to_bytes(
             svg_string=svg,
-            width=max(round(picture.width * min(TALLEST / picture.height, 1) * DPI / 72), 1),
+            width=round(picture.width * DPI / 72),
             dpi=96,
             background="#fff",
             font_family=serif,

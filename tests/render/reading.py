@@ -13,6 +13,8 @@ from pathlib import Path
 
 import docx
 import pypdfium2
+from docx.oxml import parse_xml
+from docx.oxml.ns import qn
 from needs import needing
 
 from catreport.render.outputs import render
@@ -88,7 +90,9 @@ def html_text(content):
 
 
 def word_text(content):
-    paragraphs = docx.Document(io.BytesIO(content)).element.body.xpath(".//w:p")
+    file = docx.Document(io.BytesIO(content))
+    footnotes = [each.target_part for each in file.part.rels.values() if each.reltype.endswith("/footnotes")]
+    paragraphs = file.element.body.xpath(".//w:p") + [*parse_xml(part.blob).iter(qn("w:p")) for part in footnotes]
     return "\n".join("".join(paragraph.xpath(".//w:t/text()")) for paragraph in paragraphs)
 
 

@@ -16,7 +16,7 @@ from catreport.limits import IMAGE_PIXELS, OWN_FLOATS
 lazy from catreport.document.manuscript.svg_cleaning import svg_picture
 
 FORMATS = ("PNG", "JPEG", "TIFF", "GIF", "WEBP")
-LINE = 468  # points, between the margins of a letter page
+LINE, PAGE = 468, 648  # points, within the margins of a letter page
 POINTS = {"%": LINE / 100, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4, "pt": 1, "px": 0.75}
 WIDTH = re.compile(rf"(\d{{0,4}}\.?\d{{1,4}}) ?({'|'.join(POINTS)})")
 SCREEN_DPI = 96
@@ -34,7 +34,8 @@ def picture_of(content: bytes, path: Path, width: str | None) -> Picture:
         raise InputError(f"{path} {error}") from None
     if not 1 / SLIMMEST <= picture.width / picture.height <= SLIMMEST:
         raise InputError(f"{path} is over {SLIMMEST} times as long as it is broad, so it would print as a line.")
-    points = _points(width) if width else min(max(picture.width, SMALLEST), LINE)
+    wanted = _points(width) if width else max(picture.width, SMALLEST)
+    points = min(wanted, LINE, PAGE * picture.width / picture.height)
     return replace(picture, width=points, height=picture.height * points / picture.width)
 
 
@@ -43,7 +44,7 @@ def _points(width: str) -> float:
     points = float(found[1]) * POINTS[found[2]] if found else 0
     if points < SMALLEST:
         raise InputError(f"'{width}' is no width for a figure. Write it as in width=80%, width=4in or width=10cm.")
-    return min(points, LINE)
+    return points
 
 
 @lru_cache(maxsize=OWN_FLOATS)

@@ -27,6 +27,9 @@ OPTION = re.compile(r"""\s*(?:#([\w:-]+)|([\w-]+)=(?:"([^"]*)"|'([^']*)'|([^\s"'
 NOTE = re.compile(r"[*_]{0,2}Notes?(?:[*_]{1,2}[.:]|[.:][*_]{0,2})\s+")
 FURTHER_NOTE = re.compile(r"<sup>|\\\*")  # APA's specific and probability notes
 TABLES, IMAGES = (".csv", ".tsv"), (".png", ".jpg", ".jpeg", ".svg", ".tif", ".tiff", ".gif", ".webp")
+NO_TABLE = (
+    "No table follows this title. A table starts with its heads, and a line such as |---|---| with as many cells."
+)
 
 Nodes = deque[SyntaxTreeNode]
 
@@ -49,6 +52,8 @@ class OwnFloats:
                     yield line, self._included(markdown, included, nodes, path, line)
                 elif node.type == "table" or (nodes and nodes[0].type == "table" and _caption(node)):
                     yield line, self._typed(markdown, node, nodes, path)
+                elif _is_stray_caption(node, nodes):
+                    raise InputError(NO_TABLE)
                 else:
                     yield from markdown.blocks([node])
             except InputError as error:
@@ -57,7 +62,7 @@ class OwnFloats:
                     return
 
     def _included(self, markdown: Markdown, found: re.Match[str], after: Nodes, source: Path, line: int) -> Float:
-        if found["note"] and not NOTE.match(found["note"].lstrip()):
+        if "![" in found["title"] or (found["note"] and not NOTE.match(found["note"].lstrip())):
             raise InputError("An image or a table is a paragraph of its own. Put an empty line after it.")
         path = _path(found["path"], source)
         is_table = path.suffix.lower() in TABLES
@@ -106,6 +111,12 @@ def _caption(node: SyntaxTreeNode) -> re.Match[str] | None:
     return CAPTION.fullmatch(source_of(node))
 
 
+def _is_stray_caption(node: SyntaxTreeNode, after: Nodes) -> bool:
+    """Markdown takes a table with a slip in its first two lines for a paragraph."""
+    found = _caption(node)
+    return bool(found and (found["options"] or "|" in found.string or (after and "|" in source_of(after[0]))))
+
+
 def _as_name(words: str) -> str:
     return "-".join(re.findall(r"\w+", words)) or "unnamed"
 
@@ -131,16 +142,16 @@ def _path(typed: str, source: Path) -> Path:
 
 def _options(typed: str | None, known: list[str]) -> dict[str, str]:
     """The name is under "#"."""
-    options, rest = {}, (typed or "").rstrip()
-    while rest:
-        if not (found := OPTION.match(rest)):
+    options, typed, start = {}, (typed or "").rstrip(), 0
+    while start < len(typed):
+        if not (found := OPTION.match(typed, start)):
             example = '{#name width=80% alt="What it shows"}' if known else "{#name}"
-            raise InputError(f"'{rest.strip()[:60]}' is no option. Write them as in {example}.")
+            raise InputError(f"'{typed[start:].strip()[:60]}' is no option. Write them as in {example}.")
         name, key, *values = found.groups("")
         key = "#" if name else key.removeprefix("fig-")  # as Quarto spells `alt`
         if key not in ("#", *known):
             raise InputError(f"There is no option '{key}' here. {suggestion(key, known)}")
-        options[key], rest = name or "".join(values), rest[found.end() :]
+        options[key], start = name or "".join(values), found.end()
     return options
 
 

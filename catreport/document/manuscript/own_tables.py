@@ -15,6 +15,7 @@ from markdown_it.tree import SyntaxTreeNode
 from catreport import limits
 from catreport.document.blocks import Column, Row, Table
 from catreport.document.manuscript.markdown import Markdown, line_of
+from catreport.document.manuscript.names import WORDED
 from catreport.document.manuscript.own_files import LineError
 from catreport.errors import InputError
 from catreport.wording.text import Run, Text, plain
@@ -25,6 +26,7 @@ Lines = Sequence[tuple[int, Sequence[str]]]  # each row's line and its cells, th
 BY_COLONS: dict[tuple[bool, bool], Align] = {(True, False): "left", (True, True): "center", (False, True): "decimal"}
 NUMERIC = re.compile(r"[\s\d.,;:%()\[\]<>≤≥=+±−–—*/$€£-]+")
 HYPHEN_FOR_MINUS = re.compile(r"(?<![^\s(\[])(?<![\d%] )-(?=\.?\d)")
+IN_WORDS = re.compile(rf"\.(?:{'|'.join(WORDED)})\b")
 INDENTS = (" ", "\t", "\xa0", "\u2002", "\u2003")
 
 
@@ -109,8 +111,10 @@ def _unindented(cell: Text) -> Text:
 
 
 def _is_numeric(cell: Text) -> bool:
-    """A note's letter does not count, and a quoted result does."""
-    return all(run.target or run.superscript or NUMERIC.fullmatch(run.text) for run in cell)
+    """A note's letter does not count, and a result does unless it is quoted in words."""
+    return all(
+        not IN_WORDS.search(run.text) if run.target else run.superscript or NUMERIC.fullmatch(run.text) for run in cell
+    )
 
 
 def _align(column: list[Text]) -> Align:
@@ -119,11 +123,9 @@ def _align(column: list[Text]) -> Align:
 
 
 def _with_true_minus(cell: Text) -> Text:
-    if len(cell) > 1 or not _is_numeric(cell):
+    if any(run.target or run.code for run in cell) or not _is_numeric(cell):
         return cell
-    return tuple(
-        run if run.target or run.code else replace(run, text=HYPHEN_FOR_MINUS.sub("−", run.text)) for run in cell
-    )
+    return tuple(replace(run, text=HYPHEN_FOR_MINUS.sub("−", run.text)) for run in cell)
 
 
 def _spanned(heads: list[Text]) -> list[tuple[Text, Text]]:

@@ -54,6 +54,7 @@ class _Cleaner:
     def tree_of(self, content: bytes) -> Element:
         self.parser.StartElementHandler, self.parser.EndElementHandler = self._start, self._end
         self.parser.CharacterDataHandler, self.parser.EntityDeclHandler = self._data, self._entity
+        self.parser.SkippedEntityHandler = self._entity
         try:
             self.parser.Parse(content, True)
         except expat.ExpatError as error:
@@ -66,7 +67,7 @@ class _Cleaner:
         return LineError(self.parser.CurrentLineNumber, reason)
 
     def _entity(self, *_: object) -> None:
-        raise self._refusal(f"An SVG cannot declare entities. {EXPORT}")
+        raise self._refusal(f"An SVG cannot have entities of its own. {EXPORT}")
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         space, _, tag = name.rpartition(" ")

@@ -67,7 +67,7 @@ def test_text_stays_text(tmp_path, typed, printed):
 @pytest.mark.parametrize(
     ("text", "line", "words"),
     [
-        ("| a | b |\n|---|---|\n| 1 | 2 |", 3, "A table"),
+        ("| a | b |\n|---|---|\n| 1 | 2 |", 3, "A table needs a title"),
         ("One\ntwo ![plot](plot.png)", 4, "An image"),
         ("```\ncode\n```", 3, "block of code"),
         ("\tIndented as in Word.", 3, "Remove the indent"),

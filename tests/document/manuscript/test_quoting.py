@@ -74,6 +74,27 @@ def quoted(folder, name):
         ("births.pair(race: black - white)", "OR = 2.33, 95% CI [0.94, 5.77], z = 1.82, p = .068"),
         ("births.pair(race: white - black)", "OR = 0.43, 95% CI [0.17, 1.07], z = −1.82, p = .068"),
         ("births.term(race)", "χ2(2) = 5.01, p = .082"),
+        ("warp.pair(wool: A - B, tension = low).direction", "higher"),
+        ("warp.pair(wool: B - A, tension = low).direction", "lower"),
+        ("warp.pair(wool: B - A).direction(rose, fell)", "fell"),
+        ("warp.coefficient(wool: B - A, at low tension).direction('more', 'fewer')", "fewer"),
+        ("births.pair(race: black - white).direction", "higher"),
+        ("births.pair(race: white - black).direction", "lower"),
+        ("cars.v2.slope(wt).direction", "lower"),
+        ("cars.v2.correlation(hp, wt).direction", "positive"),
+        ("cars.v2.pair(cyl: 4 - 8, gear = 4).direction", "[not estimable]"),
+        ("cars.v2.pair(cyl: 4 - 8, gear = 4).verdict", "[not estimable]"),
+        ("warp.term(tension).verdict", "statistically significant"),
+        ("warp.term(wool).verdict", "not statistically significant"),
+        ("warp.term(wool).verdict(differed, didn't <b>)", "didn’t <b>"),
+        ("warp.pair(wool: A - B, tension = low).comparison", "significantly higher than"),
+        ("warp.pair(wool: B - A, tension = low).comparison", "significantly lower than"),
+        ("warp.pair(wool: B - A, tension = high).comparison", "not significantly different from"),
+        ("warp.pair(wool: B - A, tension = low).comparison(above, below, near)", "below"),
+        (
+            "warp.pair(tension: low - medium).verdict",
+            "statistically significant (but with Welch’s standard errors, adjusted p = .055)",
+        ),
     ],
 )
 def test_a_result_in_apa_form(tmp_path, name, expected):
@@ -110,6 +131,9 @@ def test_symbols_keep_their_style_within_the_authors_own(tmp_path):
         ("warp.coefficient(wool)", "'wool: B − A, at low tension'"),
         ("warp.mean(wool = A).p", "no piece 'p'. The choices are 'estimate', 'size', 'se', 'ci'."),
         ("births.pair(race: black - white).se", "no piece 'se'"),
+        ("warp.term(wool).direction", "no piece 'direction'"),
+        ("warp.coefficient(Intercept).comparison", "no piece 'comparison'"),
+        ("warp.pair(wool: A - B).direction(up)", "Give 2 wordings, as in .direction(longer, shorter)"),
         ("warp.slope(wool)", "none to choose from"),
         ("warp.table.mean", "Did you mean 'warp.table.means'?"),
         ("warp.figure.diagnostic", "Did you mean 'warp.figure.diagnostics'?"),
@@ -137,6 +161,14 @@ def test_the_abstract_quotes_results_but_mentions_no_table(tmp_path):
 def test_a_failed_model_is_marked_where_it_is_quoted(tmp_path):
     (paragraph,) = written(tmp_path, "{{ lost.fit }} {{ lost.table.means }}", failed=["lost"])
     assert plain(paragraph.text).count("[not available: lost failed]") == 2
+
+
+def test_no_difference_has_no_direction(study):
+    study.write(simulate({"b": 10.1, "c": 10.1, "d": 20}))
+    (study.folder / "text.md").write_text("It {{ plain.pair(arm: c - b).direction(rose, fell) }}.")
+    study.configure(manuscript={"sections": ["text.md"]})
+    study.run()
+    assert "It neither rose nor fell." in study.text()
 
 
 def test_a_rebuild_updates_the_text(study):
