@@ -20,10 +20,12 @@ from catreport.publish.request import BuildRequest
 from catreport.publish.style import Style, wording_of
 from catreport.render.outputs import require
 from catreport.results.file_format import Provenance
-lazy from catreport.document.manuscript.sources import Manuscript, read_manuscript
+lazy from catreport.document.manuscript.sources import read_manuscript
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+    from catreport.document.manuscript.sources import Manuscript  # a dataclass would wake a lazy import
 
 Datasets = dict[str, Dataset | InputError]
 Loader = Callable[[Config, str, Path, "DataFrame | None"], Dataset]

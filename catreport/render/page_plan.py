@@ -53,8 +53,10 @@ def text_area(document: Document) -> Area:
 
 def figure_size(figure: Figure, area: Area) -> tuple[float, float]:
     width, height = figure.drawing.width, figure.drawing.height
-    wanted = 1 if isinstance(figure.drawing, Picture) else area.figure_scale
-    scale = min(area.width / width, (area.height - FIGURE_LINES * area.line) / height, wanted)
+    wanted, room = area.figure_scale, area.height - FIGURE_LINES * area.line
+    if isinstance(figure.drawing, Picture):  # which may be as tall as a page, and must leave room for its notes
+        wanted, room = 1, max(area.height - area.height_around(figure), area.height / 2)
+    scale = min(area.width / width, room / height, wanted)
     return width * scale, height * scale
 
 

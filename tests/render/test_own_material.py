@@ -4,6 +4,8 @@ import csv
 import io
 import re
 import shutil
+import subprocess
+import sys
 import zipfile
 
 import pypdfium2
@@ -94,6 +96,14 @@ def test_word_has_real_footnotes_with_their_own_links(study):
         assert b'<w:footnoteReference w:id="1"/>' in file.read("word/document.xml")
         assert b"https://example.org/a_b#c" in file.read("word/_rels/footnotes.xml.rels")
         assert b"footnotes+xml" in file.read("[Content_Types].xml")
+
+
+def test_a_report_without_them_loads_none_of_their_readers(study):
+    study.configure(models=ONE_MODEL)
+    code = "import sys, catreport; catreport.run(sys.argv[1]); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code, study.config], capture_output=True, text=True).stdout.split()
+    assert "catreport.render.html" in loaded
+    assert not {"markdown_it", "PIL", "resvg_py"} & set(loaded)
 
 
 def test_no_cell_becomes_a_formula(study):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
 from typing import Any, Literal
 
 from markdown_it.token import Token
@@ -10,6 +11,7 @@ from markdown_it.tree import SyntaxTreeNode
 
 from catreport.document.blocks import Block, Footnote, Heading, Listing, Paragraph
 from catreport.document.manuscript.dialect import DEFINITION, parser
+from catreport.limits import FOOTNOTE_CHARACTERS
 from catreport.wording.text import Run, Text, plain
 
 QUOTE = "quote:"  # a run's target, followed by its line, while its text is still the name of a result
@@ -48,11 +50,12 @@ def lines_of(text: Text, breaks: tuple[Run, ...]) -> list[Text]:
 def joined(text: Text) -> Text:
     """With spaces for line breaks, and with neighbours of one style as one run."""
     runs: list[Run] = []
-    for run in (Run(" ") if run in (SOFT, HARD) else run for run in text):
-        if runs and not run.target and replace(runs[-1], text="") == replace(run, text=""):
-            runs[-1] = replace(run, text=re.sub(" +", " ", runs[-1].text + run.text))
-        elif run.text:
-            runs.append(run)
+    spaced = (Run(" ") if run in (SOFT, HARD) else run for run in text if run.text)
+    for style, (*alike,) in groupby(spaced, lambda run: replace(run, text="")):
+        if style.target or len(alike) == 1:
+            runs += alike
+        else:
+            runs.append(replace(style, text=re.sub(" +", " ", plain(tuple(alike)))))
     return tuple(runs)
 
 
@@ -146,6 +149,8 @@ class Markdown:
             self.refuse(line, f"This file has no text for the footnote. Add a paragraph that starts with [^{name}]:")
         else:
             self._called |= {name} - {""}
+            if len(source) > FOOTNOTE_CHARACTERS:
+                self.refuse(start, f"A footnote has at most {FOOTNOTE_CHARACTERS:,} characters. Use an appendix.")
             known, note = len(self.problems), self.phrase(source.strip(), start)
             if not note and len(self.problems) == known:
                 self.refuse(start, "This footnote is empty. Write its text, or remove it.")

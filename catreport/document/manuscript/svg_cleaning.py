@@ -19,7 +19,7 @@ DRAWING = re.compile(
     "svg|g|a|defs|symbol|use|switch|style|path|rect|circle|ellipse|line|poly(line|gon)|image|text|tspan|textPath"
     "|marker|pattern|clipPath|mask|(linear|radial)Gradient|stop|filter|fe[A-Z][A-Za-z]+"
 )
-UNSEEN = ("metadata", "title", "desc")
+UNSEEN = ("metadata", "title", "desc", "font")  # no browser reads SVG's own fonts
 NOT_FOR_DRAWING = re.compile("data-.*|aria-.*|content")
 FETCHING = re.compile(r"""@import|\\|(?:image-set|image|src)\(|url\((?!\s*['"]?(?:#|data:font/))""", re.IGNORECASE)
 EMBEDDED = re.compile(r"data:image/(?:png|jpe?g|gif|webp);base64,")

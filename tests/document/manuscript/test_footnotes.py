@@ -43,6 +43,7 @@ def test_a_footnote_cites_a_work(tmp_path):
         ("A[^a]\n\n[^a]: B\n[^a]: C", 4, "written twice"),
         ("A[^a]\n\n[^a]:", 3, "empty"),
         ("A^[ ]", 1, "empty"),
+        pytest.param(f"A^[{'word ' * 601}]", 1, "at most 3,000 characters", id="long"),
         ("A^[open", 1, "no ] after it"),
         ("A[^a]\n\n[^a]: B\n\n    C", 5, "one paragraph"),
         ("A[^a]\n\n[^a]: B[^a]", 3, "called only from"),
