@@ -68,7 +68,7 @@ class Markdown:
         self.nodes: list[SyntaxTreeNode] = []
         self._footnotes: dict[str, tuple[int, str]] = {}  # the line and the source of each, by name
         self._called: set[str] = set()
-        previous = None
+        previous = ""
         for node in SyntaxTreeNode(parser().parse(source), create_root=True).children:
             if has_footnotes and node.type == "footnote":
                 self._define(node)

@@ -60,7 +60,7 @@ def delimited_table(text: str, path: Path) -> Table:
         raise InputError(f"{path}, line {start}: This row cannot be read: {error}. Check its quotes.") from None
     except LineError as error:
         raise InputError(f"{path}, line {error.line}: {error}") from None
-    cells = [[(Run(re.sub(r"\s+", " ", cell).rstrip()),) for cell in row] for _, row in rows]
+    cells: list[list[Text]] = [[(Run(re.sub(r"\s+", " ", cell).rstrip()),) for cell in row] for _, row in rows]
     return _table(cells, [None] * len(cells[0]))
 
 
