@@ -4,6 +4,7 @@ import sys
 import sysconfig
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -24,6 +25,8 @@ lazy from catreport.document.manuscript.sources import read_manuscript
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from catreport.document.manuscript.sources import Manuscript  # a dataclass would wake a lazy import
+
 Datasets = dict[str, Dataset | InputError]
 Loader = Callable[[Config, str, Path, "DataFrame | None"], Dataset]
 
@@ -35,9 +38,13 @@ class Project:
     schemes: Schemes
     out: Path
     sources: dict[str, str | None]  # the hashes of all files but the data's, by path
-    texts: str | None  # one hash of the user's templates and sections, wherever they lie
+    texts: str | None  # one hash of the user's templates, text, images and tables, wherever they lie
     date: str | None
-    quotations: tuple[str, ...]  # the manuscript's
+    manuscript: Manuscript | None
+
+    @cached_property
+    def quotations(self) -> tuple[str, ...]:
+        return self.manuscript.quotations if self.manuscript else ()
 
     @property
     def config(self) -> Config:
@@ -67,10 +74,13 @@ def open_project(request: BuildRequest, loaded: Loaded) -> Project:
         sources[str(request.config.absolute())] = loaded.sha256
     style = Style(config, folder, formats, overrides, sources.get(str(overrides)))
     wording_of(style)
-    quotations = read_manuscript(config.manuscript, folder).quotations if config.manuscript else ()
+    manuscript = read_manuscript(config, folder) if config.has_own_text else None
+    if manuscript:
+        sources = {**manuscript.included, **sources}
+        texts += manuscript.included.values()
     out = _out(request, loaded)
     return Project(
-        loaded, style, schemes, out, sources, digests.of_value(texts) if texts else None, source_date(), quotations
+        loaded, style, schemes, out, sources, digests.of_value(texts) if texts else None, source_date(), manuscript
     )
 
 

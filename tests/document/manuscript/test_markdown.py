@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from catreport.document.blocks import Heading, Listing, Paragraph
 from catreport.document.manuscript.markdown import Markdown
-from catreport.document.manuscript.numbering import texts
+from catreport.document.manuscript.traversal import texts
 from catreport.errors import InputError
 from catreport.wording.text import Run, plain
 
@@ -67,7 +67,7 @@ def test_text_stays_text(tmp_path, typed, printed):
 @pytest.mark.parametrize(
     ("text", "line", "words"),
     [
-        ("| a | b |\n|---|---|\n| 1 | 2 |", 3, "A table"),
+        ("| a | b |\n|---|---|\n| 1 | 2 |", 3, "A table needs a title"),
         ("One\ntwo ![plot](plot.png)", 4, "An image"),
         ("```\ncode\n```", 3, "block of code"),
         ("\tIndented as in Word.", 3, "Remove the indent"),
