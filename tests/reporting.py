@@ -97,8 +97,9 @@ def report_of(
     for name, asked in config.comparisons.items():
         specs = {model: config.models[model] for model in asked.models}
         samples = shared_samples(dataset, specs)
+        plans = planned(samples, config)
         with one_thread():
-            found = compare(asked.title, planned(samples, config))
+            found = compare(asked.title, plans)
         comparisons[name] = found | {"models": {m: explain(wording, fit) for m, fit in found["models"].items()}}
     results = {
         "format": 1,

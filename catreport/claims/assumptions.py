@@ -13,7 +13,7 @@ from catreport.results.tables import Row, changed_row, grouped, is_adjusted, key
 LARGE_SAMPLE = 200  # residual df, from which tests hardly need normal residuals
 HEAVY_TAILS = 10
 GROSS_SD_RATIO = 3
-CLEAR_SHARE = 0.05  # of the residual variation
+CLEAR_SHARE, BINARY_SHARE = 0.05, 0.001  # of the residual variation
 MUCH_MISSING = 0.1
 FEW_CLUSTERS = 30
 OF_SHAPE = ("shapiro_wilk", "jarque_bera")
@@ -112,7 +112,7 @@ def worries(judge: Judge, held: list[Sensitivity]) -> list[Checked]:
 
     Separation is told among what could not be estimated.
     """
-    failed = [each for each in checked(judge) if each.grade == "failed"]
+    failed = [each for each in checked(judge) if each.grade == "failed" or _moderates_focus(judge, each)]
     named = {each.macro: set(each.check["rows"]) for each in failed if "rows" in each.check}
     idle = {
         "separation",
@@ -136,6 +136,14 @@ def worries(judge: Judge, held: list[Sensitivity]) -> list[Checked]:
         and each.consequence not in ("allowed", "predictions", "crossed")
         and not is_left_to_rows(each)
     ]
+
+
+def _moderates_focus(judge: Judge, each: Checked) -> bool:
+    """A yes or no is mostly chance, so an interaction that doubles an odds ratio explains little of it."""
+    check, is_binary = each.check, judge.model["outcome"]["kind"] == "binary" and not judge.model["outcome"]["trials"]
+    if not (is_binary and each.macro == "missing_interaction" and each.grade == "slight") or "lone_row" in check:
+        return False
+    return bool(check["size"] >= BINARY_SHARE and not each.consequence and judge.is_focal(check["subjects"]))
 
 
 def extreme_rows(judge: Judge) -> set[int]:

@@ -208,6 +208,8 @@ def among_pairs(judge: Judge, pairs: list[Pair]) -> list[Claim]:
     # One pair is singled out only to give the size of a difference from the reference.
     reference = judge.reference(pairs[0]["factor"])
     versus = [pair for pair in found if pair["versus"] == reference and not (pair["at"] or pair.get("extrapolated"))]
+    if not all(patterns):  # nothing else would give one
+        versus = [pair for pair in found if pair["versus"] == reference and not pair.get("extrapolated")]
     widest = max(versus, key=lambda pair: abs(pair["estimate"] or 0), default=None)
     return claims + ([_ranked(pair_claim(judge, widest), "sds" in widest)] if widest else [])
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from statistics import NormalDist
 
 from catreport.claims.judging import Judge
 from catreport.claims.kinds import Claim, Conditions, Curve, Importance, Slope, SlopeRange, Trend, WholeCurve
@@ -76,9 +77,26 @@ def curve_claim(judge: Judge, rows: Sequence[Row]) -> Curve | None:
         verdict=judge.verdict(square),
         row=square,
         column=column,
-        turn=turn if x["min"] < turn < x["max"] else None,
+        turn=turn if x["min"] < turn < x["max"] and _turns_clearly(judge, column, line, square) else None,
+        is_monotone=not x["min"] < turn < x["max"],
         bends_up=square["estimate"] > 0,
         steepens=turn <= x["min"],
+    )
+
+
+def _turns_clearly(judge: Judge, column: str, line: Row, square: Row) -> bool:
+    """Lind and Mehlum's test: at the two ends of the data, the slopes are significant in opposite directions."""
+    x, bend = judge.model["numerics"][column], 2 * square["se"]
+    probes = [row for row in judge.model["tangents"] if row["moderator"] == column and row["sds"] and row["se"]]
+    if not probes or line["se"] is None:
+        return False
+    # A slope's variance is a parabola in the distance from the mean, which one more slope's error fixes.
+    known = (probes[0]["value"] - x["mean"]) / x["divisor"]
+    cross = (probes[0]["se"] ** 2 - line["se"] ** 2 - (bend * known) ** 2) / known
+    return all(
+        (line["estimate"] + 2 * square["estimate"] * at) ** 2
+        > NormalDist().inv_cdf(1 - judge.alpha) ** 2 * (line["se"] ** 2 + cross * at + (bend * at) ** 2)
+        for at in ((x[end] - x["mean"]) / x["divisor"] for end in ("min", "max"))
     )
 
 

@@ -336,6 +336,7 @@ class Curve(Claim):
     row: Row
     column: str
     turn: float | None  # where that lies inside the data
+    is_monotone: bool  # as fitted. Otherwise, without a `turn`, the data do not show that it does turn
     bends_up: bool
     steepens: bool
 

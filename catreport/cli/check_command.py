@@ -19,7 +19,7 @@ def execute(arguments: Namespace) -> int:
         lines = checked(arguments.config, loaded, arguments.plugin)
     except InputError as error:
         raise loaded.locate(error) from None
-    if loaded.config.manuscript:
+    if loaded.config.has_own_text:
         lines.append("The names that the manuscript quotes need results, so only `catreport run` checks them.")
     print(*lines, "The config and the data agree. Nothing was fitted or written.", sep="\n")
     return 0

@@ -115,6 +115,7 @@ def _message(path: KeyPath, errors: list[ErrorDetails]) -> str:
             needed = [key for schema in _schemas_at(path) for key in schema.get("required", ())]
             advice = " If it is text, put it in quotes." if wanted == "text" else ""
             advice += f" Write `{{{needed[0]}: ...}}`." if wanted == MAPPING and needed else ""
+            advice += " For its defaults, write `{}`." if wanted == MAPPING and path[-1:] == ("impute",) else ""
             return f"{subject} must be {wanted}, not {found}.{advice}"
     for bound, words in BOUNDS.items():
         if bound in context:

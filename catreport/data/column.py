@@ -95,6 +95,7 @@ class Column:
     distinct: int | None = None  # how many values there are, where they were counted
     marks: Mapping[str, Mask] = field(default_factory=dict)  # each value that was taken as missing, and its rows
     false_level: Problem | None = None  # a code that may mean missing, which matters in a factor but not in an id
+    bounds: tuple[float, float] = (-np.inf, np.inf)  # as the config declares them
 
     @property
     def numbers(self) -> Floats:

@@ -8,13 +8,16 @@ import numpy as np
 from catreport import limits
 from catreport.config.datasets import DatasetSpec
 from catreport.data.cell_values import Mask
+from catreport.data.column import Categories, Column
 from catreport.data.designs import with_weights
-from catreport.data.sample import Integers
+from catreport.data.sample import Floats, Integers
+from catreport.data.selection import Selection
 from catreport.data.variables import Dataset
-from catreport.errors import KeyPath, Problem, refusal
+from catreport.errors import KeyPath, Problem, listing, refusal
 
 ORIGINAL = "0"
 TELLING_VALUES = 20  # so many different ones are not imputed alike by chance
+MOVED_SHARE = 0.2
 
 
 def with_copies(stack: Dataset, spec: DatasetSpec) -> Dataset:
@@ -40,8 +43,8 @@ def with_copies(stack: Dataset, spec: DatasetSpec) -> Dataset:
             )
     copies = {level: stack.at(in_order_of(first, own, stack, at)) for level, own in members.items()}
     head, *rest = (with_weights(copies[level], spec) for level in imputed)
-    for copy in rest:
-        refuse_other_order(head, copy, at)
+    for copy in (head, *rest):
+        refuse_other_order(copies.get(original or "", head), copy, original in copies, at)
     return replace(head, later_copies=tuple(rest), original=copies.get(original or ""))
 
 
@@ -57,20 +60,33 @@ def in_order_of(first: Integers, own: Integers, stack: Dataset, at: KeyPath) -> 
     return np.asarray(places[np.argsort(order)])
 
 
-def refuse_other_order(first: Dataset, copy: Dataset, at: KeyPath) -> None:
-    """A column that holds the same values in other places shows that a copy was sorted."""
+def refuse_other_order(first: Dataset, copy: Dataset, is_original: bool, at: KeyPath) -> None:
+    """A column that holds the same values in other places shows that a copy was sorted.
+
+    Observed values may also differ from the original's because each copy has computed its own, such as z scores.
+    """
     for name, column in first.columns.items():
-        one, other = column.as_numbers, copy[name].as_numbers
-        if isinstance(one, Problem) or isinstance(other, Problem):
+        one, other = values_of(column), values_of(copy[name])
+        if one is None or other is None:
             continue
         moved = (one != other) & ~column.missing
-        is_shuffle = np.array_equal(np.sort(one[moved]), np.sort(other[moved]))
-        if is_shuffle and len(np.unique(one[moved])) >= TELLING_VALUES:
+        if is_original:
+            is_sorted = moved.sum() > MOVED_SHARE * len(one) and np.isin(one[moved], other).all()
+        else:
+            is_shuffle = np.array_equal(np.sort(one[moved]), np.sort(other[moved]))
+            is_sorted = is_shuffle and len(np.unique(one[moved])) >= TELLING_VALUES
+        if is_sorted:
             raise refusal(
                 f"The copies list their rows in different orders: row {copy.rows[moved.argmax()]} is not the case of "
                 f"row {first.rows[moved.argmax()]}. Sort them alike, or name their `id` column.",
                 *at,
             )
+
+
+def values_of(column: Column) -> Floats | Integers | None:
+    if not isinstance(column.as_numbers, Problem):
+        return column.as_numbers
+    return column.as_categories.codes if isinstance(column.as_categories, Categories) else None
 
 
 def require_alike(
@@ -82,3 +98,12 @@ def require_alike(
             raise refusal(
                 f"The copies differ in their rows: rows {twin} and {row} are one case, but {fault}. {advice}", *at
             )
+
+
+def require_same_rows(copies: Sequence[Dataset], selections: Sequence[Selection], model: str) -> None:
+    advice = f"Keep imputed columns out of it ({listing(selections[0].rules)})."
+    passing = [each.passing for each in selections]
+    require_alike(copies, passing, "only one passes the `subset` or has a weight", advice, ("models", model, "subset"))
+    lacking = listing(dict.fromkeys(name for each in selections for name in each.missing))
+    advice = f"Impute every copy in full. If one is the original, number it {ORIGINAL}."
+    require_alike(copies, [each.usable for each in selections], f"only one lacks {lacking}", advice, ("models", model))

@@ -128,6 +128,7 @@ class Imputing:
     seed: int
     rounds: int
     auxiliaries: Mapping[str, Factor | Numeric]
+    bounds: tuple[float, float]  # of the outcome
 
 
 @dataclass(frozen=True)

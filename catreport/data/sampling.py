@@ -16,7 +16,7 @@ from catreport.data.cell_values import Mask
 from catreport.data.column import Categories, compact
 from catreport.data.combinations import combined
 from catreport.data.completing import are_alike, stacked
-from catreport.data.copies import require_alike
+from catreport.data.copies import require_same_rows
 from catreport.data.random_groups import check_random_terms, require_few_cases
 from catreport.data.repeats import averaging_of, with_every_cell
 from catreport.data.roles import auxiliary_roles
@@ -37,8 +37,8 @@ def shared_samples(dataset: Dataset, specs: dict[str, ModelSpec]) -> dict[str, S
     """The samples of several models on the rows that all of them can use."""
     datasets = [dataset, *dataset.later_copies]
     selections, shared = zip(*(_shared_rows(each, specs) for each in datasets), strict=True)
-    fault, advice = "only one is analysed", "Impute every missing value, and keep imputed columns out of `subset`."
-    require_alike(datasets, shared, fault, advice, ("models", next(iter(specs))))
+    for name, spec in specs.items() if dataset.later_copies else ():
+        require_same_rows(datasets, [own[name] for own in selections], name)
     drawn = {
         name: _checked(
             [_draw(each, name, spec, own[name], shared[0]) for each, own in zip(datasets, selections, strict=True)],
@@ -78,13 +78,19 @@ def _draw(dataset: Dataset, name: str, spec: ModelSpec, selection: Selection, ch
         return _Drawing(dataset, name, spec, selection, chosen).sample()
     further = auxiliary_roles(dataset, name, spec, selection.roles)
     roles = selection.roles | further
-    drawing = _Drawing(with_stand_ins(dataset, roles, chosen, name), name, spec, selection, chosen)
+    drawing = _Drawing(with_stand_ins(dataset, roles, chosen, name, spec.trials), name, spec, selection, chosen)
     sample, gaps = drawing.sample(), _gaps(dataset, roles, chosen)
     auxiliaries = {
         each: drawing.numeric(each) if role == "numeric" else drawing.auxiliary(each) for each, role in further.items()
     }
     marks = drawing.marks(name for name in gaps if name not in further)
-    imputing = Imputing(spec.impute.copies, spec.impute.seed, rounds_for(gaps), auxiliaries)
+    imputing = Imputing(
+        spec.impute.copies,
+        spec.impute.seed,
+        rounds_for(gaps),
+        auxiliaries,
+        dataset[sample.formula.outcome.column].bounds,
+    )
     return replace(sample, flow=sample.flow | {"marks": marks}, gaps=gaps, imputing=imputing)
 
 
@@ -176,6 +182,8 @@ class _Drawing:
             "noun": self.dataset.noun,
             "ids": self.owners.count if self.owners else None,
         }
+        if selection.unknown:
+            flow["unknown"] = selection.unknown
         if self.dataset.frequencies is not None:
             flow["tallied_in"] = len(self.dataset.rows)
         if weightless := self.dataset.cases(~selection.weighted):
@@ -259,10 +267,10 @@ class _Drawing:
 
     def auxiliary(self, variable: str) -> Factor:
         factor = self.levels_left(variable)
-        self.refuse_identifier(factor)
+        self.refuse_identifier(factor, is_auxiliary=True)
         return factor
 
-    def refuse_identifier(self, factor: Factor) -> None:
+    def refuse_identifier(self, factor: Factor, is_auxiliary: bool = False) -> None:
         count, rows = len(factor.levels), self.n
         undeclared = self.dataset[factor.name].declared is None
         if count > limits.LEVELS_PER_FACTOR:
@@ -271,10 +279,12 @@ class _Drawing:
             fault = "so it looks like an ID, a date or free text, and not like groups"
         else:
             return
+        message = f"'{factor.name}' has {count:,} levels in {rows:,} rows ({listing(factor.levels, 3)}), {fault}."
+        if is_auxiliary:
+            raise refusal(f"{message} Remove it from `using`.", "models", self.name, "impute", "using")
         raise refusal(
-            f"'{factor.name}' has {count:,} levels in {rows:,} rows ({listing(factor.levels, 3)}), {fault}. Remove it "
-            "from the formula. If it identifies people or sites, name it as the dataset's `id`, or write "
-            f"`(1 | {in_formula(factor.name)})` in its place.",
+            f"{message} Remove it from the formula. If it identifies people or sites, name it as the dataset's `id`, "
+            f"or write `(1 | {in_formula(factor.name)})` in its place.",
             *("models", self.name, "formula"),
         )
 

@@ -28,6 +28,7 @@ class Selection:
     complete: Mask  # of those, the rows without a missing value
     usable: Mask  # of those, under `within`, the rows of people who lack no cell
     missing: dict[str, int]
+    unknown: int  # cases that fail the subset only for a missing value
 
 
 def select(dataset: Dataset, name: str, spec: ModelSpec) -> Selection:
@@ -35,8 +36,9 @@ def select(dataset: Dataset, name: str, spec: ModelSpec) -> Selection:
     with findings.gathering():
         roles = assign_roles(dataset, name, spec)
     with findings.gathering():
-        passing, rules = apply_subset(dataset, name, spec)
+        possible, rules = apply_subset(dataset, name, spec)
     findings.raise_any()
+    passing = possible & ~np.logical_or.reduce([dataset[variable].missing for variable in rules])
     weighted = with_weight(dataset, name, spec, passing)
     passing = passing & weighted
     if not passing.any():
@@ -58,7 +60,17 @@ def select(dataset: Dataset, name: str, spec: ModelSpec) -> Selection:
         raise refusal(f"{message} Drop a predictor, or check `missing` and `subset`.", "models", name, "formula")
     check_wide_rows(dataset, name, spec, roles, complete)
     usable = with_every_cell(dataset, name, spec, roles, complete) if spec.within else complete
-    return Selection(roles, rules, cluster, weighted, passing, complete, usable, missing)
+    return Selection(
+        roles,
+        rules,
+        cluster,
+        weighted,
+        passing,
+        complete,
+        usable,
+        missing,
+        dataset.cases(possible & weighted & ~passing),
+    )
 
 
 def with_weight(dataset: Dataset, name: str, spec: ModelSpec, passing: Mask) -> Mask:

@@ -16,7 +16,7 @@ FEWEST_ROUNDS, MOST_ROUNDS = 10, 50
 LEFT_OF_START = 0.01
 
 
-def with_stand_ins(dataset: Dataset, roles: Roles, chosen: Mask, model: str) -> Dataset:
+def with_stand_ins(dataset: Dataset, roles: Roles, chosen: Mask, model: str, trials: str | None) -> Dataset:
     """A missing value is replaced by a typical one from the chosen rows."""
     columns = dict(dataset.columns)
     for name, role in roles.items():
@@ -27,6 +27,11 @@ def with_stand_ins(dataset: Dataset, roles: Roles, chosen: Mask, model: str) -> 
         if column.missing.any():
             sources = np.where(column.missing, known[typical(column, role, known)], np.arange(len(chosen)))
             whole = replace(column.at(sources), marks=column.marks)
+            if trials and name == next(iter(roles)):  # successes
+                whole = replace(
+                    whole,
+                    as_numbers=np.where(column.missing, np.fmin(whole.numbers, dataset[trials].numbers), whole.numbers),
+                )
             columns |= {spelling: whole for spelling, each in dataset.columns.items() if each is column}
     return replace(dataset, columns=columns)
 

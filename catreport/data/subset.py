@@ -11,7 +11,7 @@ Rules = dict[str, list[str] | dict[str, float]]
 
 
 def apply_subset(dataset: Dataset, name: str, spec: ModelSpec) -> tuple[Mask, Rules]:
-    """Which rows pass, and each column's rule with its levels by name. A missing value does not pass."""
+    """Which rows break no rule, and each column's rule with its levels by name. A missing value breaks none."""
     passing = np.ones(len(dataset.rows), bool)
     rules: Rules = {}
     findings = ProblemCollector()
@@ -19,8 +19,8 @@ def apply_subset(dataset: Dataset, name: str, spec: ModelSpec) -> tuple[Mask, Ru
         with findings.gathering():
             if isinstance(rule, Bounds):
                 numbers = dataset[variable].numbers
-                passing &= numbers >= (-np.inf if rule.min is None else rule.min)
-                passing &= numbers <= (np.inf if rule.max is None else rule.max)
+                passing &= ~(numbers < (-np.inf if rule.min is None else rule.min))
+                passing &= ~(numbers > (np.inf if rule.max is None else rule.max))
                 rules[variable] = rule.model_dump(exclude_none=True)
                 continue
             categories = dataset[variable].categories
@@ -30,7 +30,7 @@ def apply_subset(dataset: Dataset, name: str, spec: ModelSpec) -> tuple[Mask, Ru
                     message = f"'{variable}' has no value '{typed}'. {suggestion(typed, categories.levels)}"
                     findings.add(message, "models", name, "subset", variable)
             kept = set(meant.values())
-            passing &= np.array([*(level in kept for level in categories.levels), False])[categories.codes]
+            passing &= np.array([*(level in kept for level in categories.levels), True])[categories.codes]
             rules[variable] = list(dict.fromkeys(level or typed for typed, level in meant.items()))
     findings.raise_any()
     return passing, rules

@@ -67,6 +67,7 @@ class Typer:
             int((categories.counts() > 0).sum()) if merged and isinstance(categories, Categories) else distinct,
             self.marks(),
             None if fault or self.spec.names else self.far_code(as_level=True),
+            (self.spec.range[0], self.spec.range[1]) if self.spec.range else (-np.inf, np.inf),
         )
 
     @cached_property

@@ -124,7 +124,7 @@ def factor_info(fit: Fit, name: str, observed: list[Observed]) -> FactorInfo:
 
 def numeric_infos(sample: Sample) -> dict[str, NumericInfo]:
     """Successes and trials describe a row, and every other number describes each of its cases."""
-    return {
+    infos = {
         name: numeric_info(
             variable,
             (case_weights if name in sample.formula.predictors else row_weights)(sample),
@@ -135,6 +135,9 @@ def numeric_infos(sample: Sample) -> dict[str, NumericInfo]:
         for name, variable in sample.variables.items()
         if isinstance(variable, Numeric)
     }
+    if sample.copies and (outcome := infos.get(sample.formula.outcome.column)):  # as a table of groups gives it
+        outcome["sd"] *= np.sqrt((len(sample.rows) - 1) / (len(sample.rows) - len(sample.copies))).item()
+    return infos
 
 
 def numeric_info(variable: Numeric, weights: Floats | None, observed: Floats) -> NumericInfo:

@@ -93,7 +93,10 @@ def compare(found: Sensitivity, rerun: Rerun, table: str, tables: Tested, again:
     judged = [
         (index, row, other)
         for index, (row, other) in enumerate(zip(before, after, strict=True))
-        if row["p"] is not None and ("weights" not in row or is_conclusion(row))
+        if row["p"] is not None
+        and ("weights" not in row or is_conclusion(row))
+        # The complete cases may lack a level, and then a term's test is of another hypothesis.
+        and (rerun.analysis.check or table != "terms" or other.get("p") is None or other["df"] == row["df"])
     ]
     found["compared"] += len(judged)
     significant = sum(row["p"] < alpha for _, row, _ in judged)

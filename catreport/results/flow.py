@@ -22,5 +22,6 @@ class RowFlow(TypedDict):
     incomplete: NotRequired[int]  # this and the rest: if `within` changed the rows. Those of people who lack a cell
     lost_ids: NotRequired[int]
     averaged: NotRequired[int]  # rows that were merged into another of their person's cell
+    unknown: NotRequired[int]  # of the excluded, those that only lack a value of the subset's columns
     weightless: NotRequired[int]  # rows with a weight of 0, which are not among those read
     tallied_in: NotRequired[int]  # under `frequency`, the file's rows. Every other count is of cases

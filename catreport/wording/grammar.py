@@ -179,7 +179,9 @@ def is_plural(label: str) -> bool:
 def singular(unit: str) -> str:
     """A unit as it stands after "per": "year" for "years", but "mmHg" and "ms" as they are."""
     first, space, rest = unit.partition(" ")
-    return IRREGULAR.get(first, first[:-1] if len(first) > 3 and is_plural(first) else first) + space + rest
+    own = IRREGULAR.get(first, first[:-1] if len(first) > 3 and is_plural(first) else first)
+    # In "percentage points" the noun comes last, and in "years of age" or "mg per day" first.
+    return own + space + (singular(rest) if own == first and rest.isalpha() else rest)
 
 
 def capitalized(label: str) -> str:

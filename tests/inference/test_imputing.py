@@ -104,7 +104,7 @@ def test_nothing_is_imputed_where_the_model_lacks_nothing():
         ("y ~ x", {}, {"se": {"cluster": "pair"}}, "cannot respect clusters"),
         ("y ~ x", {"survey": {"weights": "pair"}}, {}, "cannot respect the `survey`"),
         ("y ~ x", {"frequency": "pair"}, {}, "needs a row for each"),
-        ("y ~ x + unseen", {}, {}, "'y' cannot be imputed in row .*no row with its levels has an outcome"),
+        ("y ~ x + unseen", {}, {}, "'y' cannot be imputed in row .*no row like it has an outcome .unseen = lost"),
         ("y ~ x", {}, {"subset": {"unseen": ["lost"]}}, "'y' is missing in every row"),
         ("y ~ x", {}, {"impute": {"using": ["double"]}}, "with any columns under `using`.*perfect fit"),
     ],
@@ -114,3 +114,18 @@ def test_what_cannot_be_imputed_is_refused(formula, dataset, options, words):
     frame = frame.assign(unseen=np.where(frame.y.isna(), "lost", "seen"), double=2 * frame.y)
     with pytest.raises(InputError, match=words):
         results_of(frame, formula, dataset=dataset, **{"impute": FEW} | options)
+
+
+def test_an_outcome_stays_within_its_declared_range():
+    drawn = gap_values(plan_of(floored(), "y ~ x", {"y": {"range": [-1, 9]}}, impute=FEW), "y")
+    assert drawn.min() == -1
+
+
+def floored():
+    frame = with_gaps()
+    return frame.assign(y=frame.y.clip(lower=-1))
+
+
+def test_a_stand_in_is_not_taken_for_too_many_successes():
+    frame = pd.DataFrame({"g": ["a", "b"] * 6, "of": [1] + [9] * 11, "y": [np.nan, *range(2, 9), 3, 4, 5, 6]})
+    assert set(gap_values(plan_of(frame, "y ~ g", family="binomial", trials="of", impute=FEW), "y").ravel()) <= {0, 1}

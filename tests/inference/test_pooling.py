@@ -96,6 +96,13 @@ def test_the_second_analysis_is_that_of_the_complete_cases():
         assert column(second["coefficients"], key) == pytest.approx(column(plain, key))
 
 
+def test_the_complete_cases_of_a_count_keep_their_own_errors():
+    results = pooled("ell", stack(0), family="poisson", focus=["meals"])
+    [second] = (each for each in results["sensitivity"] if each["method"] == "complete_cases")
+    plain = results_of(copy_of(0), "ell ~ type + meals", TYPES, family="poisson")
+    assert column(second["coefficients"], "se") == pytest.approx(column(plain["coefficients"], "se"))
+
+
 def test_what_was_missing_is_counted_from_copy_0():
     found, original = pooled(frame=stack(0))["imputation"], copy_of(0)
     assert {name: gaps["total"] for name, gaps in found["missing"].items()} == {"api00": 37, "type": 17, "meals": 27}
@@ -168,9 +175,10 @@ def changed(name, row, value):
     [
         (stack().drop(index=200), {}, {}, "Copy 2, from row 185, has 182 rows, but copy 1 has 183"),
         (changed("school", 202, 5), {"id": "school"}, {}, "Row 202 has a value of 'school' that another copy lacks"),
-        (changed("meals", 202, np.nan), {}, {}, "rows 19 and 202 are one case, but only one is analysed"),
-        (stack(), {}, {"subset": {"meals": {"min": 40}}}, "keep imputed columns out of `subset`"),
+        (changed("meals", 202, np.nan), {}, {}, "rows 19 and 202 are one case, but only one lacks 'meals'"),
+        (stack(), {}, {"subset": {"meals": {"min": 40}}}, "Keep imputed columns out of it .'meals'"),
         (stack().sort_values(["copy", "api00"]), {}, {"more": " + school"}, "list their rows in different orders"),
+        (pd.concat([copy_of(0)[::-1], stack()]), {}, {}, "list their rows in different orders"),
         (changed("copy", 9, np.nan), {}, {}, "'copy' is missing in row 9"),
         (stack(0, 1), {}, {}, "numbers 1 imputed copy"),
         (stack(), {"frequency": "meals"}, {}, "cannot combine `frequency` with `imputation`"),

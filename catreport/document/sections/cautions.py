@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from catreport.claims import assumptions
+from catreport.claims.imputation_costs import disputed_terms
 from catreport.document.blocks import Block
 from catreport.document.sections.model_view import ModelView, paragraph
 from catreport.results.model import Observed
@@ -33,6 +34,9 @@ def sentences(view: ModelView, brief: bool = False, figures: Sequence[str] = ())
         *_clusters(view),
         view.say("mixed.unmodeled_id") if view.model["unmodeled_id"] else Markup(),
         Markup() if anchored else view.say("cautions.no_constant"),
+        view.say("imputation.cautions", disputed=disputed_terms(view.judge))
+        if view.vocabulary.imputation
+        else Markup(),
         *worries,
     ]
     return [sentence for sentence in said if sentence]

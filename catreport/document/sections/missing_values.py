@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup, escape
 
+from catreport.claims.imputation_costs import copies_needed, focal_coefficients
 from catreport.document.blocks import Block, Figure, Table
 from catreport.document.sections import tabulate
 from catreport.document.sections.coefficients import folded_terms
@@ -12,8 +13,6 @@ from catreport.document.sections.tabulate import series
 from catreport.results.imputation import Gaps, Imputation
 from catreport.results.tables import Row
 from catreport.wording import numbers
-
-MOST_UNSTEADY = 0.02  # the share of a variance that is Monte Carlo error, which is FMI over the number of copies
 
 
 def described(view: ModelView, owners: Markup) -> tuple[list[Markup], list[Table | Figure]]:
@@ -70,14 +69,7 @@ def _table(view: ModelView, found: Imputation, factors: list[str], owners: Marku
 def assessed(view: ModelView) -> list[Block]:
     if not (found := view.model.get("imputation")):
         return []
-    folded = {test["term"] for test in folded_terms(view)}
-    rows = {
-        index: row
-        for index, row in enumerate(view.model["coefficients"])
-        if row["term"] != "Intercept"
-        and row["term"] not in folded
-        and view.judge.is_focal(view.judge.term_columns[row["term"]])
-    } or dict(enumerate(view.model["coefficients"]))
+    rows = focal_coefficients(view.judge, without={test["term"] for test in folded_terms(view)})
     shares = sorted(share for row in rows.values() if (share := row["fmi"]) is not None)
     seconds = [each["coefficients"] for each in view.model["sensitivity"] if "coefficients" in each]
     wanted = rows and (view.asks_for("complete_cases") or view.may_choose("tables"))
@@ -90,7 +82,7 @@ def assessed(view: ModelView) -> list[Block]:
         "imputation.information",
         least=shares[0] if shares[1:] else None,
         most=max(shares, default=None),
-        few=max(shares, default=0) / found["copies"] > MOST_UNSTEADY,
+        needed=copies_needed(view.judge, rows.values()),
         tables=keys(tables),
     )
     return [*paragraph(said), *tables]

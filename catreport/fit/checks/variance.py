@@ -30,6 +30,12 @@ def equal_variance(fit: Regression) -> Iterator[Check]:
     if not fit.spans_constant:
         constant = rows.sums(np.ones(fit.size)) @ fit.span.root
         explained += (constant @ projection) ** 2 / (fit.n - constant @ constant)
+    if fit.plan.sample.groupings:  # the groups' own levels, with which a spread often grows, are not in the design
+        new = fit.maximum.predictor - rows.matrix.times(
+            fit.span.root @ (rows.sums(fit.maximum.predictor) @ fit.span.root)
+        )
+        if fit.spans_constant and new @ new > 1e-9 * squares.sum():
+            explained, df = explained + (new @ centred) ** 2 / (new @ new), df + 1
     varies = np.ptp(squares) > 1e-9 * squares.mean()
     statistic = float((fit.df_resid + len(fit.span)) * explained / overall) if varies else 0.0
     if varies and 2 * fit.df_resid <= fit.n and np.isclose(explained, overall):

@@ -181,16 +181,19 @@ class Chain:
         design = self.design.of_vectors(self.vectors(np.arange(sample.n)), sample.n)
         unsettled = complement(r_factor(design[self.has_outcome]).T / np.sqrt(sample.n))
         if (unknown := lengths(design[rows] @ unsettled) > 1e-5 * lengths(design[rows])).any():
+            row, factors = rows[unknown.argmax()], (factor_of(sample, name) for name in self.design.factor_names)
+            levels = ", ".join(f"{x.name} = {x.levels[self.supports[x.name].places[row]]}" for x in factors)
             raise self.plan.refusal(
-                f"'{atom.column}' cannot be imputed in row {sample.rows[rows[unknown.argmax()]]}, as no row with its "
-                "levels has an outcome. Merge levels, or leave those rows out with `subset`.",
+                f"'{atom.column}' cannot be imputed in row {sample.rows[row]}, as no row like it has an outcome"
+                f"{f' ({levels})' if levels else ''}. Merge levels, or leave those rows out with `subset`.",
                 "impute",
             )
         values = responses.outcome.draw(predictors[rows], self.trials[rows], self.random)
         if self.plan.options.outcome == "continuous":
             if atom.function in ("sqrt", "power"):  # which reach no lower
                 values = values.clip(self.outcome.min())
-            values = numeric_of(sample, atom.column).unscaled(invert(atom, values))
+            assert sample.imputing is not None
+            values = numeric_of(sample, atom.column).unscaled(invert(atom, values)).clip(*sample.imputing.bounds)
         elif sample.event is not None:
             event = factor_of(sample, atom.column).levels.index(sample.event)
             values = np.where(values == 1, event, 1.0 - event)

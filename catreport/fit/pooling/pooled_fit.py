@@ -26,7 +26,9 @@ def pooled(plan: Plan, fit_of: Callable[[Sample], Fit]) -> Fit:
         outcome = kept.variables[sample.formula.outcome.column]
         if kept.n < 2 or (isinstance(outcome, Factor) and len(np.unique(outcome.codes)) < len(outcome.levels)):
             raise plan.refusal("The complete cases are too few, or lack a level of the outcome.")
-        return fit_of(kept).estimator
+        fit = fit_of(kept)
+        # Like copies have Wald's tests, so that a verdict differs for the data's sake and not the test's.
+        return pool([fit.estimator] * 2) if fit.errors["test"] == "LR" else fit.estimator
 
     estimator, gapped = pool([fit.estimator for fit in fits]), not sample.complete.all()
     diagnosis = MedianDiagnosis(

@@ -10,6 +10,7 @@ from catreport.fit.estimator import Estimator, Hypothesis, JointTest, SingularCo
 from catreport.fit.rank import TOLERANCE, complement, lengths, r_factor
 
 LEAST_SHARE = 1e-4  # of a variance that counts as due to imputation, as in mice. It keeps the df finite
+FEWEST_DF = 1.0  # below which an interval can be thousands of errors wide, and so is not given
 
 
 class Pooled:
@@ -41,7 +42,8 @@ class Pooled:
     def df(self, functions: Floats, spread: Floats) -> Floats:
         """Barnard and Rubin's."""
         share = self.share_between(spread).clip(LEAST_SHARE)
-        return small_sample_df((len(self.copies) - 1) / share**2, self.complete_df(functions), share)
+        df = small_sample_df((len(self.copies) - 1) / share**2, self.complete_df(functions), share)
+        return np.where(df < FEWEST_DF, np.nan, df)
 
     def complete_df(self, functions: Floats) -> Floats:
         copies = self.copies[:1] if self.has_one_df else self.copies
@@ -72,7 +74,7 @@ class Pooled:
             if not lengths(tested @ self.within)[0] > TOLERANCE * lengths(tested @ self.nominal_spread)[0]:
                 raise SingularCovariance
             square = float((tested[0] @ self.coefficients / lengths(spread)[0]) ** 2)
-            return JointTest(1, float(self.df(tested, spread)[0]), square, size - 1)
+            return with_enough_df(JointTest(1, float(self.df(tested, spread)[0]), square, size - 1))
         complete, correction = self.complete_test(tested)
         if np.isnan(correction):
             return JointTest(size, np.nan)
@@ -80,7 +82,7 @@ class Pooled:
         increase = float(np.sum((whitened @ self.between) ** 2)) / len(tested)
         statistic = float(np.sum((whitened @ self.coefficients) ** 2)) / len(tested) / (1 + increase)
         df = d1_df(len(tested), len(self.copies), max(increase, LEAST_SHARE), complete)
-        return JointTest(len(tested), df, statistic * correction, size - len(tested))
+        return with_enough_df(JointTest(len(tested), df, statistic * correction, size - len(tested)))
 
     def supported(self, functions: Floats) -> Floats:
         """The combinations that rest on no single cluster or row."""
@@ -100,6 +102,10 @@ class Pooled:
             found.append((test.df_resid, test.statistic / wald * (test.df if np.isfinite(test.df_resid) else 1)))
         df, correction = np.mean(found, axis=0)
         return float(df), float(correction)
+
+
+def with_enough_df(test: JointTest) -> JointTest:
+    return test if test.df_resid >= FEWEST_DF else JointTest(test.df + test.df_untested, np.nan)
 
 
 def mean_root(roots: Sequence[Floats]) -> Floats:

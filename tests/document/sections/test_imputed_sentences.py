@@ -27,7 +27,7 @@ def test_the_method_tells_what_was_missing_and_how_it_was_imputed():
     )
     assert "imputed three times from the model’s variables and proxy, by chained equations" in report.text
     assert f"changed in the {300 - incomplete} complete cases" in report.text
-    assert "which calls for more than three imputations" in report.text
+    assert re.search(r"so \d0 imputations would give steadier results", report.text)
     assert "no value was missing" not in report.text and "removed" not in report.text
     drug = frame[frame.arm == "drug"]
     sizes, outcome = report.rows("main.table.missing")[:2]
@@ -124,3 +124,18 @@ def test_every_kind_of_pooled_model_reads_cleanly_in_full(model, keys):
     assert "Rubin’s rules" in text and not re.search(
         r"AIC|likelihood-ratio|robust F|χ²\(\d\) = [\d.]+, p.*McFadden", text
     )
+
+
+def test_imputed_outcomes_far_from_the_observed_ones_get_a_caution():
+    random = np.random.default_rng(0)
+    age = random.uniform(0, 20, 200)
+    frame = pd.DataFrame({"age": age, "y": np.where(age > 10, age + random.normal(size=200), np.nan)})
+    assert (
+        "so the results rest in part on extrapolation" in report_of(frame, {"formula": "y ~ age", "impute": {}}).under()
+    )
+    assert "extrapolation" not in report_of(with_gaps(), {"formula": "y ~ arm + x", "impute": {}}).under()
+
+
+def test_a_clear_disagreement_with_the_complete_cases_stands_beside_the_finding():
+    # The stack's values are borrowed from other rows, which weakens the slope from −3.5 to −2.2.
+    assert "The complete cases gave clearly different estimates for meals" in of_stack("api00 ~ meals").under()
