@@ -87,7 +87,9 @@ def curve_claim(judge: Judge, rows: Sequence[Row]) -> Curve | None:
 def _turns_clearly(judge: Judge, column: str, line: Row, square: Row) -> bool:
     """Lind and Mehlum's test: at the two ends of the data, the slopes are significant in opposite directions."""
     x, bend = judge.model["numerics"][column], 2 * square["se"]
-    probes = [row for row in judge.model["tangents"] if row["moderator"] == column and row["sds"] and row["se"]]
+    probes: list[Row] = [
+        row for row in judge.model["tangents"] if row["moderator"] == column and row["sds"] and row["se"]
+    ]
     if not probes or line["se"] is None:
         return False
     # A slope's variance is a parabola in the distance from the mean, which one more slope's error fixes.

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from catreport.data.cell_values import Mask
 from catreport.data.sample import Factor, Floats, Grouping, Numeric, Sample
@@ -48,8 +50,8 @@ def are_alike(copies: Sequence[Sample]) -> bool:
     )
 
 
-def data_of(variable: Factor | Numeric) -> Floats:
-    return variable.values if isinstance(variable, Numeric) else np.asarray(variable.codes)
+def data_of(variable: Factor | Numeric) -> NDArray[Any]:
+    return variable.values if isinstance(variable, Numeric) else variable.codes
 
 
 def stacked(copies: Sequence[Sample], model: str) -> Sample:

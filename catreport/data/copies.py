@@ -71,7 +71,7 @@ def refuse_other_order(first: Dataset, copy: Dataset, is_original: bool, at: Key
             continue
         moved = (one != other) & ~column.missing
         if is_original:
-            is_sorted = moved.sum() > MOVED_SHARE * len(one) and np.isin(one[moved], other).all()
+            is_sorted = bool(moved.sum() > MOVED_SHARE * len(one) and np.isin(one[moved], other).all())
         else:
             is_shuffle = np.array_equal(np.sort(one[moved]), np.sort(other[moved]))
             is_sorted = is_shuffle and len(np.unique(one[moved])) >= TELLING_VALUES

@@ -37,7 +37,7 @@ def shared_samples(dataset: Dataset, specs: dict[str, ModelSpec]) -> dict[str, S
     """The samples of several models on the rows that all of them can use."""
     datasets = [dataset, *dataset.later_copies]
     selections, shared = zip(*(_shared_rows(each, specs) for each in datasets), strict=True)
-    for name, spec in specs.items() if dataset.later_copies else ():
+    for name in specs if dataset.later_copies else ():
         require_same_rows(datasets, [own[name] for own in selections], name)
     drawn = {
         name: _checked(

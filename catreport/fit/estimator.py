@@ -79,7 +79,7 @@ class Estimator(Protocol):
         """An orthonormal basis of the directions along which the data settle nothing."""
 
     def df(self, functions: Floats, spread: Floats) -> Floats:
-        """One for each row, and infinite for z. A row of zeros may get NaN. `spread` is LS, which is at hand."""
+        """One for each row, and infinite for z. NaN leaves a row without an error. `spread` is LS, which is at hand."""
 
     def joint(self, hypothesis: Hypothesis) -> JointTest: ...
 

@@ -65,7 +65,9 @@ def results_of(fit: Fit) -> ModelResults:
         "inflation": fit.diagnosis.inflation if fit.diagnosis else [],
         "sensitivity": list(sensitivity(fit, tested)),
     }
-    return {**results, "imputation": imputation_of(plan, fit.pooling)} if fit.pooling else results
+    if fit.pooling:
+        results["imputation"] = imputation_of(plan, fit.pooling)
+    return results
 
 
 def method_of(fit: Fit) -> Method:

@@ -76,6 +76,7 @@ def from_images(fit: Fit, images: Images, lone_share: float = LONE_IN_TEST, df_s
     if df_step > 1:
         with np.errstate(divide="ignore"):
             df = 1 / np.interp(np.arange(len(se)), np.arange(0, len(se), df_step), 1 / df)
+    has_error &= ~np.isnan(df)
     return Estimates(np.where(known, images.value, np.nan), np.where(has_error, se, np.nan), df)
 
 

@@ -20,6 +20,7 @@ def test_subset_then_missing_values_then_levels_then_scale(table):
     assert sample.flow == {
         "read": 7,
         "excluded": 2,
+        "unknown": 1,
         "dropped": 2,
         "unshared": 0,
         "missing": {"y": 1, "x": 1},

@@ -60,8 +60,8 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
     model = [view.opening(views) for view in views if not used(view, "introduced")]
     model += [*of_kind("model"), *aspect("outcome"), *aspect("offset"), *of_kind("dependence"), *of_kind("errors")]
     imputed = [view for view in views if view.vocabulary.imputation]
-    for macro in ("origin", "pooling"):
-        model += _scoped(views, imputed, lambda view, macro=macro: [view.say(f"imputation.{macro}")], named=True)
+    model += _scoped(views, imputed, lambda view: [view.say("imputation.origin")], named=True)
+    model += _scoped(views, imputed, lambda view: [view.say("imputation.pooling")], named=True)
     codings = {*_codings(view, brief=False) for view in using("coefficients")}
     model += _scoped(views, using("coefficients"), partial(_codings, brief=len(codings) > MOST_CODINGS_SPELT))
     model += _scoped(views, views, _scalings)

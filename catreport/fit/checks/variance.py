@@ -75,7 +75,7 @@ def groupings(fit: Regression) -> Iterator[tuple[list[str], Integers]]:
     yield from (([name], factor_of(sample, name).codes) for name in design.factor_names)
     crossed = (term.factors for term in design.factor_terms if len(term.factors) > 1)
     yield from (([*factors], Crossing(sample, factors).row_cells) for factors in crossed)
-    if design.numeric_names:
+    if design.numeric_names or sample.groupings:
         for names in [*([name] for name in design.numeric_names), []]:
             values = values_of(sample, names[0]) if names else fit.maximum.predictor
             low, high = at_ranks(values, fit.frequencies, [(fit.n - 1) // 3, 2 * (fit.n - 1) // 3])

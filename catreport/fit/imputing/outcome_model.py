@@ -48,7 +48,7 @@ def outcome_model(plan: Plan, design: Design, rows: Integers, random: np.random.
         fit = replace(fit, observations=weighted, maximum=maximise(plan, family, weighted, fit.span))
     ratio = random.chisquare(fit.df_resid) / fit.df_resid if family.estimates_scale else 1.0
     spread = fit.nominal_spread / np.sqrt(ratio)
-    parameters = fit.maximum.parameters + spread @ random.normal(size=spread.shape[1])
+    parameters = fit.maximum.parameters + spread @ random.normal(0, 1, (spread.shape[1],))
     fit = replace(fit, maximum=replace(fit.maximum, parameters=parameters))
     coefficients = np.zeros((design.width, 2))  # the fit may have dropped a redundant term
     coefficients[design.columns(fit.design.parts)] = np.column_stack([parameters[: fit.design.width], precision])

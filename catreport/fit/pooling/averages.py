@@ -104,7 +104,7 @@ class MeanRandomPart:
     @property
     def groupings(self) -> list[GroupingInfo]:
         return [
-            {**own[0], "variance": fmean(each["variance"] for each in own), "icc": fmean(each["icc"] for each in own)}
+            own[0] | {"variance": fmean(each["variance"] for each in own), "icc": fmean(each["icc"] for each in own)}
             for own in zip(*(copy.groupings for copy in self.copies), strict=True)
         ]
 

@@ -228,7 +228,7 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (
             ("missing_interaction", "failed", "swayed"),
             {"subjects": ["arm", "z"], "size": 0.2, **SIDES},
-            "extreme values. The slope of z appeared more positive for arm C than for arm A.",
+            "extreme values. The slope of z appeared more positive, or less negative, for arm C than for arm A.",
         ),
         (
             ("missing_interaction", "failed"),

@@ -165,7 +165,7 @@ def test_holm_says_that_its_intervals_are_bonferronis():
 
 def test_an_empty_cell_is_named_and_type_two_explained():
     report = report_of("cars", "mpg ~ cyl * gear", CARS)
-    assert "There were no observations for cylinders = 8 and gears = 4" in report.under()
+    assert "There were no observations for cylinders = 8 with gears = 4" in report.under()
     assert "Type III tests are not defined for such data, so the term tests are of Type II." in report.text
     assert "did not depend significantly on gears, F(3, 24) = 0.71, p = .555" in report.text
     assert "As far as it could be tested, the differences" in report.text

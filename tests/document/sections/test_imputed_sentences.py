@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from reporting import SLIPS, report_of
 from stacks import TYPES, copy_of, stack, with_gaps
@@ -91,7 +92,7 @@ def test_separation_in_one_copy_is_not_said_of_the_data():
     frame = stack()
     frame.loc[(frame["copy"] == 3) & (frame.type == "high"), "awards"] = "No"
     text = of_stack({"formula": "awards ~ type", "family": "binomial"}, frame).text
-    assert "In at least one imputed copy, the outcome did not vary for the high type (separation)" in text
+    assert "In at least one imputed copy, the outcome did not vary for the high group (separation)" in text
 
 
 def test_compared_models_share_their_imputations():

@@ -199,7 +199,9 @@ def check_slope(truth, claim, said):
 def check_curve(truth, claim, said):
     predict = truth.under(claim.conditions)
     steps = np.diff([predict(x=x) for x in np.linspace(truth.frame.x.min(), truth.frame.x.max(), 9)])
-    if claim.turn is None:
+    if "bending" in said:
+        assert ("bending upward" in said) == (steps[-1] > steps[0])
+    elif claim.turn is None:
         assert len(set(np.sign(steps))) == 1 and ("steepening" in said) == (abs(steps[-1]) > abs(steps[0]))
     else:
         assert predict(x=claim.turn - 0.5) == close(predict(x=claim.turn + 0.5))

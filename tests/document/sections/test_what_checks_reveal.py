@@ -1,0 +1,87 @@
+"""A finding does not read as settled where the data or a check say otherwise."""
+
+import numpy as np
+import pandas as pd
+from analysing import check_of
+from reporting import report_of
+
+from catreport.document.blocks import Figure, Paragraph
+from catreport.wording.grammar import singular
+
+
+def test_a_square_that_is_not_significant_does_not_deny_a_cubic():
+    x = np.linspace(-2, 2, 200)
+    frame = {"x": x, "y": x**3 + np.tile([1, -1, -1, 1], 50)}
+    text = report_of(frame, "y ~ x + I(x^2)").text
+    assert (
+        "had no significant curve of the modeled shape" in text and "the residuals suggested a more complex one" in text
+    )
+
+
+def test_a_turn_is_placed_only_where_both_sides_of_it_are_clear():
+    x, noise = np.linspace(0, 10, 200), np.tile([8, -8, -8, 8], 50)
+    assert "minimum at about 5" in report_of({"x": x, "y": (x - 5) ** 2 + noise}, "y ~ x + I(x^2)").text
+    text = report_of({"x": x, "y": (x - 0.2) ** 2 + noise}, "y ~ x + I(x^2)").text
+    assert "was curved, bending upward" in text and "minimum" not in text
+
+
+def test_one_terms_nonproportional_odds_are_not_hidden_by_the_others():
+    # Every site has the same table, in which the arm moves only the middle category.
+    counts = {("a", 0): 4, ("a", 1): 7, ("a", 2): 4, ("b", 0): 6, ("b", 1): 3, ("b", 2): 6}
+    rows = [(f"s{site}", arm, y) for site in range(12) for (arm, y), n in counts.items() for _ in range(n)]
+    frame, model = (
+        pd.DataFrame(rows[:210], columns=["site", "arm", "y"]),
+        {"formula": "y ~ arm + site", "family": "ordinal"},
+    )
+    frame["site"] = frame.site + np.tile(["x", "y"], 105)
+    assert "some evidence of nonproportional odds for arm (Bonferroni p" in report_of(frame, model).text
+    assert "but those for arm did, Bonferroni p" in report_of(frame, model, report={"detail": "full"}).text
+
+
+def test_an_omitted_interaction_that_doubles_an_odds_ratio_stands_beside_the_finding():
+    events = {("a", "m"): 500, ("b", "m"): 500, ("a", "w"): 500, ("b", "w"): 900}
+    rows = [(arm, sex, y, n if y else 5000 - n) for (arm, sex), n in events.items() for y in (0, 1)]
+    frame, model = (
+        pd.DataFrame(rows, columns=["arm", "sex", "y", "n"]),
+        {"formula": "y ~ arm + sex", "family": "binomial"},
+    )
+    report = report_of(frame, model, dataset={"frequency": "n"})
+    assert not check_of(report.results["models"]["main"], "missing_interaction")["failed"]
+    assert "The model omits an evident arm × sex interaction." in report.under()
+
+
+def test_a_spread_that_grows_with_the_groups_own_levels_is_found():
+    random = np.random.default_rng(0)
+    level = np.repeat(np.exp(random.normal(3, 0.6, 30)), 12)
+    frame = {"g": np.repeat(range(30), 12), "arm": ["a", "b"] * 180, "y": level * random.normal(1, 0.1, 360)}
+    assert check_of(report_of(frame, "y ~ arm + (1 | g)").results["models"]["main"], "breusch_pagan")["failed"]
+
+
+def test_counted_pairs_say_when_they_are_extrapolations():
+    noise = np.tile([0.5, -0.5, -0.5, 0.5], 15)
+    x = np.concatenate([np.linspace(0, 1, 20), np.linspace(0, 10, 40)[::2], np.linspace(0, 10, 40)[1::2]])
+    frame = pd.DataFrame({"arm": np.repeat(["a", "b", "c"], 20), "x": x})
+    frame["y"] = noise + 0.9 * (frame.arm == "c") + 0.45 * (frame.arm == "a")
+    assert "(both extrapolated beyond the range observed for a group)" in report_of(frame, "y ~ arm * x").text
+
+
+def test_a_subset_says_how_many_it_lost_to_missing_values():
+    frame = {"y": range(12), "arm": ["a", "b"] * 6, "site": ["p"] * 8 + ["q", None, None, None]}
+    assert (
+        "excluded 4 (3 of them for a missing value),"
+        in report_of(frame, {"formula": "y ~ arm", "subset": {"site": ["p"]}}).text
+    )
+
+
+def test_figures_stand_in_the_order_of_their_numbers():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"arm": ["a", "b"] * 30, "x": random.normal(size=60), "y": random.normal(size=60)})
+    report = report_of(frame, {"formula": "y ~ arm + x", "focus": ["x", "arm"]})
+    figures = [figure.key for figure in report.of(Figure)]
+    mentions = [run.target for block in report.of(Paragraph) for run in block.text if run.target in figures]
+    assert list(dict.fromkeys(mentions)) == figures
+
+
+def test_a_unit_of_two_words_has_a_singular():
+    units = ["percentage points", "years of age", "mg per day", "mm Hg"]
+    assert [*map(singular, units)] == ["percentage point", "year of age", "mg per day", "mm Hg"]
