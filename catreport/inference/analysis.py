@@ -33,7 +33,7 @@ def results_of(fit: Fit) -> ModelResults:
     outcome, tested, terms = describe.outcome_info(fit), tested_tables(fit), fit.design.terms
     categories, observed = tuple(outcome["levels"]), cache(partial(describe.observed_by, sample))
     atoms = [atom for term in (*sample.formula.every_term, sample.formula.offsets) for atom in term]
-    results: ModelResults = {
+    results: ModelResults = {  # type: ignore[typeddict-item]  # mypy takes `**` to need every optional key
         "title": plan.options.title,
         "dataset": plan.options.dataset,
         "formula": plan.options.formula,
