@@ -38,7 +38,6 @@ DATA_BYTES = 2_000_000_000  # once unpacked
 ROWS_ABOVE_HEADER = 100
 MAGNITUDE = 1e50  # so that fourth powers, which some checks take, do not overflow
 CASES = 100_000_000_000  # that frequencies add up to
-MIXED_CASES = 10_000_000
 REPLICATES = 500
 COPIES = 500
 IMPUTED_VALUES = 200_000_000  # copies × rows × variables

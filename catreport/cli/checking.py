@@ -144,7 +144,7 @@ def dependence(plan: Plan) -> Iterator[str]:
     if sample.cluster:
         yield f"  Standard errors clustered on {sample.cluster.name} ({sample.cluster.count:,} clusters)"
     for random in sample.formula.random:
-        sizes = np.bincount(sample.groupings[random.group].codes)
+        sizes = np.bincount(sample.groupings[random.group].codes, sample.frequencies).astype(int)
         each = f"{sizes.min():,}" + (f" to {sizes.max():,}" if np.ptp(sizes) else "")
         yield f"  Random term {spelt(random)}: {len(sizes):,} groups of {each} row{'s' * bool(sizes.max() > 1)}"
     if not owners:

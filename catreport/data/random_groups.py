@@ -2,21 +2,11 @@
 
 from collections.abc import Iterator
 
-from catreport import limits
 from catreport.config.formula import spelt
 from catreport.config.formula_terms import RandomTerm, columns_of
 from catreport.config.models import ModelSpec
 from catreport.data.sample import Grouping, Numeric, Sample
-from catreport.errors import ProblemCollector, refusal
-
-
-def require_few_cases(count: int, name: str) -> None:
-    if count > limits.MIXED_CASES:
-        raise refusal(
-            f"The frequencies add up to {count:,} cases, and a mixed model is limited to {limits.MIXED_CASES:,}. For a "
-            "binary outcome, give successes out of `trials` instead.",
-            *("models", name, "formula"),
-        )
+from catreport.errors import ProblemCollector
 
 
 def check_random_terms(sample: Sample, name: str, spec: ModelSpec) -> None:
@@ -32,7 +22,7 @@ def faults_of(random: RandomTerm, groups: Grouping, sample: Sample, spec: ModelS
     remove = f"Remove `{spelt(random)}` from the formula"
     if groups.count == 1:
         yield f"'{groups.name}' has only one level, so nothing can vary among its groups. {remove}, or check `subset`."
-    if groups.count == len(sample.rows) and not can_overdisperse(sample, spec):
+    if groups.count == sample.n and not can_overdisperse(sample, spec):
         yield (
             f"'{groups.name}' has one row for each of its {groups.count:,} levels, so its variance cannot be told from "
             f"the residual one. {remove}. If a row holds several measurements, declare them under `wide`."

@@ -17,7 +17,7 @@ from catreport.data.column import Categories, compact
 from catreport.data.combinations import combined
 from catreport.data.completing import are_alike, stacked
 from catreport.data.copies import require_same_rows
-from catreport.data.random_groups import check_random_terms, require_few_cases
+from catreport.data.random_groups import check_random_terms
 from catreport.data.repeats import averaging_of, with_every_cell
 from catreport.data.roles import auxiliary_roles
 from catreport.data.sample import Factor, Grouping, Imputing, Integers, Numeric, Rows, Sample, Survey
@@ -109,9 +109,6 @@ class _Drawing:
         self.formula = parse_formula(spec.formula)
         self.used: Rows = slice(None) if chosen.all() else chosen  # a slice copies nothing
         self.frequencies = None if dataset.frequencies is None else dataset.frequencies[chosen]
-        if self.frequencies is not None and self.formula.random:  # whose arithmetic takes a row for each case
-            require_few_cases(int(self.frequencies.sum()), name)
-            self.used, self.frequencies = np.flatnonzero(chosen).repeat(self.frequencies), None
         self.averaging = averaging_of(dataset, spec, chosen) if spec.within else None
         self.chosen = np.flatnonzero(chosen)[self.averaging.firsts] if self.averaging else self.used
         self.rows: Integers = dataset.rows[self.chosen]

@@ -108,7 +108,7 @@ def numeric_basis(
             column = FitColumn(feature, centre=centre)
         else:
             column = FitColumn(feature)
-        size = float(np.sqrt(np.mean(column.of(values) ** 2))) or 1.0
+        size = float(np.sqrt(mean_of(column.of(values) ** 2, weights))) or 1.0
         transform[:, position] /= size
         columns.append(replace(column, size=size))
     return NumericBasis(tuple(features), transform, tuple(columns), mean)

@@ -74,8 +74,8 @@ class Regression:
     @cached_property
     def pearson(self) -> Floats:
         """Its square is a total over the row's cases."""
-        if self.is_unweighted and self.frequencies is None:
-            return self.maximum.scores
+        if self.is_unweighted:
+            return self.maximum.scores if self.frequencies is None else self.maximum.scores / np.sqrt(self.frequencies)
         return self.maximum.scores / np.sqrt(np.maximum(self.maximum.weights, np.finfo(float).tiny))
 
     @cached_property

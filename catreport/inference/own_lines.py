@@ -6,6 +6,7 @@ import numpy as np
 
 from catreport.data.combinations import combined
 from catreport.data.sample import Factor, Floats, Grouping, Integers
+from catreport.data.weighting import mean_of
 from catreport.fit.crossing import factor_of
 from catreport.fit.estimator import Fit
 from catreport.fit.observations import offset_of, outcome_of
@@ -33,11 +34,12 @@ def own_lines(fit: Fit, term: str, candidates: Sequence[str], factors: Sequence[
         if isinstance(variable, Factor)
         else variable.values[rows] * variable.divisor + variable.center
     )
+    cases = np.ones(len(rows)) if sample.frequencies is None else sample.frequencies[rows]
     is_joined = isinstance(variable, Factor) or len(np.unique(x)) <= MOST_JOINED
     owners, lines = combined([groups.codes[rows], *(each.codes[rows] for each in others)]), []
     for own in np.split(np.argsort(owners, kind="stable"), np.bincount(owners).cumsum()[:-1]):
         if np.ptp(x[own]):
-            places, heights = (joined if is_joined else straight)(x[own].astype(float), y[own])
+            places, heights = (joined if is_joined else straight)(x[own].astype(float), y[own], cases[own])
             levels = {each.name: each.levels[each.codes[rows[own[0]]]] for each in others}
             lines.append(OwnLine(levels=levels, x=places.tolist(), y=(fit.scale.mean or np.positive)(heights).tolist()))
     averaged = len(np.unique(np.column_stack([owners, x]), axis=0)) < len(x) or sample.flow.get("averaged")
@@ -59,11 +61,12 @@ def drawn_rows(groups: Grouping) -> Integers:
     return np.flatnonzero(chosen[groups.codes])
 
 
-def joined(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+def joined(x: Floats, y: Floats, cases: Floats) -> tuple[Floats, Floats]:
     places, codes = np.unique(x, return_inverse=True)
-    return places, np.bincount(codes, y) / np.bincount(codes)
+    return places, np.bincount(codes, y * cases) / np.bincount(codes, cases)
 
 
-def straight(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    places, centred = np.linspace(x.min(), x.max(), LINE_POINTS), x - x.mean()
-    return places, y.mean() + (places - x.mean()) * (centred @ y) / (centred @ centred)
+def straight(x: Floats, y: Floats, cases: Floats) -> tuple[Floats, Floats]:
+    places, middle = np.linspace(x.min(), x.max(), LINE_POINTS), mean_of(x, cases)
+    pulls = cases * (x - middle)
+    return places, mean_of(y, cases) + (places - middle) * (pulls @ y) / (pulls @ (x - middle))

@@ -28,14 +28,17 @@ MOST_NUMBERS = 8
 
 
 def plots_of(fit: Fit) -> Plots:
-    """Of imputed data, the first copy is drawn."""
-    fit = replace(fit, plan=replace(fit.plan, sample=fit.plan.sample.one_copy))
+    """Single cases are drawn and, of imputed data, those of the first copy."""
+    sample, cases = fit.plan.sample.one_copy, cases_of(fit.plan.sample.frequencies)
+    single = sample if sample.frequencies is None else replace(sample.at(cases.rows), frequencies=cases.weights)
+    of_cases = replace(fit, plan=replace(fit.plan, sample=single))
+    fit = replace(fit, plan=replace(fit.plan, sample=sample))
     residuals = fit.diagnosis.residuals if fit.diagnosis else Residuals(*np.empty((5, 0)))
     return Plots(
-        points=points(fit, residuals),
+        points=points(of_cases, residuals),
         parameters=fit.design.rank,
         curves=list(curves(fit)),
-        own_lines=list(lines_of_groups(fit)) if fit.pairing or fit.random else [],
+        own_lines=list(lines_of_groups(of_cases)) if fit.pairing or fit.random else [],
         random=list(predicted_effects(fit.random)) if fit.random else [],
     )
 
@@ -96,12 +99,10 @@ def normal_quantiles(values: Floats, shown: Integers, weights: Floats | None = N
 
 
 def points(fit: Fit, residuals: Residuals) -> Points:
-    cases = cases_of(fit.plan.sample.frequencies)
-    sample = fit.plan.sample if fit.plan.sample.frequencies is None else fit.plan.sample.at(cases.rows)
-    fit = replace(fit, plan=replace(fit.plan, sample=sample))
+    sample = fit.plan.sample
     shown = drawn = np.arange(len(sample.rows))
     if len(sample.rows) > MOST_POINTS:
-        chances = None if cases.weights is None else cases.weights / cases.weights.sum()
+        chances = None if sample.frequencies is None else sample.frequencies / sample.frequencies.sum()
         drawn = np.random.default_rng(0).choice(len(sample.rows), MOST_POINTS, replace=False, p=chances)
         shown = np.union1d(drawn, extreme_rows(fit, residuals))
 
@@ -116,7 +117,7 @@ def points(fit: Fit, residuals: Residuals) -> Points:
         fitted=of(residuals.fitted),
         residual=of(residuals.plain),
         standardized=of(residuals.standardized),
-        normal_quantile=normal_quantiles(residuals.standardized, shown, cases.weights).tolist()
+        normal_quantile=normal_quantiles(residuals.standardized, shown, sample.frequencies).tolist()
         if fit.diagnosis
         else [],
         leverage=of(residuals.leverage),

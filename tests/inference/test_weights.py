@@ -82,6 +82,10 @@ def test_a_surveys_descriptives_are_weighted_and_its_counts_are_not():
         ("api00", "gaussian", {"precision": "uneven"}),
         ("api00", "gaussian", {"se": {"cluster": "district"}}),
         ("api00", "gaussian", {"terms": "type + meals + (1 | district)"}),
+        ("ell", "gaussian", {"terms": "meals + (1 + meals | district)", "df": "kenward_roger", "coding": {}}),
+        ("met", "binomial", {"terms": "type + meals + (1 | district)"}),
+        ("ell", "binomial", {"terms": "type + (1 | district) + (1 | district:kind)", "trials": "out_of"}),
+        ("ell", "poisson", {"terms": "type + meals + (1 | district)"}),
         ("met", "binomial", {"terms": "type + meals + ell"}),
         ("met", "binomial", {"terms": "type + meals", "se": {"cluster": "district", "type": "CR1"}}),
         ("ell", "binomial", {"trials": "out_of"}),
@@ -97,7 +101,7 @@ def test_frequencies_give_what_the_expanded_rows_give(outcome, family, options):
     formula = f"{outcome} ~ {options.pop('terms', 'type * meals + kind')}"
     options |= {} if "meals" in formula else {"scale": {}}
     plan = plan_of(tallied, formula, TYPES, dataset={"frequency": "times"}, **options)
-    assert len(plan.sample.rows) == (("|" in formula and tallied.times.sum()) or (tallied.times > 0).sum())
+    assert len(plan.sample.rows) == (tallied.times > 0).sum()
     short, long = (
         analysed(plan),
         analysed(plan_of(tallied.loc[tallied.index.repeat(tallied.times)], formula, TYPES, **options)),
@@ -109,6 +113,20 @@ def test_frequencies_give_what_the_expanded_rows_give(outcome, family, options):
         path: pytest.approx(leaf, rel=1e-5, abs=1e-7) if isinstance(leaf, float) else leaf
         for path, leaf in leaves(long).items()
     }
+
+
+@pytest.mark.parametrize("family", ["gaussian", "binomial"])
+def test_a_mixed_model_of_a_billion_cases_finds_the_groups_own_spread(family):
+    # With so many cases each group's level is known.
+    levels = np.linspace(-1, 1, 9)
+    frame = pd.DataFrame(np.indices((9, 2, 2)).reshape(3, -1).T, columns=["g", "x", "y"])
+    level = levels[frame.g]
+    chance = 0.4 + 0.2 * level + 0.1 * frame.x if family == "gaussian" else 1 / (1 + np.exp(-level - 0.1 * frame.x))
+    frame["n"] = (np.where(frame.y, chance, 1 - chance) * 1e8).round()
+    results = results_of(frame, "y ~ x + (1 | g)", dataset={"frequency": "n"}, family=family)
+    assert results["coefficients"][1]["estimate"] == pytest.approx(0.1, rel=1e-4)
+    expected = 0.2 * levels.std(ddof=1) if family == "gaussian" else levels.std()
+    assert results["random"][0]["sd"] == pytest.approx(expected, rel=1e-3)
 
 
 def leaves(tree, path=""):

@@ -34,8 +34,8 @@ def equal_variance(fit: Regression) -> Iterator[Check]:
         new = fit.maximum.predictor - rows.matrix.times(
             fit.span.root @ (rows.sums(fit.maximum.predictor) @ fit.span.root)
         )
-        if fit.spans_constant and new @ new > 1e-9 * squares.sum():
-            explained, df = explained + (new @ centred) ** 2 / (new @ new), df + 1
+        if fit.spans_constant and (size := total(new * new, cases)) > 1e-9 * total(squares, cases):
+            explained, df = explained + total(new * centred, cases) ** 2 / size, df + 1
     varies = np.ptp(squares) > 1e-9 * squares.mean()
     statistic = float((fit.df_resid + len(fit.span)) * explained / overall) if varies else 0.0
     if varies and 2 * fit.df_resid <= fit.n and np.isclose(explained, overall):

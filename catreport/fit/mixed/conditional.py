@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from catreport.data.sample import Floats
+from catreport.data.weighting import total
 from catreport.fit.mixed.mixed_model import MixedModel
 from catreport.fit.multilevel.groupings import Grouping
 from catreport.fit.regression import Regression, maximise
@@ -20,14 +21,14 @@ class Conditional(Regression):
         """The shares of a row that each grouping takes up, as if the others were known, and the fixed terms' share."""
         model, weights = self.model, self.maximum.weights
         scale = model.residual_variance if self.family.estimates_scale else 1
-        left = 1 - weights * self.observations.matrix.squared_lengths(self.maximum.root)
+        left = 1 - self.observations.per_case(weights) * self.observations.matrix.squared_lengths(self.maximum.root)
         for grouping, covariance in zip(model.groupings, model.maximum.covariances, strict=True):
-            left = left * (1 - shrinkage(grouping, covariance / scale, weights))
+            left = left * (1 - self.observations.per_case(shrinkage(grouping, covariance / scale, weights)))
         return 1 - left
 
     @cached_property
     def df_resid(self) -> int:
-        return max(round(self.n - float(self.leverage.sum())), 1)
+        return max(round(self.n - total(self.leverage, self.frequencies)), 1)
 
 
 def shrinkage(grouping: Grouping, covariance: Floats, weights: Floats) -> Floats:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from catreport.data.sample import Floats
+from catreport.data.weighting import mean_of
 from catreport.fit.checks.separation import perfectly_predicted
 from catreport.fit.covariances.strategy import UNCLUSTERED
 from catreport.fit.estimator import Hypothesis, JointTest
@@ -31,14 +32,14 @@ class GeneralizedMixed(MixedModel):
         offset = np.where(perfectly_predicted(fixed), np.copysign(CERTAIN, rows.outcome - 0.5), rows.offset)
         assert fixed.family.link != "identity"
         given = self.columns(fixed.maximum.root), rows.outcome, rows.trials, offset, self.groupings, fixed.family.link
-        return fit_generalized(*given, laplace=options.estimation == "laplace")
+        return fit_generalized(*given, laplace=options.estimation == "laplace", frequencies=rows.frequencies)
 
     @property
     def residual_variance(self) -> float:
         """That of the latent logistic variable, or the lognormal approximation at the mean count."""
         if self.fixed.family.link == "logit":
             return np.pi**2 / 3
-        return float(np.log1p(1 / self.fixed.observations.outcome.mean()))
+        return float(np.log1p(1 / mean_of(self.fixed.observations.outcome, self.fixed.frequencies)))
 
     def df(self, functions: Floats, spread: Floats) -> Floats:
         return np.full(len(functions), np.inf)

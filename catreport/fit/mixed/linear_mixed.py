@@ -29,7 +29,7 @@ class LinearMixed(MixedModel):
 
     def maximise(self) -> LinearFit:
         rows, reml = self.fixed.observations, self.plan.options.estimation == "reml"
-        return fit_linear(self.columns(self.root), rows.outcome - rows.offset, self.groupings, reml)
+        return fit_linear(self.columns(self.root), rows.outcome - rows.offset, self.groupings, reml, rows.frequencies)
 
     @property
     def residual_variance(self) -> float:

@@ -7,6 +7,7 @@ from typing import cast
 
 import numpy as np
 
+from catreport.data.weighting import times
 from catreport.fit.checks import collinearity, influence, shape, variance
 from catreport.fit.diagnosis import RowDiagnosis
 from catreport.fit.estimator import Estimator, Residuals, SecondAnalysis
@@ -14,6 +15,7 @@ from catreport.fit.families import gaussian
 from catreport.fit.mixed.conditional import Conditional
 from catreport.fit.mixed.missing_slopes import missing_slope, with_slope
 from catreport.fit.regression import Regression
+from catreport.fit.solving import solve
 from catreport.results.model import Check, Inflation
 
 
@@ -42,10 +44,12 @@ class MixedDiagnosis(RowDiagnosis):
             collinearity.collinearity: self.as_estimated,
         }
         if fit.family.least_squares:  # the residuals of small groups are shrunk the most
-            evened = replace(fit, maximum=replace(fit.maximum, scores=fit.residuals.standardized))
+            evened = replace(
+                fit, maximum=replace(fit.maximum, scores=times(influence.standardized(fit), fit.frequencies))
+            )
             views |= dict.fromkeys([variance.equal_variance, shape.normality], evened)
             # Leverages are too rough here to say what the fit would be without a row, so they count only that once.
-            views[gaussian.outliers] = replace(evened, maximum=replace(evened.maximum, weights=np.zeros(fit.n)))
+            views[gaussian.outliers] = replace(evened, maximum=replace(evened.maximum, weights=np.zeros(fit.size)))
         if any(level.levels.max() + 1 == fit.n for level in model.levels):  # it models the dispersion
             views[variance.dispersion] = None
         lost = sum(sum(each.blocks) - sum(own) for each, own in zip(model.groupings, model.maximum.ranks, strict=True))
@@ -63,7 +67,17 @@ class MixedDiagnosis(RowDiagnosis):
                 yield SecondAnalysis(check["name"], True, "with_slope", [], refit)
 
     def other_errors(self) -> tuple[str, Callable[[], Estimator]]:
-        return "row_effects", partial(self.estimator_of, self.fit.model.fixed, row_effects=True)
+        return "row_effects", self.with_row_effects
+
+    def with_row_effects(self) -> Estimator:
+        """Each case has an effect of its own, and so needs a row of its own."""
+        fixed, sample = self.fit.model.fixed, self.fit.plan.sample
+        if fixed.frequencies is not None:
+            if fixed.cases.weights is not None:
+                raise fixed.plan.refusal("There are too many cases to give each an effect.")
+            single = replace(sample.at(fixed.cases.rows), frequencies=None)
+            fixed = solve(replace(fixed.plan, sample=single), fixed.family, fixed.design)
+        return self.estimator_of(fixed, row_effects=True)
 
     def estimator_of(self, fit: Regression, **changes: object) -> Estimator:
         make = cast(Callable[..., Estimator], type(self.fit.model))

@@ -10,6 +10,7 @@ import numpy as np
 from catreport.config.formula import spelt
 from catreport.config.formula_terms import RandomTerm
 from catreport.data.sample import Floats
+from catreport.data.weighting import mean_of, sd_of
 from catreport.fit.estimator import Likelihood
 from catreport.fit.mixed.random_columns import Level, levels_of
 from catreport.fit.multilevel.groupings import Grouping, MixedFit, NotConverged, TooLarge, Unidentified
@@ -48,7 +49,7 @@ class MixedModel(ABC):
         """On the scale of the linear predictor."""
 
     def columns(self, root: Floats) -> Floats:
-        rows, columns = np.arange(self.fixed.n), np.empty((self.fixed.n, root.shape[1]))
+        rows, columns = np.arange(self.fixed.size), np.empty((self.fixed.size, root.shape[1]))
         for start in range(0, len(rows), CHUNK_ROWS):
             some = slice(start, start + CHUNK_ROWS)
             columns[some] = self.fixed.observations.matrix.dense(rows[some]) @ root
@@ -100,7 +101,10 @@ class MixedModel(ABC):
     def variances(self) -> list[float]:
         """What each grouping adds to a row's variance, averaged over the rows (Johnson)."""
         pairs = zip(self.groupings, self.maximum.covariances, strict=True)
-        return [max(float(np.sum(each.columns @ own * each.columns)) / self.fixed.n, 0.0) for each, own in pairs]
+        return [
+            max(mean_of(np.sum(each.columns @ own * each.columns, axis=1), self.fixed.frequencies), 0.0)
+            for each, own in pairs
+        ]
 
     @property
     def unexplained(self) -> float:
@@ -112,7 +116,7 @@ class MixedModel(ABC):
         grouped = sum(variance for variance, grouping in pairs if grouping.levels.max() + 1 < self.fixed.n)
         summary = FitSummary(icc=grouped / self.unexplained)
         if not self.fixed.maximum.diverging.size:
-            fixed = float(np.var(self.fixed.observations.matrix.times(self.coefficients), ddof=1))
+            fixed = sd_of(self.fixed.observations.matrix.times(self.coefficients), self.fixed.frequencies) ** 2
             total = fixed + self.unexplained
             summary |= FitSummary(r2_marginal=fixed / total, r2_conditional=(fixed + grouped) / total)
         if self.plan.options.estimation != "reml":  # a restricted likelihood compares no fixed parts

@@ -51,7 +51,7 @@ class RandomEffects:
         model, sample = self.model, self.model.plan.sample
         found = []
         for level, variance in zip(model.levels, model.variances, strict=True):
-            sizes, own = np.bincount(level.levels), sample.groupings[level.group]
+            sizes, own = np.bincount(level.levels, model.fixed.frequencies), sample.groupings[level.group]
             others = (sample.groupings[other.group] for other in model.levels if other is not level)
             terms = [block.random for block in level.blocks]
             found.append(

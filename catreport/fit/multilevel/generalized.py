@@ -113,6 +113,7 @@ def fit_generalized(
     groupings: Sequence[Grouping],
     link: Literal["logit", "log"],
     laplace: bool = False,
+    frequencies: Floats | None = None,
 ) -> GeneralizedFit:
     """`x` has full column rank and separates nothing. `y` is the proportion, or the count with trials of 1.
 
@@ -121,13 +122,16 @@ def fit_generalized(
     order, first = np.argsort(groupings[0].levels, kind="stable"), groupings[0]
     lone = len(groupings) == 1 and first.blocks == (1,) and not np.ptp(first.columns)
     groupings = [Grouping(each.levels[order], each.columns[order], each.blocks) for each in groupings]
-    y, trials, offset = (np.broadcast_to(each, len(order))[order].astype(float) for each in (y, trials, offset))
+    given = y, trials, offset, 1 if frequencies is None else frequencies
+    y, trials, offset, cases = (np.broadcast_to(each, len(order))[order].astype(float) for each in given)
+    trials *= cases
     layout = layout_of(groupings, x.shape[1])
     columns, triangle = whitened(np.column_stack([x[order], y]))
     # A single trial has no spread of its own to estimate, so an effect for each row cannot be told from none.
-    first_profile(layout, columns, reml=True).require_identified(with_residual=link == "logit" and trials.max() == 1)
+    start = first_profile(layout, columns, True, int(cases.sum()))
+    start.require_identified(with_residual=link == "logit" and trials.max() == 1)
 
-    outcome = Binomial(y, trials) if link == "logit" else Poisson(y, trials)
+    outcome = (Binomial if link == "logit" else Poisson)(y, trials, cases)
     points = POINTS[0] if lone and not laplace else 1
     point = first_maximum(Model(layout, outcome, np.asfortranarray(columns[:, :-1]), offset, points))
     if points > 1:

@@ -1,6 +1,7 @@
 """Linear mixed models, by REML or ML."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -44,11 +45,17 @@ class LinearFit(FitAtPosition):
         return KenwardRoger(self._point, self.coefficients, self.spread)
 
 
-def fit_linear(x: Floats, y: Floats, groupings: Sequence[Grouping], reml: bool) -> LinearFit:
-    """`x` has full column rank."""
+def fit_linear(
+    x: Floats, y: Floats, groupings: Sequence[Grouping], reml: bool, frequencies: Floats | None = None
+) -> LinearFit:
+    """`x` has full column rank. With `frequencies`, the fit's `predictor` is times their roots."""
+    cases = len(y)
+    if frequencies is not None:
+        cases, roots = int(frequencies.sum()), np.sqrt(frequencies)[:, None]
+        x, y, groupings = x * roots, y * roots[:, 0], [replace(g, columns=g.columns * roots) for g in groupings]
     layout = layout_of(groupings, x.shape[1])
     columns, triangle = whitened(np.column_stack([x, y]))
-    start = first_profile(layout, columns, reml)
+    start = first_profile(layout, columns, reml, cases)
     start.require_identified()
     if abs(triangle[-1, -1]) <= LEAST_RESIDUAL * np.abs(y).max():
         raise NotConverged("The fixed terms fit the outcome perfectly, so the residual variance is zero.")

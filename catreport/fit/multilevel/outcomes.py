@@ -13,7 +13,8 @@ from catreport.data.sample import Floats
 @dataclass(frozen=True)
 class Outcome(ABC):
     y: Floats  # the proportion, or the count
-    trials: Floats
+    trials: Floats  # over all of the row's cases
+    frequencies: Floats
 
     @abstractmethod
     def cumulants(self, predictor: Floats) -> tuple[Floats, Floats]:
@@ -69,8 +70,9 @@ class Binomial(Outcome):
 
     @cached_property
     def constant(self) -> float:
-        events = self.trials * self.y
-        return float(np.sum(gammaln(self.trials + 1) - gammaln(events + 1) - gammaln(self.trials - events + 1)))
+        trials = self.trials / self.frequencies
+        events = trials * self.y
+        return float(self.frequencies @ (gammaln(trials + 1) - gammaln(events + 1) - gammaln(trials - events + 1)))
 
 
 class Poisson(Outcome):
@@ -79,8 +81,8 @@ class Poisson(Outcome):
         return mean, mean
 
     def moments(self, predictor: Floats) -> tuple[Floats, Floats, Floats]:
-        mean = self.cumulants(predictor)[1]
-        return self.y - mean, mean, mean
+        total = self.trials * self.cumulants(predictor)[1]
+        return self.trials * self.y - total, total, total
 
     @property
     def guess(self) -> Floats:
@@ -92,4 +94,4 @@ class Poisson(Outcome):
 
     @cached_property
     def constant(self) -> float:
-        return -float(gammaln(self.y + 1).sum())
+        return -float(self.frequencies @ gammaln(self.y + 1))

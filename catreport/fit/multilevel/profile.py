@@ -33,10 +33,11 @@ class Products:
     among: list[Floats]  # Z′Z
     totals: Floats  # Z′[X y]
     reml: bool
+    cases: int  # more than the rows, where those have been scaled by the roots of their frequencies
 
     @property
     def df(self) -> int:
-        return self.layout.effects.rows - (self.totals.shape[1] - 1 if self.reml else 0)
+        return self.cases - (self.totals.shape[1] - 1 if self.reml else 0)
 
 
 class Profile(Point):
@@ -59,7 +60,7 @@ class Profile(Point):
             self.log_determinant -= 2 * np.log(self.root.diagonal()).sum()
         self.deviance = self.deviance_with(self.squares)
         self.variance_ratio = float(np.max(position.sds / position.errors) ** 2)
-        self.rounding = 1e-14 * (rows * (10 + rows / self.squares) + len(root) * self.variance_ratio)
+        self.rounding = 1e-14 * (products.cases * (10 + rows / self.squares) + len(root) * self.variance_ratio)
 
     def deviance_with(self, squares: float) -> float:
         return float(self.log_determinant + self.products.df * (1 + np.log(2 * np.pi * squares / self.products.df)))
@@ -126,13 +127,15 @@ class Profile(Point):
     @cached_property
     def rescaling(self) -> Floats:
         """The fall in log σ² that best makes up for a rise in each variance parameter, in expectation."""
-        return self.effects.coordinates(self.restricted_precision) / (self.effects.rows - len(self.root))
+        return self.effects.coordinates(self.restricted_precision) / (self.products.cases - len(self.root))
 
     def information(self, with_residual: bool = True) -> tuple[Floats, Floats]:
         """Twice the expected restricted information on the variance parameters, and the scales that it is in."""
         information, scales = self.restricted_traces, 1 / np.sqrt(np.maximum(self.traces.diagonal(), 1e-100))
         if with_residual:
-            information = information - (self.effects.rows - len(self.root)) * np.outer(self.rescaling, self.rescaling)
+            information = information - (self.products.cases - len(self.root)) * np.outer(
+                self.rescaling, self.rescaling
+            )
         return information * scales * scales[:, None], scales
 
     def require_identified(self, with_residual: bool = True) -> None:
@@ -148,9 +151,9 @@ class Profile(Point):
         raise Unidentified(tuple(index for index, factor in factors if involved[factor.parameters].any()))
 
 
-def first_profile(layout: Layout, columns: Floats, reml: bool) -> Profile:
+def first_profile(layout: Layout, columns: Floats, reml: bool, cases: int) -> Profile:
     effects = layout.effects
-    if columns.shape[1] == effects.rows:  # X leaves one residual at most
+    if columns.shape[1] == cases:  # X leaves one residual at most
         raise Unidentified(tuple(range(len(effects.factors))))
-    products = Products(layout, layout.cross_products(1), effects.totals(columns), reml)
+    products = Products(layout, layout.cross_products(1), effects.totals(columns), reml, cases)
     return Profile(products, starting_position(effects, effects.rows, np.empty(0)))
