@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from catreport.data.sample import Floats
-from catreport.fit.newton import Maximum, Step, iterate_to_maximum, split_flat
+from catreport.fit.newton import Maximum, Step, iterate_to_maximum, split_flat, stalled
 from catreport.fit.observations import Observations
 from catreport.fit.rank import Span
 
@@ -71,4 +71,8 @@ def reweighted(
     _, singular, axes = np.linalg.svd(expected @ span.root, full_matrices=False)
     root, diverging = split_flat(span.root @ axes.T, singular**2)
     parameters, scores = means.parameters + step.change, weights * residuals
+    if diverging.size:  # a likelihood is also flat where a row that it misses is saturated, which is no separation
+        moved = matrix.squared_lengths(diverging)
+        if (np.abs(observations.per_case(scores))[moved > 1e-3 * moved.max()] > 0.1).any():
+            raise stalled()
     return Maximum(parameters, root, diverging, means.predictor, means.deviance, weights, scores, iterations)

@@ -33,7 +33,7 @@ def results_of(fit: Fit) -> ModelResults:
     outcome, tested, terms = describe.outcome_info(fit), tested_tables(fit), fit.design.terms
     categories, observed = tuple(outcome["levels"]), cache(partial(describe.observed_by, sample))
     atoms = [atom for term in (*sample.formula.every_term, sample.formula.offsets) for atom in term]
-    results: ModelResults = {  # type: ignore[typeddict-item]  # mypy takes `**` to need every optional key
+    results: ModelResults = {
         "title": plan.options.title,
         "dataset": plan.options.dataset,
         "formula": plan.options.formula,
@@ -50,7 +50,7 @@ def results_of(fit: Fit) -> ModelResults:
         "correlations": describe.correlations(sample, fit.design.numeric_names),
         "rank": rank_of(fit, observed),
         "fit": fit_summary(fit),
-        **tested,
+        **tested,  # type: ignore[typeddict-item]  # mypy takes this to need every optional key
         "thresholds": thresholds(fit, categories) if ordered else [],
         "averaging": {term.name: marginal.averaging(fit, term) for term in terms if term.factors or term.atoms},
         "means": [] if ordered else list(marginal.means(fit, observed)),

@@ -63,7 +63,7 @@ def marked_up(text: Text) -> Markup:
 
 TESTS: dict[str, Callable[..., bool]] = {
     "adjusted": is_adjusted,
-    "quoted": lambda level: grammar.is_answer(level) or grammar.is_phrase(level),
+    "quoted": lambda level: grammar.is_answer(level) or grammar.is_phrase(level) or level.lower() in numbers.WORDS,
     "within": lambda value, limits: None not in limits and limits[0] <= value <= limits[1],
 }
 

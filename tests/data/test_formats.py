@@ -266,7 +266,7 @@ def test_a_case_weight_that_spss_saved_must_be_declared(tmp_path):
     def cases(**keys):
         datasets = {"data": {"path": "data.sav", **keys}}
         config = load_config({"datasets": datasets, "models": {"main": {"formula": "y ~ g"}}}).config
-        return len(draw_sample(load_dataset(config, "data", tmp_path), "main", config.models["main"]).rows)
+        return draw_sample(load_dataset(config, "data", tmp_path), "main", config.models["main"]).n
 
     with pytest.raises(InputError, match="with 'w' as its case weight"):
         cases()

@@ -105,7 +105,8 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
             for view in using("checks")
             for name, check in view.judge.checks.items()
             if view.thorough or (check["p"] is not None and check["p"] < thresholds.UNLIKELY)
-        },
+        }
+        | {"gross" for view in using("checks") if _has_gross_outlier(view)},
         quantile=any(not view.vocabulary.continuous for view in using("checks")),
         linear=any(view.vocabulary.continuous for view in using("checks")),
         rows=any(
@@ -120,6 +121,10 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
     second = first.say("methods.second_analyses", redone=redone, causes=causes, limits=LIMITS) if redone else ""
     software = first.say("methods.software", versions=versions, packages=_packages(views))
     return [*paragraph(*model), *paragraph(*inference), *paragraph(checks, second, software)]
+
+
+def _has_gross_outlier(view: ModelView) -> bool:
+    return bool(abs(view.judge.checks.get("outlier", {}).get("statistic") or 0) >= thresholds.GROSS_OUTLIER)
 
 
 def _joint_pooling(views: Sequence[ModelView]) -> Literal["small", "large", ""]:

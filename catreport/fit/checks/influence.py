@@ -65,6 +65,11 @@ def outliers(fit: Regression, deviances: Floats) -> Iterator[Check]:
     others = 1.0 if floor is None else np.maximum((overall - squares / rest) / df, max(floor, 1e-16 * overall / df))
     sizes = np.sqrt(np.where(np.isfinite(rest), deviances + fit.leverage * squares / rest, 0) / others)
 
+    if fit.family.estimates_scale and df >= thresholds.MANY_ROWS:
+        # A count far above a tiny mean has a modest deviance, but can swell the dispersion that every error rests on.
+        swelling = np.flatnonzero(squares > thresholds.SWELLING * overall)
+        sizes[swelling] = np.maximum(sizes, np.sqrt(squares / rest / others))[swelling]
+
     def chance(size: Floats) -> Floats:
         tail: Floats = 2 * stdtr(df if fit.family.estimates_scale else np.inf, -size)
         return np.minimum(tail * judged, 1)

@@ -13,6 +13,7 @@ OVERWHELMING_DISTANCE = 1.0
 TINY_SAMPLE = 25  # residual df, below which that distance grows as they shrink
 RESIDUAL_SHARE = 0.01
 GROSS_OUTLIER = 10.0  # a studentized residual that is named however many rows there are
+SWELLING, MANY_ROWS = 0.1, 200  # one row's share of Pearson's χ², on so many df
 APART_FROM_GROUP = 3.0  # in SDs of the group's other rows
 # Where no check failed, a finding counts as lost only if its variance rose by more than chance makes it this often.
 TERM_LOST_BY_CHANCE = 0.2

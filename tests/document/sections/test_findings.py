@@ -224,7 +224,7 @@ def test_an_odds_ratios_shift_is_not_put_down_to_confounding():
         name: {"formula": f"low ~ smoke{more}", "family": "binomial"} for name, more in {"a": "", "b": "+lwt"}.items()
     }
     text = report_of("birth_weight", models, BIRTHS, comparisons={"both": {"models": ["a", "b"]}}).text
-    assert "the odds ratio between smoking = yes and smoking = no changed little, from 2.02 to" in text
+    assert "the odds ratio between levels yes and no of smoking changed little, from 2.02 to" in text
     assert "nearer to zero" not in text
     # Only a move away from 1 can come from noncollapsibility, as that from 2.02 to 3.05 with race may.
     assert "even without confounding" not in text

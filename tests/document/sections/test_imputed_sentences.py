@@ -83,7 +83,7 @@ def test_there_may_be_no_complete_case():
     frame.loc[(frame["copy"] == 0) & frame.api00.notna(), "meals"] = np.nan
     frame.loc[(frame["copy"] == 0) & frame.api00.isna(), "api00"] = np.nan
     assert (
-        "could not support a second analysis of complete cases, as there were none"
+        "could not support a second analysis of complete cases, as there were too few"
         in of_stack("api00 ~ meals", frame).text
     )
 
@@ -140,3 +140,15 @@ def test_imputed_outcomes_far_from_the_observed_ones_get_a_caution():
 def test_a_clear_disagreement_with_the_complete_cases_stands_beside_the_finding():
     # The stack's values are borrowed from other rows, which weakens the slope from −3.5 to −2.2.
     assert "The complete cases gave clearly different estimates for meals" in of_stack("api00 ~ meals").under()
+
+
+def test_a_copy_that_a_number_separates_is_not_taken_for_the_data():
+    frame = stack()
+    frame.loc[frame["copy"] == 3, "awards"] = np.where(frame.meals[frame["copy"] == 3] > 50, "Yes", "No")
+    report = of_stack({"formula": "awards ~ meals + ell", "family": "binomial"}, frame)
+    assert "perfectly for 183 schools in at least one imputed copy (separation)" in report.text
+
+
+def test_a_table_of_descriptives_says_that_it_is_after_imputation():
+    report = of_stack("api00 ~ meals + ell", report={"tables": ["numerics"]})
+    assert "N = 183, after imputation." in report.notes("main.table.numerics")

@@ -89,3 +89,8 @@ def test_nested_survey_models_are_compared_by_a_design_based_test():
     [own] = {*re.findall(r"differed by type, (F\(2, 13\) = [\d.]+)", report.text)}
     assert f"design-based {own}" in report.text
     assert "AIC" not in report.text
+
+
+def test_a_stratified_sample_names_its_units_and_its_weighted_shares():
+    text = said("api00 ~ type + awards", {"weights": "weight", "strata": "type"}, rows="schools")
+    assert "for 183 schools in 3 strata" in text and "in the sample’s weighted proportions" in text

@@ -62,7 +62,7 @@ def test_counted_pairs_say_when_they_are_extrapolations():
     x = np.concatenate([np.linspace(0, 1, 20), np.linspace(0, 10, 40)[::2], np.linspace(0, 10, 40)[1::2]])
     frame = pd.DataFrame({"arm": np.repeat(["a", "b", "c"], 20), "x": x})
     frame["y"] = noise + 0.9 * (frame.arm == "c") + 0.45 * (frame.arm == "a")
-    assert "(both extrapolated beyond the range observed for a group)" in report_of(frame, "y ~ arm * x").text
+    assert "(each extrapolated beyond the range observed for a group)" in report_of(frame, "y ~ arm * x").text
 
 
 def test_a_subset_says_how_many_it_lost_to_missing_values():
@@ -85,3 +85,22 @@ def test_figures_stand_in_the_order_of_their_numbers():
 def test_a_unit_of_two_words_has_a_singular():
     units = ["percentage points", "years of age", "mg per day", "mm Hg"]
     assert [*map(singular, units)] == ["percentage point", "year of age", "mg per day", "mm Hg"]
+
+
+def test_a_count_that_swells_the_dispersion_is_named():
+    random = np.random.default_rng(0)
+    x = np.linspace(-6, 4, 3000)
+    y = random.negative_binomial(np.exp(x) / 9, 0.1)
+    y[0] = 8
+    report = report_of({"x": x, "y": y}, {"formula": "y ~ x", "family": "quasipoisson"}, {"y": {"range": [0, 999]}})
+    assert 2 in check_of(report.results["models"]["main"], "outlier")["rows"]
+    assert "An outlier also counted if its studentized residual reached 10." in report.text
+
+
+def test_a_value_does_not_run_into_a_long_label_nor_a_cent_into_a_percentage():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"arm": ["a", "b"] * 30, "x": np.repeat(np.arange(30), 2) + 0.5})
+    frame["y"] = frame.x * (1 + (frame.arm == "b")) + random.normal(size=60)
+    variables = {"x": {"label": "price of oranges", "unit": "cents"}}
+    text = report_of(frame, "y ~ arm * x", variables, report={"detail": "full"}).text
+    assert "the mean price of oranges = 15.00 cents" in text and "per 1-cent increase" in text
