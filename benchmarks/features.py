@@ -45,6 +45,8 @@ FEATURES = {
     "survey, binomial": Feature(Workload(300_000, model(GENERAL.format("event"), family="binomial"), dataset=SURVEY)),
     "precision": fitting(GENERAL.format("score0"), precision="weight"),
     "frequencies of 1 to 9": Feature(Workload(300_000, LINEAR, dataset={"frequency": "weight"})),
+    "five copies, pooled": Feature(Workload(300_000, LINEAR, dataset={"imputation": "copy"})),
+    "five copies, imputed": fitting(GENERAL.format("score0"), impute={"copies": 5}),
     "Dunnett": fitting("score0 ~ site * arm", adjust="dunnett"),
     "100 levels": fitting("score0 ~ clinic + age"),
     "four-way": fitting("score0 ~ arm * sex * region * shift"),

@@ -61,7 +61,18 @@ def simulate(workload: Workload, seed: int) -> pd.DataFrame:
         "household": lambda: random.integers(0, rows // 5, rows),
         "weight": lambda: random.integers(1, 10, rows),
     }
-    return pd.DataFrame(data | {name: make() for name, make in makers.items() if name in named})
+    frame = pd.DataFrame(data | {name: make() for name, make in makers.items() if name in named})
+    if "impute" in named or "imputation" in named:
+        gaps = (random.random(frame.shape) < 0.1) & frame.columns.isin(["score0", "bmi", "sex"])
+        return frame.mask(gaps) if "impute" in named else stacked(frame, gaps, random)
+    return frame
+
+
+def stacked(frame: pd.DataFrame, gaps: np.ndarray, random: np.random.Generator) -> pd.DataFrame:
+    """The original, and five copies whose gaps hold other rows' values."""
+    donors = (frame.sample(frac=1, random_state=random).reset_index(drop=True) for _ in range(5))
+    copies = [frame.mask(gaps), *(frame.mask(gaps, others) for others in donors)]
+    return pd.concat(copy.assign(copy=number) for number, copy in enumerate(copies))
 
 
 def crossed_trials(data: dict[str, Any], rows: int, random: np.random.Generator) -> np.ndarray:

@@ -99,8 +99,11 @@ class Chain:
         return {name: own.vectors[own.places[rows]] for name, own in self.supports.items()}
 
     def drawn_models(self) -> tuple[Responses, Floats]:
-        """With every row's linear predictors."""
-        sample, every = self.sample, np.arange(self.sample.n)
+        """With the linear predictors of every row that has a gap."""
+        sample = self.sample
+        rows = (
+            np.arange(sample.n) if self.auxiliaries else np.flatnonzero(np.logical_or.reduce([*sample.gaps.values()]))
+        )
         now = {name: filled(sample.variables[name], sample.gaps[name], own) for name, own in self.gap_values().items()}
         plan = replace(self.plan, sample=replace(sample, variables={**sample.variables, **now}))
         try:
@@ -108,7 +111,7 @@ class Chain:
         except InputError as error:
             lead = "Imputation fits the model, with any columns under `using`, to the rows that have an outcome."
             raise self.plan.refusal(f"{lead} {error.problems[0].message}", "impute") from None
-        design, models = self.design.of_vectors(self.vectors(every), sample.n), {}
+        design, models = self.design.of_vectors(self.vectors(rows), len(rows)), {}
         for place, name in enumerate(self.auxiliaries):
             later = {*self.auxiliaries[place:]}
             earlier = self.design.columns(
@@ -117,8 +120,9 @@ class Chain:
             model = self.regressions[name].draw(design[:, earlier], self.supports[name].places, self.random)
             models[name] = replace(model, coefficients=np.eye(self.design.width)[:, earlier] @ model.coefficients)
         responses = Responses(outcome, models)
-        predictors = design @ responses.coefficients
-        predictors[:, 0] += sum(own.offsets[own.places] for own in self.supports.values())
+        predictors = np.zeros((sample.n, responses.coefficients.shape[1]))
+        predictors[rows] = design @ responses.coefficients
+        predictors[rows, 0] += sum(own.offsets[own.places[rows]] for own in self.supports.values())
         return responses, predictors
 
     def advance(self) -> None:

@@ -214,7 +214,9 @@ def test_nested_groups_keep_their_own_noun_and_a_factor_within_people_does_not()
 
 def test_an_omitted_slope_and_overdispersion_stand_beside_the_findings():
     report = singular(trials(12, repeats=6), "y ~ a + b + (x | g)")
-    assert "a random slope for a, which the model omits, so intervals that involve a may be too narrow." in report.under()
+    assert (
+        "a random slope for a, which the model omits, so intervals that involve a may be too narrow." in report.under()
+    )
     says(
         report,
         "the effect of a varied among the people",
