@@ -22,6 +22,7 @@ from catreport.errors import InputError, ProblemCollector
 from catreport.publish.project import open_project, read_datasets
 from catreport.publish.request import BuildRequest
 from catreport.publish.style import wording_of
+from catreport.results.flow import by_reasons
 from catreport.wording.meanings import describe_contrast
 from catreport.wording.sentences import Wording
 
@@ -83,10 +84,14 @@ def described(plan: Plan, wording: Wording) -> Iterator[str]:
     sample, flow = plan.sample.one_copy, plan.sample.flow
     yield f"Model {plan.name}: {plan.options.formula} ({plan.options.family})"
     lost = ", ".join(f"{label}: {count:,}" for label, count in flow["missing"].items())
+    removed = f"{by_reasons(flow):,} excluded, " if "exclusions" in flow else ""
+    outside = flow["excluded"] - by_reasons(flow)
     yield (
-        f"  n = {sample.n:,} of {flow['read']:,} rows; {flow['excluded']:,} outside the subset, "
+        f"  n = {sample.n:,} of {flow['read']:,} rows; {removed}{outside:,} outside the subset, "
         f"{flow['dropped']:,} with a missing value{f' ({lost})' if lost else ''}"
     )
+    for each in flow["exclusions"]["reasons"] if "exclusions" in flow else ():
+        yield f"  Excluded, {each['reason']}: {each['n']:,}"
     if hidden := flow.get("hidden"):
         yield f"  Hidden in the sheet and left out: {hidden:,} more"
     for label, marks in flow.get("marks", {}).items():

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from catreport import limits
+from catreport.config.rules import Rule
 from catreport.config.section import Section
 from catreport.config.spelling import fold, list_in_yaml, tidy
 from catreport.config.surveys import SurveySpec
@@ -192,6 +193,9 @@ class DatasetSpec(Section):
     saved_weight: Literal["ignore"] | None = Field(default=None, description="Turns off an SPSS file's case weight.")
     rows: str | None = Field(default=None, description="Who or what was studied, in the plural, such as participants.")
     variables: dict[str, VariableSpec] = Field(default={}, description="Labels, types and levels, by column.")
+    exclude: dict[str, dict[str, Rule]] = Field(
+        default={}, description="Rows that no model uses: each reason, with a rule as in `subset`."
+    )
     expect: Expectations | None = None
 
     @property

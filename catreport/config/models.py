@@ -6,6 +6,7 @@ from pydantic import ConfigDict, Field
 
 from catreport import limits
 from catreport.config.families import OUTCOME_KINDS, FamilyName
+from catreport.config.rules import Rule
 from catreport.config.section import Section
 from catreport.results.model import Adjustment, OutcomeKind, Scaling
 
@@ -20,13 +21,6 @@ class CodingSpec(Section):
     @property
     def options(self) -> dict[str, Any]:
         return self.model_extra or {}
-
-
-class Bounds(Section):
-    """Inclusive limits on a number."""
-
-    min: float | None = None
-    max: float | None = None
 
 
 class Clustering(Section):
@@ -59,7 +53,7 @@ class ModelSpec(Section):
     dataset: str | None = Field(None, description="Needed where there are several datasets.")
     outcomes: list[str] = Field([], description="One model per outcome, for a formula that starts with `~`.")
     focus: list[str] = Field([], description="The predictors that the question is about. By default all of them.")
-    subset: dict[str, list[str] | Bounds] = Field({}, description="The levels or the range of the rows to keep.")
+    subset: dict[str, Rule] = Field({}, description="The levels or the range of the rows to keep.")
     references: dict[str, str] = Field({}, description="Each factor's reference level.")
     coding: dict[str, str | CodingSpec] = Field({}, description="Each factor's coding scheme.")
     scale: dict[str, Scaling] = Field({}, description="Centre a number, or also divide it by one or two SD.")

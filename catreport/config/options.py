@@ -2,7 +2,8 @@
 
 from catreport.config.dependence import faults_of_mixed, faults_of_within
 from catreport.config.formula_terms import Formula
-from catreport.config.models import Bounds, ModelSpec
+from catreport.config.models import ModelSpec
+from catreport.config.rules import faults_of_rules
 from catreport.config.spelling import find
 from catreport.errors import ProblemCollector
 
@@ -41,11 +42,8 @@ def check_options(name: str, spec: ModelSpec, formula: Formula) -> None:
         if column in spec.scale:
             add(f"'{column}' is the offset or the trials, which cannot be scaled. Remove it here.", "scale")
 
-    for column, rule in spec.subset.items():
-        if rule in ([], Bounds()):
-            add(f"List the levels of '{column}' to keep, or give `min` or `max`.", "subset", column)
-        elif isinstance(rule, Bounds) and rule.min is not None and rule.max is not None and rule.min > rule.max:
-            add(f"No value of '{column}' is at least {rule.min:g} and at most {rule.max:g}.", "subset", column)
+    for message, column in faults_of_rules(spec.subset, "keep"):
+        add(message, "subset", column)
     for message, key in (*faults_of_mixed(spec, formula), *faults_of_within(spec, formula)):
         add(message, key)
     findings.raise_any()

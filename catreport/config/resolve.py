@@ -13,6 +13,7 @@ from catreport.config.imputation_keys import fault_of_pooled_comparison, faults_
 from catreport.config.models import ComparisonSpec, ModelSpec
 from catreport.config.options import check_options
 from catreport.config.report_spec import ReportSpec
+from catreport.config.rules import faults_of_rules
 from catreport.config.schema import Config
 from catreport.config.spelling import find, tidy
 from catreport.config.weight_kinds import faults_of_weights
@@ -32,6 +33,7 @@ class Resolver:
     expansions: dict[str, dict[str, str]] = field(default_factory=dict)  # typed name: outcome: resolved name
 
     def resolve(self) -> Config:
+        self.check_exclusions()
         self.resolve_models()
         comparisons: dict[str, ComparisonSpec] = {}
         # What follows would repeat a model's mistake in other words.
@@ -56,6 +58,15 @@ class Resolver:
         shared = {name: chosen[typed] for typed in chosen for name in self.expansions.get(typed, {}).values()}
         own = {name: contents for name, contents in chosen.items() if name in names}
         return self.config.report.model_copy(update={"models": shared | own})
+
+    def check_exclusions(self) -> None:
+        for name, dataset in self.config.datasets.items():
+            for reason, rules in dataset.exclude.items():
+                at = ("datasets", name, "exclude", reason)
+                if not rules or not reason:
+                    self.collector.add("An exclusion has a reason and a rule, as in `withdrew: {person: [16]}`.", *at)
+                for message, column in faults_of_rules(rules, "exclude"):
+                    self.collector.add(message, *at, column)
 
     def resolve_models(self) -> None:
         if sum(len(spec.outcomes) or 1 for spec in self.config.models.values()) > limits.MODELS:

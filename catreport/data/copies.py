@@ -101,6 +101,8 @@ def require_alike(
 
 
 def require_same_rows(copies: Sequence[Dataset], selections: Sequence[Selection], model: str) -> None:
+    reasons, at = [each.reasons for each in selections], ("datasets", copies[0].name, "exclude")
+    require_alike(copies, reasons, "`exclude` treats them differently", "Keep imputed columns out of it.", at)
     advice = f"Keep imputed columns out of it ({listing(selections[0].rules)})."
     passing = [each.passing for each in selections]
     require_alike(copies, passing, "only one passes the `subset` or has a weight", advice, ("models", model, "subset"))

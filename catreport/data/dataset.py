@@ -23,7 +23,7 @@ from catreport.data.readers.table import NoData, RawTable
 from catreport.data.readers.typed import read_frame, read_rows
 from catreport.data.roles import assign_roles
 from catreport.data.sample import Integers
-from catreport.data.subset import apply_subset
+from catreport.data.subset import apply_exclusions, apply_subset
 from catreport.data.uses import Uses
 from catreport.data.variables import Dataset, type_table
 from catreport.errors import BrokenExtract, InputError, Problem, ProblemCollector, refusal
@@ -75,6 +75,8 @@ def _check_whole(dataset: Dataset, config: Config) -> None:
         copies = [dataset, *dataset.later_copies]
         groups = [copy[column].categories.codes for copy in copies]
         require_alike(copies, groups, f"differ in '{column}'", "Use a column that was not imputed.", ("for_each",))
+    with findings.gathering():
+        apply_exclusions(dataset)
     for name, spec in config.models.items():
         if spec.dataset == dataset.name:
             with findings.gathering():

@@ -12,6 +12,7 @@ from catreport.config.formula import in_formula, parse_formula
 from catreport.config.formula_terms import Formula
 from catreport.config.models import ModelSpec
 from catreport.data import validity
+from catreport.data.attrition import exclusions_of, losses_by_level
 from catreport.data.cell_values import Mask
 from catreport.data.column import Categories, compact
 from catreport.data.combinations import combined
@@ -182,6 +183,11 @@ class _Drawing:
             "noun": self.dataset.noun,
             "ids": self.owners.count if self.owners else None,
         }
+        if selection.exclusions:
+            flow["exclusions"] = exclusions_of(self.dataset, selection)
+        if flow["dropped"] and (selection.exclusions or self.dataset.noun) and not self.dataset.later_copies:
+            factors = [name for name in self.formula.predictors if selection.roles[name] == "categorical"]
+            flow["dropped_by"] = {f: own for f in factors if (own := losses_by_level(self.dataset, selection, f))}
         if selection.unknown:
             flow["unknown"] = selection.unknown
         if self.dataset.frequencies is not None:
@@ -198,11 +204,11 @@ class _Drawing:
         return flow
 
     def marks(self, imputed: Iterable[str] = ()) -> dict[str, dict[str, int]]:
-        """A column of the subset meets all rows, and the others meet those that pass it."""
+        """A column of `exclude` meets all rows, one of the subset those left, and the others those that pass it."""
         dataset, selection = self.dataset, self.selection
-        met = dict.fromkeys([*selection.missing, *imputed], selection.passing) | dict.fromkeys(
-            selection.rules, selection.weighted
-        )
+        met = dict.fromkeys([*selection.missing, *imputed], selection.passing)
+        met |= dict.fromkeys(selection.rules, selection.eligible)
+        met |= {name: selection.weighted for rules in selection.exclusions.values() for name in rules}
         counts = {
             self.label(name): {mark: n for mark, own in dataset[name].marks.items() if (n := dataset.cases(own & rows))}
             for name, rows in met.items()

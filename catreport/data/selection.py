@@ -1,4 +1,4 @@
-"""The rows that a model can use: those that pass its subset and lack nothing."""
+"""The rows that a model can use: those that are not excluded, pass its subset and lack nothing."""
 
 from dataclasses import dataclass
 
@@ -12,10 +12,12 @@ from catreport.data.cell_values import Mask
 from catreport.data.designs import weights_of
 from catreport.data.repeats import with_every_cell
 from catreport.data.roles import Roles, assign_roles, grouping_columns
-from catreport.data.subset import Rules, apply_subset
+from catreport.data.sample import Integers
+from catreport.data.subset import apply_exclusions, apply_subset
 from catreport.data.variables import Dataset
 from catreport.data.wide_rows import check_wide_rows
 from catreport.errors import ProblemCollector, refusal
+from catreport.results.flow import Rules
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,17 @@ class Selection:
     rules: Rules
     cluster: str | None
     weighted: Mask  # the rows whose weight is not 0, which alone are in the sample
-    passing: Mask  # of those, the subset
+    passing: Mask  # of those, the subset of the rows that are not excluded
     complete: Mask  # of those, the rows without a missing value
     usable: Mask  # of those, under `within`, the rows of people who lack no cell
     missing: dict[str, int]
     unknown: int  # cases that fail the subset only for a missing value
+    reasons: Integers  # each row's place among `exclusions`, or −1
+    exclusions: dict[str, Rules]
+
+    @property
+    def eligible(self) -> Mask:
+        return self.weighted & (self.reasons < 0)
 
 
 def select(dataset: Dataset, name: str, spec: ModelSpec) -> Selection:
@@ -37,12 +45,20 @@ def select(dataset: Dataset, name: str, spec: ModelSpec) -> Selection:
         roles = assign_roles(dataset, name, spec)
     with findings.gathering():
         possible, rules = apply_subset(dataset, name, spec)
+    with findings.gathering():
+        reasons, exclusions = apply_exclusions(dataset)
     findings.raise_any()
+    if (reasons >= 0).all():
+        raise refusal(
+            "`exclude` leaves no row. Its rules name the rows to remove.", "datasets", dataset.name, "exclude"
+        )
+    possible &= reasons < 0
     passing = possible & ~np.logical_or.reduce([dataset[variable].missing for variable in rules])
     weighted = with_weight(dataset, name, spec, passing)
     passing = passing & weighted
     if not passing.any():
-        raise refusal(f"No row passes the `subset` of model '{name}'. Widen it.", "models", name, "subset")
+        row = "row that `exclude` leaves" if exclusions else "row"
+        raise refusal(f"No {row} passes the `subset` of model '{name}'. Widen it.", "models", name, "subset")
 
     # Trials say how much a row was observed, and so are not imputed.
     used = [variable for variable in roles if not spec.impute or variable == spec.trials]
@@ -70,6 +86,8 @@ def select(dataset: Dataset, name: str, spec: ModelSpec) -> Selection:
         usable,
         missing,
         dataset.cases(possible & weighted & ~passing),
+        reasons,
+        exclusions,
     )
 
 

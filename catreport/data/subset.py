@@ -1,36 +1,64 @@
-"""The rows that a model's `subset` keeps."""
+"""The rows that a dataset's `exclude` removes, and those that a model's `subset` keeps."""
+
+from collections.abc import Mapping
 
 import numpy as np
 
-from catreport.config.models import Bounds, ModelSpec
+from catreport.config.models import ModelSpec
+from catreport.config.rules import Bounds, Rule
 from catreport.data.cell_values import Mask
+from catreport.data.column import Column, compact
+from catreport.data.sample import Integers
 from catreport.data.variables import Dataset
-from catreport.errors import ProblemCollector, suggestion
-
-Rules = dict[str, list[str] | dict[str, float]]
+from catreport.errors import KeyPath, ProblemCollector, suggestion
+from catreport.results.flow import Rules
 
 
 def apply_subset(dataset: Dataset, name: str, spec: ModelSpec) -> tuple[Mask, Rules]:
+    return _apply(dataset, spec.subset, ("models", name, "subset"))
+
+
+def apply_exclusions(dataset: Dataset) -> tuple[Integers, dict[str, Rules]]:
+    """The place of each row's first reason, which is −1 if it has none, and each reason's rules."""
+    reasons = compact(np.full(len(dataset.rows), -1), len(dataset.exclude))
+    rules: dict[str, Rules] = {}
+    findings = ProblemCollector()
+    advice = " If the value may be absent from the data, list it in the variable's `levels`."
+    for place, (reason, own) in enumerate(dataset.exclude.items()):
+        with findings.gathering():
+            possible, rules[reason] = _apply(dataset, own, ("datasets", dataset.name, "exclude", reason), advice)
+            known = ~np.logical_or.reduce([dataset[variable].missing for variable in own])
+            reasons[possible & known & (reasons < 0)] = place
+    findings.raise_any()
+    return reasons, rules
+
+
+def _apply(dataset: Dataset, given: Mapping[str, Rule], at: KeyPath, advice: str = "") -> tuple[Mask, Rules]:
     """Which rows break no rule, and each column's rule with its levels by name. A missing value breaks none."""
     passing = np.ones(len(dataset.rows), bool)
     rules: Rules = {}
     findings = ProblemCollector()
-    for variable, rule in spec.subset.items():
+    for variable, rule in given.items():
         with findings.gathering():
-            if isinstance(rule, Bounds):
-                numbers = dataset[variable].numbers
-                passing &= ~(numbers < (-np.inf if rule.min is None else rule.min))
-                passing &= ~(numbers > (np.inf if rule.max is None else rule.max))
-                rules[variable] = rule.model_dump(exclude_none=True)
+            listed = rule if isinstance(rule, list) else rule.other_than or []
+            if isinstance(rule, Bounds) and not listed:
+                passing &= _within(dataset[variable], rule)
+                rules[variable] = rule.model_dump(mode="json", exclude_none=True)
                 continue
             categories = dataset[variable].categories
-            meant = {typed: categories.level(typed) for typed in rule}
+            meant = {typed: categories.level(typed) for typed in listed}
             for typed, level in meant.items():
                 if level is None and not dataset.is_part:
                     message = f"'{variable}' has no value '{typed}'. {suggestion(typed, categories.levels)}"
-                    findings.add(message, "models", name, "subset", variable)
-            kept = set(meant.values())
-            passing &= np.array([*(level in kept for level in categories.levels), True])[categories.codes]
-            rules[variable] = list(dict.fromkeys(level or typed for typed, level in meant.items()))
+                    findings.add(message + advice, *at, variable)
+            named, keeps = set(meant.values()), isinstance(rule, list)
+            passing &= np.array([*((level in named) == keeps for level in categories.levels), True])[categories.codes]
+            names = list(dict.fromkeys(level or typed for typed, level in meant.items()))
+            rules[variable] = names if keeps else {"not": names}
     findings.raise_any()
     return passing, rules
+
+
+def _within(column: Column, bounds: Bounds) -> Mask:
+    low, high = -np.inf if bounds.min is None else bounds.min, np.inf if bounds.max is None else bounds.max
+    return ~((column.numbers < low) | (column.numbers > high))

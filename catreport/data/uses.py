@@ -6,6 +6,7 @@ from catreport.config.datasets import DatasetSpec, VariableSpec
 from catreport.config.formula import parse_formula
 from catreport.config.models import Clustering, ModelSpec
 from catreport.config.resolve import unused_defaults
+from catreport.config.rules import Rule
 from catreport.config.schema import Config
 from catreport.config.spelling import find
 from catreport.data.readers.table import Request
@@ -41,6 +42,8 @@ class Uses:
             uses.add(column, ("datasets", name, "id"), True)
         uses.add(uses.spec.imputation, ("datasets", name, "imputation"), True)
         uses.add_weights(("datasets", name))
+        for reason, rules in uses.spec.exclude.items():
+            uses.add_rules(("datasets", name, "exclude", reason), rules)
         if expect := uses.spec.expect:
             for column in expect.levels:
                 uses.add(column, ("datasets", name, "expect", "levels", column), True)
@@ -90,8 +93,11 @@ class Uses:
             self.add(column, (*at, "impute", "using"), False)
         self.add(spec.trials, (*at, "trials"), False)
         self.add(spec.se.cluster if isinstance(spec.se, Clustering) else None, (*at, "se"), True)
-        for column, rule in spec.subset.items():
-            self.add(column, (*at, "subset", column), isinstance(rule, list))
+        self.add_rules((*at, "subset"), spec.subset)
+
+    def add_rules(self, at: KeyPath, rules: dict[str, Rule]) -> None:
+        for column, rule in rules.items():
+            self.add(column, (*at, column), isinstance(rule, list) or bool(rule.other_than))
 
     def derived(self, variable: str) -> tuple[str, VariableSpec] | None:
         """The declaration of a derived variable. `Age: {from: age}` leaves `age` the file's column."""

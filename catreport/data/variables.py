@@ -1,13 +1,14 @@
 """A dataset's variables, typed on all of its rows."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
 
 from catreport import limits
 from catreport.config.datasets import VariableSpec, WideSpec
+from catreport.config.rules import Rule
 from catreport.config.spelling import find
 from catreport.data.cell_values import Mask
 from catreport.data.column import Column, Place
@@ -37,6 +38,7 @@ class Dataset:
     noun: str | None = None  # for its rows
     id_columns: tuple[str, ...] = ()
     occasions: int = 1  # that a row of the file holds
+    exclude: Mapping[str, Mapping[str, Rule]] = field(default_factory=dict)  # by reason; its rows are still here
     frequencies: Integers | None = None
     survey: Survey | None = None
     # A stack of imputations is its first copy, with these beside it. All list their rows in the same order.
@@ -72,7 +74,17 @@ def type_table(table: RawTable, sha256: str, uses: Uses, name: str) -> Dataset:
     elif identity and not parts:
         columns[identity] = id_of_codes(np.arange(len(table.rows)).repeat(typing.times), Place(name, identity))
     return Dataset(
-        name, columns, typing.rows, sha256, identity, False, table.hidden, uses.spec.rows, tuple(parts), typing.times
+        name,
+        columns,
+        typing.rows,
+        sha256,
+        identity,
+        False,
+        table.hidden,
+        uses.spec.rows,
+        tuple(parts),
+        typing.times,
+        uses.spec.exclude,
     )
 
 

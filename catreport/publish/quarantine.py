@@ -21,7 +21,7 @@ from catreport.data.designs import with_weights
 from catreport.data.expectations import check_expectations
 from catreport.data.readers.table import RawTable
 from catreport.data.roles import assign_roles
-from catreport.data.subset import apply_subset
+from catreport.data.subset import apply_exclusions, apply_subset
 from catreport.data.typer import FEW_VALUES
 from catreport.data.uses import Uses
 from catreport.data.validity import check_size
@@ -163,6 +163,8 @@ class _Search:
         collector = ProblemCollector()
         with collector.gathering():
             dataset = self._typed(kept, self.uses)
+            with collector.gathering():
+                apply_exclusions(replace(dataset, is_part=not kept.all()))
             for name, spec in self.config.models.items():
                 if spec.dataset == self.name:
                     with collector.gathering():

@@ -8,6 +8,7 @@ from catreport.config.families import OUTCOME_KINDS
 from catreport.publish.comparable_rows import ComparableRow, Scale, comparable_rows, comparable_steps
 from catreport.publish.row_jumps import jumps
 from catreport.results.file_format import Provenance, Results
+from catreport.results.flow import by_reasons
 from catreport.results.model import FactorInfo, ModelResults
 
 FORMAT = 1
@@ -133,6 +134,7 @@ def _settings(model: ModelResults) -> dict[str, Any]:
         "formula": model["formula"],
         "event": model["outcome"]["event"],
         "subset": model["flow"]["subset"],
+        **({"exclusions": rules} if (rules := _exclusions(model)) else {}),
         # The data can change two of these by itself: ids that start to repeat, and a cell that empties.
         **{key: method[key] for key in ("family", "alpha", "se", "anova", "adjust", "means")},
         **{key: method[key] for key in ("within", "estimation", "df") if method.get(key)},
@@ -145,9 +147,15 @@ def _settings(model: ModelResults) -> dict[str, Any]:
     }
 
 
+def _exclusions(model: ModelResults) -> dict[str, Any]:
+    flow = model["flow"]
+    return {each["reason"]: each["rules"] for each in flow["exclusions"]["reasons"]} if "exclusions" in flow else {}
+
+
 def _rows(model: ModelResults) -> dict[str, int]:
     flow = model["flow"]
-    return {"read": flow["read"], "excluded": flow["excluded"], "dropped": model["n_dropped"], "used": model["n"]}
+    left_out = {"removed": by_reasons(flow), "excluded": flow["excluded"] - by_reasons(flow)}
+    return {"read": flow["read"], **left_out, "dropped": model["n_dropped"], "used": model["n"]}
 
 
 def _checks(model: ModelResults) -> dict[str, bool]:

@@ -1,17 +1,37 @@
 """What became of a dataset's rows on the way to a model."""
 
-from typing import NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict
+
+Rules = dict[str, list[str] | dict[str, Any]]  # by column: its levels, those that it is `not`, or `min` and `max`
+
+
+class Reason(TypedDict):
+    reason: str
+    rules: Rules
+    n: int  # without the rows that an earlier reason took
+
+
+class Exclusions(TypedDict):
+    reasons: list[Reason]
+    ids: NotRequired[int]  # among the rows read, where some have several
+    lost_ids: NotRequired[int]  # those of them that have no row left
+
+
+class Loss(TypedDict):
+    level: str
+    dropped: int
+    of: int
 
 
 class RowFlow(TypedDict):
     """read − excluded − dropped − unshared − incomplete − averaged = n."""
 
     read: int
-    excluded: int  # by `subset`
+    excluded: int  # by `exclude` and by `subset`
     dropped: int  # for a missing value
     unshared: int  # in a comparison: complete here but not in another model
     missing: dict[str, int]  # column's label: missing values after `subset`, where there are any
-    subset: dict[str, list[str] | dict[str, float]]  # column's label: the levels kept, or `min` and `max`
+    subset: Rules  # by the columns' labels
     dropped_levels: dict[str, list[str]]  # column's label: levels left without rows
     # The first release wrote none of these.
     marks: NotRequired[dict[str, dict[str, int]]]  # column's label: each value taken as missing, with its count
@@ -25,3 +45,18 @@ class RowFlow(TypedDict):
     unknown: NotRequired[int]  # of the excluded, those that only lack a value of the subset's columns
     weightless: NotRequired[int]  # rows with a weight of 0, which are not among those read
     tallied_in: NotRequired[int]  # under `frequency`, the file's rows. Every other count is of cases
+    exclusions: NotRequired[Exclusions]
+    dropped_by: NotRequired[dict[str, list[Loss]]]  # by factor
+
+
+# These depend on a model's variables, and so may differ between models of the same rows.
+OF_VARIABLES = ("dropped_by",)
+
+
+def of_rows(flow: RowFlow) -> dict[str, object]:
+    return {key: value for key, value in flow.items() if key not in OF_VARIABLES}
+
+
+def by_reasons(flow: RowFlow) -> int:
+    """How many of the excluded rows `exclude` removed."""
+    return sum(each["n"] for each in flow["exclusions"]["reasons"]) if "exclusions" in flow else 0

@@ -11,6 +11,7 @@ from catreport.document.sections import missing_values, tabulate
 from catreport.document.sections.means import observed_columns, people
 from catreport.document.sections.model_view import ModelView, keys, owners_of, paragraph
 from catreport.document.sections.tabulate import series
+from catreport.results.flow import Loss, by_reasons
 from catreport.results.model import NumericInfo
 from catreport.results.tables import grouped, share_of
 from catreport.wording import numbers
@@ -35,7 +36,8 @@ def section(views: Sequence[ModelView]) -> list[Block]:
             "correlations": _correlations(alike, owners),
         }
         share = missing_share(first.judge)
-        said = [first.say("data.flow", models=owners, named=several, share=share, marked=_marks(first))]
+        facts = {"removed": by_reasons(first.model["flow"]), "marked": _marks(first), "losses": _losses(alike)}
+        said = [first.say("data.flow", models=owners, named=several, share=share, **facts)]
         exhibits: list[Table | Figure] = []
         for kind in first.ordered(passages):
             said += [sentence for sentence in passages[kind][0] if sentence not in described or kind == "missing"]
@@ -43,6 +45,16 @@ def section(views: Sequence[ModelView]) -> list[Block]:
         described.update(said)
         blocks += [*paragraph(*said), *exhibits]
     return blocks
+
+
+def _losses(alike: Sequence[ModelView]) -> tuple[str, list[Loss]] | None:
+    """The rows that lack a value, by the first factor that a model is about."""
+    for view in alike:
+        by_factor = view.model["flow"].get("dropped_by", {})
+        for name in view.model["focus"] or by_factor:
+            if name in by_factor:
+                return view.model["factors"][name]["label"], by_factor[name]
+    return None
 
 
 def _marks(view: ModelView) -> dict[str, dict[str, int]]:

@@ -14,6 +14,7 @@ from catreport.claims.stories import Story, stories_of
 from catreport.config.report_spec import FigureKind, SectionName, TableKind
 from catreport.config.schema import Config
 from catreport.document.blocks import Block, Figure, Heading, Paragraph, Table, Use
+from catreport.results.flow import of_rows
 from catreport.results.model import Change, ModelResults, Sensitivity
 from catreport.results.tables import Row, changed_row, grouped, key_of
 from catreport.wording.sentences import Wording, styled
@@ -133,7 +134,7 @@ class ModelView:
     @cached_property
     def sample(self) -> str:
         """Equal for models of the same rows."""
-        return repr((self.model["dataset"], self.model["flow"], self.model.get("imputation")))
+        return repr((self.model["dataset"], of_rows(self.model["flow"]), self.model.get("imputation")))
 
     @cached_property
     def fit(self) -> str:
