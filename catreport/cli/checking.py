@@ -22,7 +22,7 @@ from catreport.errors import InputError, ProblemCollector
 from catreport.publish.project import open_project, read_datasets
 from catreport.publish.request import BuildRequest
 from catreport.publish.style import wording_of
-from catreport.results.flow import by_reasons
+from catreport.results.flow import RowFlow, by_reasons, contrary_items
 from catreport.wording.meanings import describe_contrast
 from catreport.wording.sentences import Wording
 
@@ -96,6 +96,7 @@ def described(plan: Plan, wording: Wording) -> Iterator[str]:
         yield f"  Hidden in the sheet and left out: {hidden:,} more"
     for label, marks in flow.get("marks", {}).items():
         yield f"  Taken as missing in {label}: " + ", ".join(f"{mark} ({count:,})" for mark, count in marks.items())
+    yield from derivations(flow)
     yield from imputation(plan)
     yield from dependence(plan)
     for name, variable in sample.variables.items():
@@ -123,6 +124,15 @@ def described(plan: Plan, wording: Wording) -> Iterator[str]:
         ]
         yield from (f"      {label}" for label in _first(labels))
     yield ""
+
+
+def derivations(flow: RowFlow) -> Iterator[str]:
+    for scale in flow.get("scales", ()):
+        alpha = "no alpha" if scale["alpha"] is None else f"alpha = {scale['alpha']:.2f}"
+        yield f"  Scale {scale['name']}: {len(scale['items'])} items, {alpha} ({scale['n']:,} with every answer)"
+        for item, r in contrary_items(scale).items():
+            yield f"    {item} runs against the other items (r = {r:.2f}). Check `reversed`."
+    yield from (f"  Computed: {name} = {text}" for name, text in flow.get("computed", {}).items())
 
 
 def imputation(plan: Plan) -> Iterator[str]:

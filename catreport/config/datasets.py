@@ -1,15 +1,17 @@
 """The config's datasets."""
 
 import os.path
+from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from catreport import limits
+from catreport.config.expression import columns_in
 from catreport.config.rules import Rule
 from catreport.config.section import Section
-from catreport.config.spelling import fold, list_in_yaml, tidy
+from catreport.config.spelling import find, fold, list_in_yaml, tidy
 from catreport.config.surveys import SurveySpec
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -46,6 +48,23 @@ class VariableSpec(Section):
     otherwise: str | None = Field(
         default=None, description="The level of rows where every indicator is 0. It comes first."
     )
+    mean_of: list[str] | None = Field(default=None, min_length=2, description="A scale: the items to average.")
+    sum_of: list[str] | None = Field(default=None, min_length=2, description="A scale: the items to add up.")
+    reversed: list[str] = Field(default=[], description="The items that are scored the other way round.")
+    responses: list[float] | None = Field(
+        default=None, min_length=2, max_length=2, description="The least and the greatest answer to an item."
+    )
+    at_least: int | None = Field(default=None, ge=1, description="The answers that a score needs. By default all.")
+    compute: str | None = Field(default=None, description="Arithmetic on columns, such as `after - before`.")
+
+    @property
+    def items(self) -> list[str]:
+        return self.mean_of or self.sum_of or []
+
+    @property
+    def reversed_items(self) -> list[str]:
+        meant = {find(typed, self.items) for typed in self.reversed}
+        return [item for item in self.items if item in meant]
 
     @property
     def names(self) -> dict[str, str] | None:
@@ -59,7 +78,9 @@ class VariableSpec(Section):
     @property
     def sources(self) -> list[str]:
         """The columns that a derived variable is made from."""
-        return list(self.indicators or ([self.source] if self.source else []))
+        if self.compute:
+            return columns_in(self.compute)
+        return list(self.items or self.indicators or ([self.source] if self.source else []))
 
     @field_validator("levels")
     @classmethod
@@ -73,7 +94,14 @@ class VariableSpec(Section):
             raise ValueError(f"lists '{max(names, key=names.count)}' twice. Remove one")
         return levels
 
-    @field_validator("range")
+    @field_validator("compute")
+    @classmethod
+    def _parses(cls, expression: str | None) -> str | None:
+        if expression is not None:
+            columns_in(expression)
+        return expression
+
+    @field_validator("range", "responses")
     @classmethod
     def _least_first(cls, ends: list[float] | None) -> list[float] | None:
         if ends and ends[0] > ends[1]:
@@ -98,6 +126,27 @@ class VariableSpec(Section):
             raise ValueError("has `otherwise`, which goes with `indicators`. Add those, or remove it")
         if self.indicators and (self.source or self.range):
             raise ValueError("is made from its `indicators`, so it takes no `from` or `range`")
+        return self
+
+    @model_validator(mode="after")
+    def _made_one_way(self) -> Self:
+        given = {"from": self.source, "indicators": self.indicators, "compute": self.compute}
+        ways = [key for key, value in (given | {"mean_of": self.mean_of, "sum_of": self.sum_of}).items() if value]
+        if len(ways) > 1:
+            raise ValueError(f"has both `{ways[0]}` and `{ways[1]}`. Keep one")
+        if self.compute and self.missing:
+            raise ValueError("is computed, so `missing` belongs with the columns that it is made from")
+        for key in ("reversed", "responses", "at_least"):
+            if getattr(self, key) and not self.items:
+                raise ValueError(f"has `{key}`, which goes with `mean_of` or `sum_of`. Add one, or remove it")
+        if len(set(folded := [*map(fold, self.items)])) < len(folded):
+            raise ValueError(f"lists the item '{max(folded, key=folded.count)}' twice. Remove one")
+        if strangers := [typed for typed in self.reversed if not find(typed, self.items)]:
+            raise ValueError(f"has '{strangers[0]}' in `reversed`, but not among its items")
+        if self.reversed and not self.responses:
+            raise ValueError("needs the ends of its `responses` to reverse an item, as in `responses: [1, 5]`")
+        if self.at_least and self.at_least > len(self.items):
+            raise ValueError(f"has {len(self.items)} items, so `at_least` cannot be {self.at_least}")
         return self
 
 
@@ -206,6 +255,36 @@ class DatasetSpec(Section):
     def has_ids(self) -> bool:
         """In a wide file without an `id`, each row is one."""
         return bool(self.id or self.wide)
+
+    def derived_key(self, variable: str) -> str | None:
+        """Where a derived variable is declared. `Age: {from: age}` leaves `age` the file's column."""
+        key = find(variable, self.variables)
+        sources = self.variables[key].sources if key else []
+        return key if sources and (key == variable or variable not in sources) else None
+
+    def derived_sources(self, key: str) -> dict[str, str]:
+        """Those of a variable's sources that are themselves derived, with their keys."""
+        found = {}
+        for name in self.variables[key].sources:
+            if (other := self.derived_key(name)) and other != key:
+                # Beside `age: {from: age, bands: ...}`, another recoding of age starts from the file's numbers too.
+                is_recoded = self.variables[key].source and self.variables[other].source == other
+                found |= {} if is_recoded else {name: other}
+        return found
+
+    @model_validator(mode="after")
+    def _no_circle(self) -> Self:
+        earlier = {key: self.derived_sources(key).values() for key in self.variables}
+        depths: dict[str, int] = {}
+        try:
+            for key in TopologicalSorter(earlier).static_order():
+                depths[key] = 1 + max((depths[other] for other in earlier[key]), default=0)
+        except CycleError as error:
+            circle = " from ".join(f"'{key}'" for key in reversed(error.args[1]))
+            raise ValueError(f"derives its variables in a circle: {circle}. Make one of them from the file") from None
+        if max(depths.values(), default=0) > limits.DERIVED_DEPTH:
+            raise ValueError(f"derives more than {limits.DERIVED_DEPTH} variables in a chain, which is the limit")
+        return self
 
     @field_validator("path", "catalog")
     @classmethod

@@ -10,6 +10,7 @@ from catreport.config.datasets import VariableType
 from catreport.config.spelling import as_number, find_level, in_yaml
 from catreport.data.cell_values import Mask
 from catreport.data.sample import Floats, Integers
+from catreport.data.scale_items import Items
 from catreport.errors import InputError, KeyPath, Problem, refusal
 
 Guess = VariableType | Literal["unclear", "dates"]
@@ -96,6 +97,8 @@ class Column:
     marks: Mapping[str, Mask] = field(default_factory=dict)  # each value that was taken as missing, and its rows
     false_level: Problem | None = None  # a code that may mean missing, which matters in a factor but not in an id
     bounds: tuple[float, float] = (-np.inf, np.inf)  # as the config declares them
+    scales: tuple[Items, ...] = ()  # that it is, or is made from
+    expressions: Mapping[str, str] = field(default_factory=dict)  # likewise, each `compute` by what it makes
 
     @property
     def numbers(self) -> Floats:
@@ -114,6 +117,7 @@ class Column:
     def take(self, rows: Integers) -> Column:
         """The column in some rows, without a trace of the levels that only other rows have."""
         column = self.at(rows)
+        column = replace(column, scales=tuple(each.trimmed() for each in column.scales))
         if isinstance(categories := column.as_categories, Categories):
             return replace(column, as_categories=categories.keeping(categories.counts() > 0))
         return column
@@ -124,4 +128,5 @@ class Column:
             categories = replace(categories, codes=categories.codes[rows])
         numbers = numbers if isinstance(numbers, Problem) else numbers[rows]
         marks = {mark: own for mark, marked in self.marks.items() if (own := marked[rows]).any()}
-        return replace(self, missing=self.missing[rows], as_numbers=numbers, as_categories=categories, marks=marks)
+        column = replace(self, missing=self.missing[rows], as_numbers=numbers, as_categories=categories, marks=marks)
+        return replace(column, scales=tuple(each.at(rows) for each in self.scales))

@@ -120,6 +120,8 @@ def _part(dataset: Dataset, chosen: Integers) -> Dataset:
         digest.update(repr((column.place, column.label, column.guess, column.sign)).encode())
         for mark, marked in column.marks.items():
             digest.update(mark.encode() + marked.tobytes())
+        for items in column.scales:
+            digest.update(items.answers.tobytes())
         if not isinstance(column.as_numbers, Problem):
             digest.update(column.as_numbers.tobytes())
         if isinstance(categories := column.as_categories, Categories):

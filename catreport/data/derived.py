@@ -1,6 +1,6 @@
 """Variables that are made from other columns."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -48,11 +48,15 @@ def from_indicators(sources: Mapping[str, Column], spec: VariableSpec, place: Pl
     except InputError as error:
         categories = error.problems[0]
     distinct = len(categories.levels) if isinstance(categories, Categories) else None
-    marks: dict[str, Mask] = {}
-    for source in sources.values():
-        marks |= {mark: marks.get(mark, marked) | marked for mark, marked in source.marks.items()}
     column = Column(place, missing, _not_a_number(place), categories, "categorical", "categorical", spec.label)
-    return replace(column, distinct=distinct, marks=marks)
+    return replace(column, distinct=distinct)
+
+
+def marks_of(sources: Iterable[Column]) -> dict[str, Mask]:
+    marks: dict[str, Mask] = {}
+    for source in sources:
+        marks |= {mark: marks.get(mark, marked) | marked for mark, marked in source.marks.items()}
+    return marks
 
 
 def _indicated(

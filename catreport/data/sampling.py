@@ -19,6 +19,7 @@ from catreport.data.combinations import combined
 from catreport.data.completing import are_alike, stacked
 from catreport.data.copies import require_same_rows
 from catreport.data.random_groups import check_random_terms, require_few_cases
+from catreport.data.reliability import questionnaires, with_mean_reliability
 from catreport.data.repeats import averaging_of, with_every_cell
 from catreport.data.roles import auxiliary_roles
 from catreport.data.sample import Factor, Grouping, Imputing, Integers, Numeric, Rows, Sample, Survey
@@ -96,7 +97,7 @@ def _draw(dataset: Dataset, name: str, spec: ModelSpec, selection: Selection, ch
 
 
 def _checked(copies: list[Sample], name: str, spec: ModelSpec) -> list[Sample]:
-    copies = scaled(copies, spec.scale, name)
+    copies = scaled(with_mean_reliability(copies), spec.scale, name)
     for copy in copies:
         validity.check_atoms(copy.formula, copy.variables, copy.rows, name)
     return copies
@@ -188,6 +189,10 @@ class _Drawing:
         if flow["dropped"] and (selection.exclusions or self.dataset.noun) and not self.dataset.later_copies:
             factors = [name for name in self.formula.predictors if selection.roles[name] == "categorical"]
             flow["dropped_by"] = {f: own for f in factors if (own := losses_by_level(self.dataset, selection, f))}
+        if any(self.dataset[name].scales for name in selection.roles):
+            flow["scales"] = questionnaires(self.dataset, selection.roles, np.arange(len(self.dataset.rows))[self.used])
+        if computed := {key: text for name in selection.roles for key, text in self.dataset[name].expressions.items()}:
+            flow["computed"] = computed
         if selection.unknown:
             flow["unknown"] = selection.unknown
         if self.dataset.frequencies is not None:

@@ -36,7 +36,7 @@ def stacked(sources: Sequence[Column | None], place: Place) -> Column:
         codes = [recoding(source.categories, categories)[source.categories.codes] for source in given]
         categories = replace(categories, codes=compact(interleaved(codes, -1), len(categories.levels)))
     distinct = int(np.count_nonzero(categories.counts())) if isinstance(categories, Categories) else None
-    none = np.zeros(rows, bool)
+    none, nowhere = np.zeros(rows, bool), np.full(rows, -1)
     marks = sorted({mark for source in given for mark in source.marks})
     return Column(
         place,
@@ -49,6 +49,12 @@ def stacked(sources: Sequence[Column | None], place: Place) -> Column:
         distinct=distinct,
         marks={mark: interleaved([source.marks.get(mark, none) for source in given], False) for mark in marks},
         false_level=next((source.false_level for source in given if source.false_level), None),
+        scales=tuple(
+            replace(each, places=interleaved([each.places if at == own else nowhere for at in range(len(given))], -1))
+            for own, source in enumerate(given)
+            for each in source.scales
+        ),
+        expressions={name: text for source in given for name, text in source.expressions.items()},
     )
 
 

@@ -26,7 +26,7 @@ def with_stand_ins(dataset: Dataset, roles: Roles, chosen: Mask, model: str, tri
             raise refusal(message, "models", model, "impute")
         if column.missing.any():
             sources = np.where(column.missing, known[typical(column, role, known)], np.arange(len(chosen)))
-            whole = replace(column.at(sources), marks=column.marks)
+            whole = replace(column.at(sources), marks=column.marks, scales=column.scales)
             if trials and name == next(iter(roles)):  # successes
                 whole = replace(
                     whole,

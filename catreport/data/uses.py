@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from catreport.config.datasets import DatasetSpec, VariableSpec
+from catreport.config.datasets import DatasetSpec
 from catreport.config.formula import parse_formula
 from catreport.config.models import Clustering, ModelSpec
 from catreport.config.resolve import unused_defaults
@@ -50,7 +50,9 @@ class Uses:
             for column in expect.max_missing if isinstance(expect.max_missing, dict) else ():
                 uses.add(column, ("datasets", name, "expect", "max_missing", column), False)
         for key, variable in uses.spec.variables.items():
-            uses.mentioned |= dict.fromkeys(variable.sources or [key], ("datasets", name, "variables", key))
+            earlier, keys = uses.spec.derived_sources(key), (key, "compute") if variable.compute else (key,)
+            named = [each for each in variable.sources or [key] if each not in earlier]
+            uses.mentioned |= dict.fromkeys(named, ("datasets", name, "variables", *keys))
         if len(config.datasets) == 1:
             uses.mentioned |= unused_defaults(config)
         uses.mentioned = {column: at for column, at in uses.mentioned.items() if not uses.stacked(column)}
@@ -99,17 +101,16 @@ class Uses:
         for column, rule in rules.items():
             self.add(column, (*at, column), isinstance(rule, list) or bool(rule.other_than))
 
-    def derived(self, variable: str) -> tuple[str, VariableSpec] | None:
-        """The declaration of a derived variable. `Age: {from: age}` leaves `age` the file's column."""
-        declared = self.spec.variables
-        key = find(variable, declared)
-        if key is None or not declared[key].sources or (key != variable and variable in declared[key].sources):
-            return None
-        return key, declared[key]
-
     def sources(self, variable: str) -> list[str]:
-        derived = self.derived(variable)
-        return derived[1].sources if derived else [variable]
+        """What it is made from in the end: the file's columns, and those that `wide` stacks."""
+        if not (first := self.spec.derived_key(variable)):
+            return [variable]
+        keys, found = [first], []
+        for key in keys:  # which grows
+            earlier = self.spec.derived_sources(key)
+            found += [name for name in self.spec.variables[key].sources if name not in earlier]
+            keys += [other for other in dict.fromkeys(earlier.values()) if other not in keys]
+        return list(dict.fromkeys(found))
 
     def stacked(self, variable: str) -> str | None:
         """The name under which `wide` makes the variable."""

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pyarrow as pa
 
-from catreport import limits
 from catreport.config.datasets import VariableSpec, WideSpec
 from catreport.config.rules import Rule
 from catreport.config.spelling import find
 from catreport.data.cell_values import Mask
 from catreport.data.column import Column, Place
-from catreport.data.derived import from_indicators, recoded
+from catreport.data.derived import recoded
+from catreport.data.deriving import ANY_NUMBER, Deriver
 from catreport.data.identities import id_of_codes, id_of_columns
 from catreport.data.readers.table import RawColumn, RawTable
 from catreport.data.sample import Integers, Survey
@@ -22,8 +22,6 @@ from catreport.data.uses import Uses
 from catreport.errors import refusal, suggestion
 
 ROW_AS_ID = "row of the file"
-
-Reader = Callable[[str, str, VariableSpec, bool], Column]  # from a source, a key, its declaration and `as_levels`
 
 
 @dataclass(frozen=True)
@@ -108,30 +106,24 @@ class _Typing:
         derived: dict[str, list[str]] = {}
         plain: dict[int | str, list[str]] = {}
         for variable in self.uses.variables:
-            if found := self.uses.derived(variable):
-                derived.setdefault(found[0], []).append(variable)
+            if found := self.uses.spec.derived_key(variable):
+                derived.setdefault(found, []).append(variable)
             else:
                 plain.setdefault(self.origin(variable), []).append(variable)
         columns: dict[str, Column] = {}
+        deriver = Deriver(self.dataset, self.uses.spec, self.by_occasion, self.rows)
         for key, spellings in derived.items():
             as_levels = bool(self.uses.as_levels & {*spellings})
-            columns |= dict.fromkeys(spellings, self.derive(key, as_levels, self.by_occasion, self.rows))
+            columns |= dict.fromkeys(spellings, deriver.derive(key, as_levels))
         for origin, spellings in sorted(plain.items(), key=lambda item: isinstance(item[0], int)):
             key, spec = self.declared.get(origin, (spellings[0], VariableSpec()))
             if self.uses.weights & {*spellings} and not spec.range:  # a count of 99 among small ones is no code
-                spec = spec.model_copy(update={"range": [-limits.MAGNITUDE, limits.MAGNITUDE]})
+                spec = spec.model_copy(update={"range": ANY_NUMBER})
             column = self.by_occasion(spellings[0], key, spec, bool(self.uses.as_levels & {*spellings}))
             columns |= dict.fromkeys(spellings, recoded(column, spec, self.rows))
             if isinstance(origin, int):
                 del self.table.columns[origin]
         return columns
-
-    def derive(self, key: str, as_levels: bool, read: Reader, rows: Integers) -> Column:
-        spec = self.uses.spec.variables[key]
-        if spec.indicators:
-            sources = {name: read(name, name, VariableSpec(missing=spec.missing), True) for name in spec.sources}
-            return from_indicators(sources, spec, Place(self.dataset, key), rows)
-        return recoded(read(spec.sources[0], key, spec, as_levels), spec, rows)
 
     def inheriting(self, origin: int | str, spec: VariableSpec) -> VariableSpec:
         """What is missing or impossible in a column is so in all that is made from it."""
@@ -158,11 +150,11 @@ class _Typing:
 
     def measure(self, source: str, spec: VariableSpec, as_levels: bool) -> Column:
         """One occasion's column. Its own `levels` come before those of the variable that it is a part of."""
-        if found := self.uses.derived(source):
+        if found := self.uses.spec.derived_key(source):
             if spec.levels:
                 message = f"'{source}' is derived, so `wide` takes it as it is. Give the `levels` there alone."
-                raise refusal(message, *Place(self.dataset, found[0]).at())
-            return self.derive(found[0], as_levels, self.in_file, self.table.rows)
+                raise refusal(message, *Place(self.dataset, found).at())
+            return Deriver(self.dataset, self.uses.spec, self.in_file, self.table.rows).derive(found, as_levels)
         key, own = self.declared.get(self.table.positions[source], (source, spec))
         return self.in_file(source, key, spec.model_copy(update={"levels": own.levels or spec.levels}), as_levels)
 

@@ -108,7 +108,9 @@ class _Search:
         kept = np.ones(len(self.table.rows), bool)
         refused: list[tuple[str, Problem]] = []
         while isinstance(problem := (dataset := self._typed(kept, uses))[column].as_categories, Problem):
-            place = None if self.uses.is_by_occasion(column) else self._place(problem, kept)
+            key = self.uses.spec.derived_key(column)
+            is_scored = key and len(self.uses.sources(key)) > 1 and not self.uses.spec.variables[key].indicators
+            place = None if is_scored or self.uses.is_by_occasion(column) else self._place(problem, kept)
             if place is not None:
                 cells = self.table.columns[self.table.positions[self.uses.sources(column)[0]]].cells
                 kept &= ~np.asarray(pc.is_in(cells, cells[place : place + 1]))

@@ -1,6 +1,6 @@
 """What became of a dataset's rows on the way to a model."""
 
-from typing import Any, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 Rules = dict[str, list[str] | dict[str, Any]]  # by column: its levels, those that it is `not`, or `min` and `max`
 
@@ -21,6 +21,21 @@ class Loss(TypedDict):
     level: str
     dropped: int
     of: int
+
+
+class Questionnaire(TypedDict):
+    name: str
+    label: str
+    score: Literal["mean", "sum"]
+    items: list[str]
+    reversed: list[str]
+    responses: list[float] | None
+    at_least: int
+    n: int  # of the model's cases, those that answer every item, on which the rest is based
+    repeated: bool  # some of them have the same id
+    alpha: float | None
+    item_rest: dict[str, float | None]  # each item's correlation with the sum of the others
+    copies: NotRequired[int]  # imputed ones, over which these two are averaged
 
 
 class RowFlow(TypedDict):
@@ -47,10 +62,12 @@ class RowFlow(TypedDict):
     tallied_in: NotRequired[int]  # under `frequency`, the file's rows. Every other count is of cases
     exclusions: NotRequired[Exclusions]
     dropped_by: NotRequired[dict[str, list[Loss]]]  # by factor
+    scales: NotRequired[list[Questionnaire]]  # behind the model's variables
+    computed: NotRequired[dict[str, str]]  # likewise, each `compute` by what it makes
 
 
 # These depend on a model's variables, and so may differ between models of the same rows.
-OF_VARIABLES = ("dropped_by",)
+OF_VARIABLES = ("dropped_by", "scales", "computed")
 
 
 def of_rows(flow: RowFlow) -> dict[str, object]:
@@ -60,3 +77,8 @@ def of_rows(flow: RowFlow) -> dict[str, object]:
 def by_reasons(flow: RowFlow) -> int:
     """How many of the excluded rows `exclude` removed."""
     return sum(each["n"] for each in flow["exclusions"]["reasons"]) if "exclusions" in flow else 0
+
+
+def contrary_items(scale: Questionnaire) -> dict[str, float]:
+    """Those that run against the rest, by enough to show in two decimals."""
+    return {item: r for item, r in scale["item_rest"].items() if r is not None and r < -0.005}

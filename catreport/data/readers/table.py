@@ -80,7 +80,8 @@ class Request:
             places = [place for place in alike if names[place] == tidy(typed)] or alike
             if not places:
                 choices = suggestion(typed, filter(None, names))
-                findings.add(f"There is no column '{typed}' in {self.source}. {choices}{advice}", *at)
+                use = ", which `compute` needs" if at[2::2] == ("variables", "compute") else ""
+                findings.add(f"There is no column '{typed}' in {self.source}{use}. {choices}{advice}", *at)
             elif len(places) > 1 and typed in columns:
                 which = " and ".join(f"'{names[place]}' (column {place + 1})" for place in places[:2])
                 findings.add(f"In {self.source}, '{typed}' could be either of {which}. Rename one there.", *at)

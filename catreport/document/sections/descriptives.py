@@ -1,5 +1,6 @@
 """The data: which rows were analysed, and what they hold. Models of the same rows are described together."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import combinations
 
@@ -11,7 +12,7 @@ from catreport.document.sections import missing_values, tabulate
 from catreport.document.sections.means import observed_columns, people
 from catreport.document.sections.model_view import ModelView, keys, owners_of, paragraph
 from catreport.document.sections.tabulate import series
-from catreport.results.flow import Loss, by_reasons
+from catreport.results.flow import Loss, by_reasons, contrary_items
 from catreport.results.model import NumericInfo
 from catreport.results.tables import grouped, share_of
 from catreport.wording import numbers
@@ -43,8 +44,27 @@ def section(views: Sequence[ModelView]) -> list[Block]:
             said += [sentence for sentence in passages[kind][0] if sentence not in described or kind == "missing"]
             exhibits += passages[kind][1]
         described.update(said)
-        blocks += [*paragraph(*said), *exhibits]
+        measures = _measures(alike, described)
+        blocks += [*paragraph(*said), *paragraph(*measures), *exhibits]
     return blocks
+
+
+def _measures(alike: Sequence[ModelView], described: set[Markup]) -> list[Markup]:
+    """How each derived variable was made, which is said once, and each scale's reliability in these rows."""
+    said = []
+    scales = {scale["name"]: (view, scale) for view in alike for scale in view.model["flow"].get("scales", ())}
+    for view, scale in scales.values():
+        scoring = view.say("data.scoring", scale=scale)
+        said += [] if scoring in described else [scoring]
+        said.append(view.say("data.reliability", scale=scale, contrary=contrary_items(scale)))
+        described.add(scoring)
+    for view in alike:
+        for name, text in view.model["flow"].get("computed", {}).items():
+            expression = re.sub(r"`([^`]*)`|-", lambda found: found[1] or "−", text)
+            sentence = view.say("data.computed", name=name, expression=expression)
+            said += [] if sentence in described else [sentence]
+            described.add(sentence)
+    return said
 
 
 def _losses(alike: Sequence[ModelView]) -> tuple[str, list[Loss]] | None:

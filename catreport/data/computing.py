@@ -1,0 +1,59 @@
+"""The values of `compute`."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from catreport import limits
+from catreport.config.expression import Operation, parse_expression
+from catreport.data.column import Column, Place
+from catreport.data.sample import Floats, Integers
+from catreport.errors import InputError
+
+OPERATIONS: dict[str, np.ufunc] = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": np.divide,
+    "^": np.power,
+    "<": np.less,
+    "<=": np.less_equal,
+    ">": np.greater,
+    ">=": np.greater_equal,
+    "==": np.equal,
+    "!=": np.not_equal,
+    "negative": np.negative,
+    "abs": np.abs,
+    "exp": np.exp,
+    "log": np.log,
+    "log2": np.log2,
+    "log10": np.log10,
+    "sqrt": np.sqrt,
+}
+
+
+def computed(expression: str, sources: Mapping[str, Column], place: Place, rows: Integers) -> Floats:
+    """NaN where any source is missing."""
+    known = ~np.logical_or.reduce([column.missing for column in sources.values()])
+    stack: list[Floats] = []
+    for step in parse_expression(expression):
+        if isinstance(step, Operation):
+            operands = [stack.pop() for _ in range(step.operands)][::-1]
+            with np.errstate(all="ignore"):
+                stack.append(OPERATIONS[step.sign](*operands).astype(float, copy=False))
+            if (wrong := known & ~(np.abs(stack[-1]) <= limits.MAGNITUDE)).any():
+                first = int(wrong.argmax())
+                fault = _fault(step.sign, [each[first] for each in operands])
+                message = f"The `compute` of '{place.name}' {fault} in row {rows[first]}."
+                advice = "Mend the value, or add it to its column's `missing`."
+                raise InputError(place.problem(f"{message} {advice}", "compute"))
+        else:
+            stack.append(sources[step].numbers if isinstance(step, str) else np.broadcast_to(step, len(rows)))
+    return np.where(known, stack.pop(), np.nan)
+
+
+def _fault(sign: str, operands: list[float]) -> str:
+    if sign == "/" and operands[1] == 0:
+        return "divides by zero"
+    call = f"{operands[0]:g} {sign} {operands[1]:g}" if operands[1:] else f"{sign}({operands[0]:g})"
+    return f"needs {call}, which is undefined or too large,"
