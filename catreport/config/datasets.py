@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from catreport import limits
+from catreport.config.date_spelling import DateOrder, Limit, position
 from catreport.config.expression import columns_in
 from catreport.config.rules import Rule
 from catreport.config.section import Section
@@ -34,11 +35,12 @@ class VariableSpec(Section):
     range: list[float] | None = Field(
         default=None, min_length=2, max_length=2, description="The least and the greatest possible value."
     )
+    date_order: DateOrder | None = Field(default=None, description="Needed where each date reads two ways.")
     source: str | None = Field(default=None, alias="from", description="The column that this variable is derived from.")
-    bands: dict[str, float] | None = Field(
+    bands: dict[str, Limit] | None = Field(
         default=None,
         min_length=2,
-        description="Cuts a number into bands: each one's name, and the value that it starts at.",
+        description="Cuts a number or a date into bands: each one's name, and the value that it starts at.",
     )
     indicators: dict[str, str] | None = Field(
         default=None,
@@ -110,8 +112,10 @@ class VariableSpec(Section):
 
     @field_validator("bands")
     @classmethod
-    def _rising(cls, bands: dict[str, float] | None) -> dict[str, float] | None:
-        if bands and any(low >= high for low, high in pairwise(bands.values())):
+    def _rising(cls, bands: dict[str, Limit] | None) -> dict[str, Limit] | None:
+        if bands and len({*map(type, bands.values())}) > 1:
+            raise ValueError("has both numbers and dates. Make them alike")
+        if bands and any(low >= high for low, high in pairwise(map(position, bands.values()))):
             raise ValueError("takes each band's starting value, in rising order, as in `{child: 0, adult: 18}`")
         return bands
 

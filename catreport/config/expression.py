@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from datetime import date
 from functools import lru_cache
 
 from catreport import limits
+from catreport.config.date_spelling import typed_date
 from catreport.config.formula import NAME, TRANSFORMS
 from catreport.config.spelling import tidy
 from catreport.errors import suggestion
@@ -12,7 +14,7 @@ from catreport.errors import suggestion
 FUNCTIONS = (*TRANSFORMS, "abs", "exp")
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
-TOKEN = re.compile(rf"`[^`]*`|{NUMBER}(?!{NAME})|{NAME}|\*\*|[<>=!]=|\S")
+TOKEN = re.compile(rf"`[^`]*`|'[^']*'|\"[^\"]*\"|{NUMBER}(?!{NAME})|{NAME}|\*\*|[<>=!]=|\S")
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Operation:
     operands: int
 
 
-Step = float | str | Operation  # a number, a column's name, or what to do with the latest values
+Step = float | date | str | Operation  # a constant, a column's name, or what to do with the latest values
 
 
 @lru_cache(maxsize=limits.MODELS)
@@ -103,6 +105,12 @@ class _Parser:
         token = self.peek()
         if self.take("("):
             self.bracketed()
+        elif token[1:] and token[0] in "'\"":
+            if not (day := typed_date(self.tokens.pop()[1:-1])):
+                raise ValueError(
+                    f"has {token}, but only a date goes in quotes. To recode text, use `from` and `levels`"
+                )
+            self.steps.append(day)
         elif re.fullmatch(NUMBER, token):
             self.steps.append(float(self.tokens.pop()))
         elif re.fullmatch(rf"{NAME}|`.+`", token) and tidy(token.strip("`")):

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Mapping
 
 from pydantic import Field
 
+from catreport.config.date_spelling import Limit, position, shown
 from catreport.config.section import Section
 
 
 class Bounds(Section):
     """Inclusive limits, or the levels that a value is not."""
 
-    min: float | None = None
-    max: float | None = None
+    min: Limit | None = None
+    max: Limit | None = None
     other_than: list[str] | None = Field(default=None, alias="not", min_length=1)
 
 
@@ -27,5 +28,9 @@ def faults_of_rules(rules: Mapping[str, Rule], verb: str) -> Iterator[tuple[str,
             continue
         elif rule.other_than and (rule.min, rule.max) != (None, None):
             yield f"The rule for '{column}' has both `not` and a limit. Keep one.", column
-        elif rule.min is not None and rule.max is not None and rule.min > rule.max:
-            yield f"No value of '{column}' is at least {rule.min:g} and at most {rule.max:g}.", column
+        elif rule.min is None or rule.max is None:
+            continue
+        elif type(rule.min) is not type(rule.max):
+            yield f"The limits of '{column}' are a number and a date. Make them alike.", column
+        elif position(rule.min) > position(rule.max):
+            yield f"No value of '{column}' is at least {shown(rule.min)} and at most {shown(rule.max)}.", column

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Literal, Self
 
 import numpy as np
@@ -97,6 +98,7 @@ class Column:
     marks: Mapping[str, Mask] = field(default_factory=dict)  # each value that was taken as missing, and its rows
     false_level: Problem | None = None  # a code that may mean missing, which matters in a factor but not in an id
     bounds: tuple[float, float] = (-np.inf, np.inf)  # as the config declares them
+    as_days: Floats | Problem | None = None  # where it holds dates
     scales: tuple[Items, ...] = ()  # that it is, or is made from
     expressions: Mapping[str, str] = field(default_factory=dict)  # likewise, each `compute` by what it makes
 
@@ -105,6 +107,18 @@ class Column:
         if isinstance(self.as_numbers, Problem):
             raise InputError(self.as_numbers)
         return self.as_numbers
+
+    @property
+    def days(self) -> Floats:
+        if isinstance(self.as_days, Problem):
+            raise InputError(self.as_days)
+        if self.as_days is None:
+            message = f"'{self.place.name}' does not hold dates, such as 2026-07-01, but it is compared with one."
+            raise InputError(self.place.problem(message))
+        return self.as_days
+
+    def compared_with(self, limit: float | date | None) -> Floats:
+        return self.days if isinstance(limit, date) else self.numbers
 
     @property
     def categories(self) -> Categories:
@@ -129,4 +143,5 @@ class Column:
         numbers = numbers if isinstance(numbers, Problem) else numbers[rows]
         marks = {mark: own for mark, marked in self.marks.items() if (own := marked[rows]).any()}
         column = replace(self, missing=self.missing[rows], as_numbers=numbers, as_categories=categories, marks=marks)
-        return replace(column, scales=tuple(each.at(rows) for each in self.scales))
+        days = self.as_days[rows] if isinstance(self.as_days, np.ndarray) else self.as_days
+        return replace(column, as_days=days, scales=tuple(each.at(rows) for each in self.scales))

@@ -1,11 +1,13 @@
 """The values of `compute`."""
 
 from collections.abc import Mapping
+from datetime import date
 
 import numpy as np
 
 from catreport import limits
-from catreport.config.expression import Operation, parse_expression
+from catreport.config.date_spelling import position
+from catreport.config.expression import COMPARISONS, Operation, parse_expression
 from catreport.data.column import Column, Place
 from catreport.data.sample import Floats, Integers
 from catreport.errors import InputError
@@ -35,6 +37,7 @@ OPERATIONS: dict[str, np.ufunc] = {
 def computed(expression: str, sources: Mapping[str, Column], place: Place, rows: Integers) -> Floats:
     """NaN where any source is missing."""
     known = ~np.logical_or.reduce([column.missing for column in sources.values()])
+    _check_dates(expression, sources, place)
     stack: list[Floats] = []
     for step in parse_expression(expression):
         if isinstance(step, Operation):
@@ -47,9 +50,30 @@ def computed(expression: str, sources: Mapping[str, Column], place: Place, rows:
                 message = f"The `compute` of '{place.name}' {fault} in row {rows[first]}."
                 advice = "Mend the value, or add it to its column's `missing`."
                 raise InputError(place.problem(f"{message} {advice}", "compute"))
+        elif isinstance(step, str):
+            stack.append(sources[step].numbers if sources[step].as_days is None else sources[step].days)
         else:
-            stack.append(sources[step].numbers if isinstance(step, str) else np.broadcast_to(step, len(rows)))
+            stack.append(np.broadcast_to(float(position(step)), len(rows)))
     return np.where(known, stack.pop(), np.nan)
+
+
+def _check_dates(expression: str, sources: Mapping[str, Column], place: Place) -> None:
+    """A date serves only beside another, in a difference or a comparison."""
+    dated = [name for name, column in sources.items() if column.as_days is not None]
+    are_dates: list[bool] = []
+    is_sound = True
+    for step in parse_expression(expression):
+        if isinstance(step, Operation):
+            operands = [are_dates.pop() for _ in range(step.operands)]
+            is_sound &= not any(operands) or (all(operands) and step.sign in ("-", *COMPARISONS))
+        are_dates.append(isinstance(step, date) or step in dated)
+    if not is_sound or are_dates.pop():
+        advice = f" If '{dated[0]}' holds numbers, give it `type: numeric`." if dated else ""
+        message = (
+            f"The `compute` of '{place.name}' takes a date for a number. A date can only be compared with another or "
+            f"subtracted from it, as in `left - arrived` or `left - '2026-07-01'`.{advice}"
+        )
+        raise InputError(place.problem(message, "compute"))
 
 
 def _fault(sign: str, operands: list[float]) -> str:

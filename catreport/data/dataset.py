@@ -120,6 +120,8 @@ def _part(dataset: Dataset, chosen: Integers) -> Dataset:
         digest.update(repr((column.place, column.label, column.guess, column.sign)).encode())
         for mark, marked in column.marks.items():
             digest.update(mark.encode() + marked.tobytes())
+        if isinstance(column.as_days, np.ndarray):
+            digest.update(column.as_days.tobytes())
         for items in column.scales:
             digest.update(items.answers.tobytes())
         if not isinstance(column.as_numbers, Problem):

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 
 from catreport.config.datasets import VariableSpec
+from catreport.config.date_spelling import position, shown
 from catreport.data.cell_values import Mask
 from catreport.data.column import Categories, Column, Place, affirmative, compact
 from catreport.data.sample import Integers
@@ -29,12 +31,15 @@ def recoded(column: Column, spec: VariableSpec, rows: Integers) -> Column:
     return column
 
 
-def _bands(column: Column, starts: Mapping[str, float], rows: Integers) -> Categories:
-    codes = np.searchsorted(list(starts.values()), column.numbers, side="right") - 1
+def _bands(column: Column, starts: Mapping[str, float | date], rows: Integers) -> Categories:
+    start = next(iter(starts.values()))
+    values = column.compared_with(start)
+    codes = np.searchsorted([*map(position, starts.values())], values, side="right") - 1
     if (below := (codes < 0) & ~column.missing).any():
         first = np.argmax(below)
+        value = date.fromordinal(int(values[first])) if isinstance(start, date) else values[first]
         message = (
-            f"'{column.place.name}' has {column.numbers[first]:g} in row {rows[first]}, below its first band. "
+            f"'{column.place.name}' has {shown(value)} in row {rows[first]}, below its first band. "
             "Start that band lower, or add the value to `missing`."
         )
         raise InputError(column.place.problem(message, "bands"))

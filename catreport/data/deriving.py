@@ -70,15 +70,18 @@ class Deriver:
         own = self.spec.variables.get(find(name, self.spec.variables) or "")
         is_settled = user.responses and not (own and own.range)
         spec = VariableSpec(missing=user.missing, range=ANY_NUMBER if is_settled else None)
+        if user.compute and own and own.type == "numeric":  # however much it looks like dates
+            spec = spec.model_copy(update={"type": own.type})
         return self.read(name, name, spec, bool(user.indicators))
 
     def copy(self, source: Column, spec: VariableSpec, place: Place, as_levels: bool) -> Column:
         if isinstance(source.as_numbers, np.ndarray):
-            return replace(self.of_numbers(source.as_numbers, spec, place, as_levels), guess=source.guess)
+            column = self.of_numbers(source.as_numbers, spec, place, as_levels)
+            return replace(column, guess=source.guess, as_days=source.as_days)
         levels = source.categories
         cells = pa.array(levels.levels, pa.string()).take(pa.array(levels.codes, mask=source.missing))
         raw = RawColumn(pa.chunked_array([cells]), order=levels.levels, ordered=levels.ordered)
-        return self.typed(raw, spec, place, True)
+        return replace(self.typed(raw, spec, place, True), as_days=source.as_days)
 
     def of_scores(self, scores: Floats, spec: VariableSpec, place: Place, as_levels: bool) -> Column:
         column = self.of_numbers(scores, spec.model_copy(update={"missing": []}), place, as_levels)
@@ -94,7 +97,7 @@ class Deriver:
         raw = RawColumn(pa.chunked_array([pa.array(numbers, from_pandas=True)]), decimal="point")
         column = self.typed(raw, spec.model_copy(update={"range": spec.range or ANY_NUMBER}), place, as_levels)
         bounds = column.bounds if spec.range else (-np.inf, np.inf)
-        return replace(column, guess="categorical" if column.distinct == 2 else "numeric", bounds=bounds)
+        return replace(column, guess="categorical" if column.distinct == 2 else "numeric", bounds=bounds, as_days=None)
 
     def typed(self, raw: RawColumn, spec: VariableSpec, place: Place, as_levels: bool) -> Column:
         table = RawTable({}, {}, self.rows, has_nulls=True)

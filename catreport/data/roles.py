@@ -116,7 +116,7 @@ def _predictor_type(column: Column, variable: str, name: str, spec: ModelSpec) -
 
 def _dates(column: Column) -> Problem:
     if isinstance(column.as_numbers, Problem):
-        trend = "For a trend, add a column of days since the start to the file."
+        trend = "For a trend, derive days since the start, as in `days: {compute: visit - '2026-01-01'}`."
     else:
         trend = "To use the numbers that the file stores, add `type: numeric` there."
     return column.place.problem(

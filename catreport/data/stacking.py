@@ -31,6 +31,9 @@ def stacked(sources: Sequence[Column | None], place: Place) -> Column:
 
     numbers = [source.as_numbers for source in given]
     arrays = [each for each in numbers if not isinstance(each, Problem)]
+    days = [source.as_days for source in given]
+    dated = [each for each in days if isinstance(each, np.ndarray)]
+    undated = next((each for each in days if isinstance(each, Problem)), None)
     categories = united(given, place)
     if isinstance(categories, Categories):
         codes = [recoding(source.categories, categories)[source.categories.codes] for source in given]
@@ -49,6 +52,7 @@ def stacked(sources: Sequence[Column | None], place: Place) -> Column:
         distinct=distinct,
         marks={mark: interleaved([source.marks.get(mark, none) for source in given], False) for mark in marks},
         false_level=next((source.false_level for source in given if source.false_level), None),
+        as_days=interleaved(dated, np.nan) if len(dated) == len(given) else undated,
         scales=tuple(
             replace(each, places=interleaved([each.places if at == own else nowhere for at in range(len(given))], -1))
             for own, source in enumerate(given)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from catreport.config.date_spelling import position
 from catreport.config.models import ModelSpec
 from catreport.config.rules import Bounds, Rule
 from catreport.data.cell_values import Mask
@@ -60,5 +61,7 @@ def _apply(dataset: Dataset, given: Mapping[str, Rule], at: KeyPath, advice: str
 
 
 def _within(column: Column, bounds: Bounds) -> Mask:
-    low, high = -np.inf if bounds.min is None else bounds.min, np.inf if bounds.max is None else bounds.max
-    return ~((column.numbers < low) | (column.numbers > high))
+    values = column.compared_with(bounds.min or bounds.max)
+    low = -np.inf if bounds.min is None else position(bounds.min)
+    high = np.inf if bounds.max is None else position(bounds.max)
+    return ~((values < low) | (values > high))

@@ -8,10 +8,12 @@ import numpy as np
 import pyarrow as pa
 
 from catreport.config.datasets import DatasetSpec, VariableSpec
+from catreport.config.date_spelling import readings
 from catreport.config.spelling import as_number, find, list_in_yaml
 from catreport.data.cell_values import PROBE, Cells, Mask
 from catreport.data.column import Categories, Column, Guess, Place
 from catreport.data.dates import are_dates
+from catreport.data.days import days_of
 from catreport.data.levels import declared_levels, found_levels, label_of
 from catreport.data.missing_codes import are_upper_case_codes, far_codes, no_answers
 from catreport.data.numerals import Reading, matches, read_numbers
@@ -53,13 +55,14 @@ class Typer:
             numbers, present = np.where(self.missing, np.nan, numbers), numbers[~self.missing]
         distinct = self.distinct(present)
         categories = fault or self.categories()
+        guess = self.guess(present, distinct)
         merged = self.spec.names and self.stray.any()  # text, of which several spellings may be one level
         return Column(
             self.place,
             self.cells.by_row(self.missing),
             fault or self.not_numbers() or self.cells.by_row(numbers),
             categories,
-            self.guess(present, distinct),
+            guess,
             self.spec.declared_type,
             self.spec.label or self.raw.label,
             self.spec.unit,
@@ -68,7 +71,19 @@ class Typer:
             self.marks(),
             None if fault or self.spec.names else self.far_code(as_level=True),
             (self.spec.range[0], self.spec.range[1]) if self.spec.range else (-np.inf, np.inf),
+            self.days(guess, fault),
         )
+
+    def days(self, guess: Guess, fault: Problem | None) -> Floats | Problem | None:
+        are_days = self.some_values and all(any(readings(value)) for value in self.some_values)
+        if self.spec.type == "numeric" or not (guess == "dates" or are_days):
+            return None
+        if self.raw.dates and not self.cells.is_text:
+            return self.place.problem(
+                f"'{self.place.name}' holds dates in a format that the file stores as numbers. To use those, add "
+                f"{self.place.line('type: numeric')} to the dataset."
+            )
+        return fault or days_of(self.cells, self.missing, self.spec.date_order, self.place, self.where)
 
     @cached_property
     def some_values(self) -> list[str]:

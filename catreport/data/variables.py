@@ -128,7 +128,8 @@ class _Typing:
     def inheriting(self, origin: int | str, spec: VariableSpec) -> VariableSpec:
         """What is missing or impossible in a column is so in all that is made from it."""
         _, own = self.declared.get(origin, ("", spec))
-        update = {"missing": own.missing + spec.missing, "range": spec.range or own.range}
+        update: dict[str, object] = {"missing": own.missing + spec.missing, "range": spec.range or own.range}
+        update["date_order"] = spec.date_order or own.date_order
         return spec if own is spec else spec.model_copy(update=update)
 
     def in_file(self, source: str, key: str, spec: VariableSpec, as_levels: bool) -> Column:

@@ -60,7 +60,7 @@ def _measures(alike: Sequence[ModelView], described: set[Markup]) -> list[Markup
         described.add(scoring)
     for view in alike:
         for name, text in view.model["flow"].get("computed", {}).items():
-            expression = re.sub(r"`([^`]*)`|-", lambda found: found[1] or "−", text)
+            expression = re.sub(r"([`'\"])(.*?)\1|-", lambda found: found[2] or "−", text)
             sentence = view.say("data.computed", name=name, expression=expression)
             said += [] if sentence in described else [sentence]
             described.add(sentence)
