@@ -36,7 +36,7 @@ MOST_LETTERS_NAMED = 60
 
 def side(judge: Judge, levels: Levels, at: Levels) -> Side:
     """With its mean, where the comparison is of those very means."""
-    row = judge.mean_at(at | levels) if judge.model["outcome"]["function"] not in ("sqrt", "power") else None
+    row = judge.mean_at(at | levels) if judge.model["outcome"]["function"] not in ("log1p", "sqrt", "power") else None
     return Side(levels, mean=readable(row)["estimate"] if row and "category" not in row else None)
 
 

@@ -14,7 +14,7 @@ from catreport.results.model import Function
 
 RANDOM_TERM = "A random term stands in brackets and is added on its own, as in `y ~ group + (1 | person)`."
 BARS = ("|", "||")
-TRANSFORMS: dict[str, Function] = {name: name for name in get_args(Function) if name != "power"}
+TRANSFORMS: dict[str, Function] = {name: name for name in get_args(Function) if name not in ("power", "log1p")}
 FACTORS = ("factor", "C", "as.factor")
 FUNCTIONS = (*TRANSFORMS, "I", "factor", "C", "offset")
 INSTEAD = {
@@ -25,6 +25,7 @@ INSTEAD = {
     "cut": "Derive a variable with `bands`.",
     "cbind": "Make the successes the outcome, and add `family: binomial` and `trials: COLUMN`, which counts successes "
     "and failures together. For several outcomes, use `outcomes`.",
+    "log1p": "For an outcome write log(y + 1). For a predictor, derive it with `compute`.",
     "ln": "The natural logarithm is `log`.",
     "Error": "For a repeated-measures ANOVA, give the dataset its `id` and the model `within: [FACTOR]`.",
 }
@@ -122,7 +123,7 @@ class _Parser:
     def formula(self) -> Formula:
         if "~" not in self.tokens[1:]:
             raise refusal("A formula has an outcome, `~` and the predictors, as in `score ~ group + age`.")
-        outcome = self.atom()
+        outcome = self.outcome()
         self.categorical.clear()  # the family alone sets the outcome's type
         self.expect("~", "`~` (for several outcomes, use the model's `outcomes`)")
         terms = self.sum()
@@ -263,6 +264,15 @@ class _Parser:
             raise refusal("The formula has brackets with no predictor in them. Remove them.")
         return terms
 
+    def outcome(self) -> Atom:
+        start = self.tokens[:6]
+        if start[:2] == ["log", "("] and start[3:] == ["+", "1", ")"] and _is_name(start[2]):
+            self.position = 2
+            column = self.column()
+            self.position = 6
+            return Atom(column, "log1p")
+        return self.atom()
+
     def atom(self) -> Atom:
         if self.peek(1) != "(" or not _is_name(self.peek()):
             return Atom(self.column())
@@ -278,14 +288,19 @@ class _Parser:
         if function == "I":
             return self.raised()
         column = self.column()
-        self.expect(")", f"`)`, since {function}() takes one column and no arithmetic")
+        if self.peek() in ("+", "-", "*", "/", "^"):
+            raise refusal(
+                f"{function}() takes one column and no arithmetic, apart from an outcome's log(y + 1). "
+                "Derive a variable with `compute`."
+            )
+        self.expect(")", f"`)`, since {function}() takes one column")
         if function in FACTORS:
             self.categorical.add(column)
         return Atom(column, TRANSFORMS.get(function))
 
     def raised(self) -> Atom:
         if not _is_name(self.peek()) or self.peek(1) not in ("^", "**"):
-            raise refusal("I() takes a column to a power, as in I(x^2) or I(x^-1). Compute anything else in the data.")
+            raise refusal("I() takes a column to a power, as in I(x^2) or I(x^-1). For anything else, use `compute`.")
         column = self.column()
         self.advance()
         power = self.exponent()

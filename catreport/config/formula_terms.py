@@ -17,6 +17,8 @@ class Atom:
     def name(self) -> str:
         if self.function == "power":
             return f"I({self.column}^{self.power:g})"
+        if self.function == "log1p":
+            return f"log({self.column} + 1)"
         return f"{self.function}({self.column})" if self.function else self.column
 
 

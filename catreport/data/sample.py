@@ -205,5 +205,7 @@ def invert(atom: Atom, values: Floats) -> Floats:
     """Values of its column at which an atom has these."""
     if ratio := OutcomeScale("identity", atom.function).ratio:
         return ratio(values)
+    if atom.function == "log1p":
+        return np.expm1(values)
     power = 0.5 if atom.function == "sqrt" else atom.power
     return np.copysign(np.abs(values) ** (1 / power), values)

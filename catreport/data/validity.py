@@ -13,6 +13,7 @@ from catreport.data.column import Categories, Column, affirmative
 from catreport.data.ordering import doubt_about_order
 from catreport.data.sample import Factor, Floats, Integers, Numeric, evaluate
 from catreport.errors import InputError, listing, refusal, suggestion
+from catreport.results.scale import LOG_OF_BASE
 
 
 def _first(variable: str, values: Floats, wrong: Mask, rows: Integers) -> str:
@@ -39,10 +40,11 @@ def check_atoms(formula: Formula, variables: Mapping[str, Factor | Numeric], row
                 wrong = ~(np.abs(evaluate(atom, numeric.values)) <= limits.MAGNITUDE)
             if wrong.any():
                 where = _first(atom.column, numeric.values * numeric.divisor + numeric.center, wrong, rows)
-                counts = atom == formula.outcome and atom.function.startswith("log") and numeric.values.min() == 0
+                counts = atom == formula.outcome and atom.function in LOG_OF_BASE and numeric.values.min() == 0
+                advice = f" and, for counts, use `family: poisson`, or write log({atom.column} + 1)" if counts else ""
                 raise refusal(
                     f"{where}, where {atom.name} is undefined or too large. Mend the value, leave such rows out with "
-                    f"`subset`, or drop the function{' and, for counts, use `family: poisson`' if counts else ''}.",
+                    f"`subset`, or drop the function{advice}.",
                     *("models", name, "formula"),
                 )
 

@@ -12,7 +12,7 @@ Link = Literal["identity", "logit", "log"]
 Adjustment = Literal["tukey", "dunnett", "holm", "bonferroni", "sidak", "scheffe", "fdr", "none"]
 Errors = Literal["classical", "welch", "HC0", "HC1", "HC2", "HC3", "cluster", "survey"]
 Scaling = Literal["center", "sd", "2sd"]
-Function = Literal["log", "log2", "log10", "sqrt", "power"]
+Function = Literal["log", "log2", "log10", "log1p", "sqrt", "power"]
 Kind = Literal["independent", "within", "mixed", "survey"]  # how a model's rows hang together
 Levels = dict[str, str]  # factor: level
 

@@ -35,6 +35,8 @@ class OutcomeScale:
     def mean(self) -> Transform | None:
         if self.link == "logit":
             return lambda values: np.exp(-np.logaddexp(0, -values))
+        if self.function == "log1p":  # which gives no geometric mean, and whose differences are no ratios
+            return np.expm1
         if self.function not in ("sqrt", "power"):
             return self.ratio
         power = 0.5 if self.function == "sqrt" else self.power

@@ -18,7 +18,7 @@ from catreport.wording.sentences import Wording
 from catreport.wording.structure import Structure
 lazy from catreport.wording import meanings
 
-Scale = Literal["plain", "log", "sqrt", "power", "odds", "ordinal", "count", "rate"]
+Scale = Literal["plain", "log", "log1p", "sqrt", "power", "odds", "ordinal", "count", "rate"]
 
 
 IN_A_CELL = ("group", "kind", "adjective", "code", "name", "value", "condition", "amount", "degree", "occasion")
@@ -284,7 +284,7 @@ class Vocabulary(Structure):
 def _scale(model: ModelResults) -> Scale:
     kind, function = model["outcome"]["kind"], model["outcome"]["function"]
     if kind == "continuous":
-        return "plain" if function is None else function if function in ("sqrt", "power") else "log"
+        return "plain" if function is None else function if function in ("log1p", "sqrt", "power") else "log"
     if kind != "count":
         return "odds" if kind == "binary" else "ordinal"
     exposures = [model["atoms"][offset]["function"] == "log" for offset in model["offsets"]]
