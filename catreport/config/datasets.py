@@ -12,7 +12,7 @@ from catreport.config.date_spelling import DateOrder, Limit, position
 from catreport.config.expression import columns_in
 from catreport.config.rules import Rule
 from catreport.config.section import Section
-from catreport.config.spelling import find, fold, list_in_yaml, tidy
+from catreport.config.spelling import as_number, find, fold, list_in_yaml, tidy
 from catreport.config.surveys import SurveySpec
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -35,6 +35,7 @@ class VariableSpec(Section):
     range: list[float] | None = Field(
         default=None, min_length=2, max_length=2, description="The least and the greatest possible value."
     )
+    numbers: dict[str, float] = Field(default={}, description="The number that a text stands for, such as a top code.")
     date_order: DateOrder | None = Field(default=None, description="Needed where each date reads two ways.")
     source: str | None = Field(default=None, alias="from", description="The column that this variable is derived from.")
     bands: dict[str, Limit] | None = Field(
@@ -138,8 +139,12 @@ class VariableSpec(Section):
         ways = [key for key, value in (given | {"mean_of": self.mean_of, "sum_of": self.sum_of}).items() if value]
         if len(ways) > 1:
             raise ValueError(f"has both `{ways[0]}` and `{ways[1]}`. Keep one")
-        if self.compute and self.missing:
-            raise ValueError("is computed, so `missing` belongs with the columns that it is made from")
+        if self.compute and (self.missing or self.numbers):
+            raise ValueError("is computed, so `missing` and `numbers` belong with the columns that it is made from")
+        if self.numbers and (self.levels or self.indicators):
+            raise ValueError(f"has both `numbers` and `{'levels' if self.levels else 'indicators'}`. Keep one")
+        if any(not text or as_number(text) is not None for text in self.numbers):
+            raise ValueError("takes text in `numbers`, with the number that it stands for, as in `{90 or over: 90}`")
         for key in ("reversed", "responses", "at_least"):
             if getattr(self, key) and not self.items:
                 raise ValueError(f"has `{key}`, which goes with `mean_of` or `sum_of`. Add one, or remove it")

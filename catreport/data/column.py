@@ -101,6 +101,7 @@ class Column:
     as_days: Floats | Problem | None = None  # where it holds dates
     scales: tuple[Items, ...] = ()  # that it is, or is made from
     expressions: Mapping[str, str] = field(default_factory=dict)  # likewise, each `compute` by what it makes
+    numbered: Mapping[str, dict[str, float]] = field(default_factory=dict)  # likewise, each column's `numbers`
 
     @property
     def numbers(self) -> Floats:

@@ -48,9 +48,16 @@ class Deriver:
         }
         scales = tuple({each.name: each for source in sources.values() for each in source.scales}.values())
         expressions = {name: text for source in sources.values() for name, text in source.expressions.items()}
+        numbered = {name: own for source in sources.values() for name, own in source.numbered.items()}
+        if spec.items and spec.numbers:  # told once, and not for each item
+            numbered = {name: own for name, own in numbered.items() if own != spec.numbers}
+            numbered[spec.label or key] = spec.numbers
         try:
             if spec.indicators:
                 column = from_indicators(sources, spec, place, self.rows)
+            elif spec.source and spec.numbers:
+                message = f"'{spec.source}' is derived, and `numbers` is for text in the file. Give it to that column."
+                raise InputError(place.problem(message, "numbers"))
             elif spec.source:
                 column = self.copy(sources[spec.source], spec, place, as_levels)
             elif spec.compute:
@@ -64,12 +71,12 @@ class Deriver:
             missing = np.logical_or.reduce([source.missing for source in sources.values()])
             return Column(place, missing, error.problems[0], error.problems[0], "numeric", spec.declared_type)
         column = replace(column, marks=marks_of([*sources.values(), column]), scales=scales, expressions=expressions)
-        return recoded(column, spec, self.rows)
+        return recoded(replace(column, numbered=numbered), spec, self.rows)
 
     def plain(self, name: str, user: VariableSpec) -> Column:
         own = self.spec.variables.get(find(name, self.spec.variables) or "")
         is_settled = user.responses and not (own and own.range)
-        spec = VariableSpec(missing=user.missing, range=ANY_NUMBER if is_settled else None)
+        spec = VariableSpec(missing=user.missing, numbers=user.numbers, range=ANY_NUMBER if is_settled else None)
         if user.compute and own and own.type == "numeric":  # however much it looks like dates
             spec = spec.model_copy(update={"type": own.type})
         return self.read(name, name, spec, bool(user.indicators))

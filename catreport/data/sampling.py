@@ -193,6 +193,8 @@ class _Drawing:
             flow["scales"] = questionnaires(self.dataset, selection.roles, np.arange(len(self.dataset.rows))[self.used])
         if computed := {key: text for name in selection.roles for key, text in self.dataset[name].expressions.items()}:
             flow["computed"] = computed
+        if numbered := {key: own for name in selection.roles for key, own in self.dataset[name].numbered.items()}:
+            flow["numbers"] = numbered
         if selection.unknown:
             flow["unknown"] = selection.unknown
         if self.dataset.frequencies is not None:

@@ -58,6 +58,7 @@ def stacked(sources: Sequence[Column | None], place: Place) -> Column:
             for own, source in enumerate(given)
             for each in source.scales
         ),
+        numbered={name: own for source in given for name, own in source.numbered.items()},
         expressions={name: text for source in given for name, text in source.expressions.items()},
     )
 

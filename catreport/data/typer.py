@@ -1,11 +1,12 @@
 """The one typing step, which every reader's columns pass through."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from catreport.config.datasets import DatasetSpec, VariableSpec
 from catreport.config.date_spelling import readings
@@ -105,8 +106,8 @@ class Typer:
         return f"{value} ({label})" if label else value
 
     def unlisted(self, marks: tuple[str, ...] | list[str]) -> list[str]:
-        """A mark that `levels` lists is a level."""
-        return [mark for mark in marks if find(mark, self.spec.names or ()) is None]
+        """A mark that `levels` or `numbers` lists is a value."""
+        return [mark for mark in marks if find(mark, self.spec.names or self.spec.numbers) is None]
 
     @cached_property
     def blank(self) -> Mask:
@@ -127,7 +128,14 @@ class Typer:
     @cached_property
     def reading(self) -> Reading:
         decimal = self.raw.decimal or self.dataset.decimal
-        return read_numbers(self.cells.values, self.skipped, decimal, self.table.dots_may_group)
+        given = [(self.cells.among([text], any_case=True), number) for text, number in self.spec.numbers.items()]
+        skipped = np.logical_or.reduce([self.skipped, *(chosen for chosen, _ in given)]) if given else self.skipped
+        reading = read_numbers(self.cells.values, skipped, decimal, self.table.dots_may_group)
+        for chosen, number in given:
+            if chosen.any():
+                plain = pc.if_else(chosen, f"{number:.15g}", reading.plain)
+                reading = replace(reading, numbers=np.where(chosen, number, reading.numbers), plain=plain)
+        return reading
 
     @cached_property
     def stray(self) -> Mask:
@@ -202,6 +210,7 @@ class Typer:
                 return self.place.problem(f"{words}, so it is text, but it is used as a number.")
             return self.place.problem(
                 f"{words}, among numbers. Mend the value or, if it marks a missing one, add {self.marking(value)}. "
+                "If it stands for a number, as a top code does, give that in `numbers`. "
                 "For a factor, add `type: categorical` there."
             )
         if self.reading.two_ways is not None and (two_ways := self.reading.two_ways & ~self.missing).any():
@@ -289,6 +298,8 @@ class Typer:
         return len(texts.unique()) if np.isnan(numbers).any() else len(np.unique(numbers))
 
     def guess(self, numbers: Floats, distinct: int | None) -> Guess:
+        if self.spec.numbers:
+            return "numeric"
         if self.raw.dates or are_dates(self.some_values):
             return "dates"
         if np.isnan(numbers).any():

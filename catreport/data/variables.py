@@ -129,13 +129,16 @@ class _Typing:
         """What is missing or impossible in a column is so in all that is made from it."""
         _, own = self.declared.get(origin, ("", spec))
         update: dict[str, object] = {"missing": own.missing + spec.missing, "range": spec.range or own.range}
+        update["numbers"] = {} if spec.levels else own.numbers | spec.numbers
         update["date_order"] = spec.date_order or own.date_order
         return spec if own is spec else spec.model_copy(update=update)
 
     def in_file(self, source: str, key: str, spec: VariableSpec, as_levels: bool) -> Column:
         position = self.table.positions[source]
         raw, spec = self.table.columns[position], self.inheriting(position, spec)
-        return Typer.of(raw, self.table, self.uses.spec, spec, Place(self.dataset, key), as_levels).column()
+        column = Typer.of(raw, self.table, self.uses.spec, spec, Place(self.dataset, key), as_levels).column()
+        _, own = self.declared.get(position, ("", VariableSpec()))
+        return replace(column, numbered={own.label or source: spec.numbers} if spec.numbers else {})
 
     def by_occasion(self, source: str, key: str, spec: VariableSpec, as_levels: bool) -> Column:
         wide, name = self.uses.spec.wide, self.uses.stacked(source)

@@ -64,10 +64,11 @@ class RowFlow(TypedDict):
     dropped_by: NotRequired[dict[str, list[Loss]]]  # by factor
     scales: NotRequired[list[Questionnaire]]  # behind the model's variables
     computed: NotRequired[dict[str, str]]  # likewise, each `compute` by what it makes
+    numbers: NotRequired[dict[str, dict[str, float]]]  # likewise, by label, the number that each text stands for
 
 
 # These depend on a model's variables, and so may differ between models of the same rows.
-OF_VARIABLES = ("dropped_by", "scales", "computed")
+OF_VARIABLES = ("dropped_by", "scales", "computed", "numbers")
 
 
 def of_rows(flow: RowFlow) -> dict[str, object]:

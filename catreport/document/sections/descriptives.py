@@ -50,20 +50,25 @@ def section(views: Sequence[ModelView]) -> list[Block]:
 
 
 def _measures(alike: Sequence[ModelView], described: set[Markup]) -> list[Markup]:
-    """How each derived variable was made, which is said once, and each scale's reliability in these rows."""
+    """How each variable was made, which is said once, and each scale's reliability in these rows."""
     said = []
+
+    def once(sentence: Markup) -> None:
+        if sentence not in described:
+            said.append(sentence)
+            described.add(sentence)
+
+    for view in alike:
+        for label, given in view.model["flow"].get("numbers", {}).items():
+            once(view.say("data.counted_as", label=label, given=given))
     scales = {scale["name"]: (view, scale) for view in alike for scale in view.model["flow"].get("scales", ())}
     for view, scale in scales.values():
-        scoring = view.say("data.scoring", scale=scale)
-        said += [] if scoring in described else [scoring]
+        once(view.say("data.scoring", scale=scale))
         said.append(view.say("data.reliability", scale=scale, contrary=contrary_items(scale)))
-        described.add(scoring)
     for view in alike:
         for name, text in view.model["flow"].get("computed", {}).items():
             expression = re.sub(r"([`'\"])(.*?)\1|-", lambda found: found[2] or "−", text)
-            sentence = view.say("data.computed", name=name, expression=expression)
-            said += [] if sentence in described else [sentence]
-            described.add(sentence)
+            once(view.say("data.computed", name=name, expression=expression))
     return said
 
 
