@@ -1,7 +1,8 @@
 """Reads a date as people write it, in the config or in the data."""
 
+import os
 import re
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
@@ -10,6 +11,7 @@ from catreport.config.spelling import as_number
 
 DateOrder = Literal["day_first", "month_first"]
 
+RELATIVE = r"today(?: ?([+-]) ?([0-9]{1,5})(?: days?)?)?"
 TIME = r"[ tT:,]+\d\d?:\d\d.*$"
 MONTHS = (  # in English, German, French, Spanish and Dutch
     "jan january januar januari janv janvier ene enero",
@@ -70,14 +72,27 @@ def typed_date(text: str) -> date | None:
     return found.pop() if found else None
 
 
+def _today() -> date:
+    if not (seconds := os.environ.get("SOURCE_DATE_EPOCH")):
+        return date.today()
+    try:
+        return datetime.fromtimestamp(int(seconds), UTC).date()
+    except ValueError, OverflowError, OSError:
+        raise ValueError(f"counts from SOURCE_DATE_EPOCH, but '{seconds}' is not whole seconds since 1970") from None
+
+
 def _limit(given: object) -> object:
     if isinstance(given, float | int | date):
         return given
+    if isinstance(given, str) and (relative := re.fullmatch(RELATIVE, given)):
+        return _today() + timedelta(days=int("".join(relative.groups("0"))))
     found = None
     if isinstance(given, str):
         found = typed_date(given) if (number := as_number(given)) is None else number
     if found is None:
-        raise ValueError(f"must be a finite number, or a date such as 2026-07-01, not '{str(given)[:60]}'")
+        raise ValueError(
+            f"must be a finite number, or a date such as 2026-07-01 or `today - 90`, not '{str(given)[:60]}'"
+        )
     return found
 
 

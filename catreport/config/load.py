@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from pydantic import ValidationError
 
 from catreport import limits
 from catreport.config.datasets import DatasetSpec
+from catreport.config.date_spelling import RELATIVE
 from catreport.config.decoding import encoding_of
 from catreport.config.models import ModelSpec
 from catreport.config.resolve import Resolver
@@ -64,6 +66,7 @@ class Loaded:
     folder: Path  # what the config's paths are relative to
     sha256: str
     locate: Locator  # puts the file and line before each problem of an InputError
+    counts_from_today: bool = False  # so that the same files may give another report tomorrow
 
 
 def load_config(source: Path | Mapping[str, Any]) -> Loaded:
@@ -85,7 +88,8 @@ def load_config(source: Path | Mapping[str, Any]) -> Loaded:
         Resolver(_sound_models(tree.data), collector, origins).resolve_models()
     if collector.problems:
         raise locate(InputError(*collector.problems))
-    return Loaded(config, folder, hashlib.sha256(content).hexdigest(), locate)
+    is_relative = bool(re.search(f'"{RELATIVE}"', json.dumps(tree.data)))
+    return Loaded(config, folder, hashlib.sha256(content).hexdigest(), locate, is_relative)
 
 
 def _read(path: Path) -> bytes:

@@ -109,7 +109,7 @@ def _stamp(builder: ReportBuilder, datasets: Datasets, record: str, failed: bool
     files = {str(project.loaded.folder / spec.path): digest for spec, digest in read if spec.path}
     return Stamp(
         setting=builder.setting,
-        complete=not failed and not builder.request.frames,
+        complete=not failed and not builder.request.frames and not project.loaded.counts_from_today,
         sources=project.sources | files,
         queries=[(spec.url_env, spec.query, digest) for spec, digest in read if spec.url_env and spec.query],
         folder=str(project.out),

@@ -4,9 +4,11 @@ from datetime import date
 
 import pandas as pd
 import pytest
+from building import Study, simulate
 from loading import loaded, refused, sample_of, values
 from reporting import report_of
 
+from catreport.config import date_spelling
 from catreport.config.date_spelling import typed_date
 from catreport.data.dataset import split
 from catreport.data.sampling import draw_sample
@@ -114,3 +116,22 @@ def test_refused_limits(subset, words):
 )
 def test_the_sentences(limits, words):
     assert words in report_of(FRAME, {"formula": "y ~ 1", "subset": {"seen": limits}}).text
+
+
+def test_the_last_days_move_with_the_clock(tmp_path, monkeypatch):
+    study = Study(tmp_path)
+    study.write([row | {"seen": f"2024-03-{place % 12 + 1:02}"} for place, row in enumerate(simulate())])
+    study.configure(models={"main": {"formula": "score ~ arm", "subset": {"seen": {"min": "today - 9 days"}}}})
+    for day, n in [(12, 30), (14, 24)]:
+        monkeypatch.setattr(date_spelling, "_today", lambda day=day: date(2024, 3, day))
+        study.run()
+        assert study.json()["models"]["main"]["n"] == n
+        assert f"on or after March {day - 9}, 2024" in study.text()
+
+
+def test_today_is_the_builds_date(monkeypatch):
+    subset = {"seen": {"min": "today-2", "max": "today"}}
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1709251200")  # 2024-03-01
+    assert sample_of(FRAME, "y ~ 1", subset=subset).rows.tolist() == [3, 4]
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "noon")
+    refused("'noon' is not whole seconds", sample_of, FRAME, "y ~ 1", subset=subset)
