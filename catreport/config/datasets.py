@@ -273,7 +273,7 @@ class DatasetSpec(Section):
 
     def derived_sources(self, key: str) -> dict[str, str]:
         """Those of a variable's sources that are themselves derived, with their keys."""
-        found = {}
+        found: dict[str, str] = {}
         for name in self.variables[key].sources:
             if (other := self.derived_key(name)) and other != key:
                 # Beside `age: {from: age, bands: ...}`, another recoding of age starts from the file's numbers too.

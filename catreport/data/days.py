@@ -12,6 +12,16 @@ from catreport.data.column import Place
 from catreport.data.sample import Floats
 from catreport.errors import Problem
 
+TELLING_ROWS = 100
+
+
+def without_times(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Timestamps count by their day, and as days they have far fewer values to type. Other cells stay as they are."""
+    some = [text for text in cells[:TELLING_ROWS].to_pylist() if text] if cells.type == pa.string() else []
+    if 2 * sum(":" in text and any(readings(text)) for text in some) > len(some):
+        return pc.replace_substring_regex(cells, TIME, "")
+    return cells
+
 
 def days_of(
     cells: Cells, missing: Mask, order: DateOrder | None, place: Place, where: Callable[[Mask], tuple[str, str]]

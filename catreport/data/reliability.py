@@ -29,7 +29,8 @@ def _described(dataset: Dataset, items: Items, rows: Integers) -> Questionnaire:
     places, firsts = np.unique(items.places[rows], return_index=True)
     rows, spec = rows[firsts], items.spec
     cases = np.ones(len(rows)) if dataset.frequencies is None else dataset.frequencies[rows].astype(float)
-    alpha, item_rest = None, [None] * len(spec.items)
+    alpha: float | None = None
+    item_rest: list[float | None] = [None] * len(spec.items)
     if cases.sum() >= FEWEST_RESPONDENTS:
         alpha, item_rest = _consistency(
             items.answers[places], dataset.survey.weights[rows] if dataset.survey else cases

@@ -14,7 +14,7 @@ from catreport.config.spelling import as_number, find, list_in_yaml
 from catreport.data.cell_values import PROBE, Cells, Mask
 from catreport.data.column import Categories, Column, Guess, Place
 from catreport.data.dates import are_dates
-from catreport.data.days import days_of
+from catreport.data.days import days_of, without_times
 from catreport.data.levels import declared_levels, found_levels, label_of
 from catreport.data.missing_codes import are_upper_case_codes, far_codes, no_answers
 from catreport.data.numerals import Reading, matches, read_numbers
@@ -44,6 +44,9 @@ class Typer:
     ) -> Typer:
         """`as_levels` says that something takes the column's values for names, however many there are."""
         distinct = as_levels or spec.declared_type == "categorical" or bool(raw.value_labels)
+        marks = (*dataset.missing, *spec.missing, *spec.numbers)
+        if not distinct and not any(":" in mark for mark in marks):
+            raw = replace(raw, cells=without_times(raw.cells))
         typer = cls(Cells.of(raw.cells, distinct), raw, table, dataset, spec, place)
         if typer.cells.index is None and not typer.mostly_numbers:
             return cls(Cells.of(raw.cells, True), raw, table, dataset, spec, place)

@@ -135,3 +135,9 @@ def test_today_is_the_builds_date(monkeypatch):
     assert sample_of(FRAME, "y ~ 1", subset=subset).rows.tolist() == [3, 4]
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "noon")
     refused("'noon' is not whole seconds", sample_of, FRAME, "y ~ 1", subset=subset)
+
+
+def test_times_stay_apart_as_levels_and_as_marks(table):
+    path = table(seen="2024-02-01 09:00|2024-02-01 17:00|2024-02-01 09:00|2024-02-01 17:00|2024-02-02 00:00")
+    assert len(sample_of(path, "y ~ factor(seen)").variables["seen"].levels) == 3
+    assert elapsed(path, seen={"missing": ["2024-02-01 17:00"]}, days=SINCE["days"] | {"type": "numeric"}) == [1, 1, 2]

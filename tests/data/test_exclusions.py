@@ -106,3 +106,15 @@ def test_a_wide_file_counts_observations_and_people():
         "started from 48 observations of 24 participants. Of these observations, 6 were excluded (failed the check, "
         "n = 4; under 18, n = 2), among them all those of 3 of the participants, which left 42 observations of 21 "
     ) in said(PEOPLE.assign(later=PEOPLE.y**2), "score ~ time", wide=wide)
+
+
+def test_ids_without_a_noun():
+    report = said(PEOPLE.assign(person=PEOPLE.person // 3), rows=None, id="person")
+    assert "among them all those of 1 of the IDs, which left 21 observations of 8 different IDs." in report
+
+
+def test_missing_values_are_counted_by_the_focal_factor():
+    frame, model = GAPS.assign(dose=["a", "b", "c"] * 8), {"formula": "y ~ arm + dose", "focus": ["dose"]}
+    assert "By dose, a value was missing for 2 of 8 (“a”), 0 of 8 (“b”), and 1 of 8 (“c”)." in said(
+        frame, model, exclude={}
+    )

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from building import Study, command
 from loading import loaded, refused, sample_of, values
 from reporting import report_of
 
@@ -127,3 +128,32 @@ def test_an_answer_outside_the_responses():
 )
 def test_refused(change, words):
     refused(words, drawn, WORRY | change)
+
+
+def test_check_names_exclusions_and_contrary_items(tmp_path):
+    study = Study(tmp_path)
+    ANSWERS.to_csv(study.data, index=False)
+    variables = {"worry": {"mean_of": ["q1", "q2", "q3"]}, "half": {"compute": "worry / 2"}}
+    dataset = {"path": "data.csv", "variables": variables, "exclude": {"too calm": {"q1": {"max": 1}, "arm": ["b"]}}}
+    study.configure(datasets={"trial": dataset}, models={"main": {"formula": "half ~ arm"}})
+    assert (
+        "  n = 8 of 10 rows; 1 excluded, 0 outside the subset, 1 with a missing value (half: 1)\n"
+        "  Excluded, too calm: 1\n"
+        "  Scale worry: 3 items, alpha = -6.00 (8 with every answer)\n"
+        "    q1 runs against the other items (r = -0.64). Check `reversed`.\n"
+    ) in command("check", study.config).out
+
+
+def test_a_wrong_answer_fails_only_its_group(tmp_path):
+    study = Study(tmp_path)
+    pd.concat([ANSWERS.assign(site="east"), ANSWERS.replace({"q3": {5: 6}}).assign(site="west")]).to_csv(study.data)
+    dataset = {"path": "data.csv", "variables": {"worry": WORRY}}
+    study.configure(datasets={"trial": dataset}, models={"main": {"formula": "worry ~ arm"}}, for_each="site")
+    assert "'q3' has '6' in row 15" in command("run", study.config, "--jobs", "1").err
+    assert study.json("east/results.json")["models"]["main"]["flow"]["scales"][0]["alpha"] == pytest.approx(ALPHA)
+
+
+def test_many_reversed_items_are_counted():
+    items = {f"r{n}": ANSWERS.q1 for n in range(9)}
+    scale = {"mean_of": ["q2", *items], "reversed": [*items], "responses": [1, 5]}
+    assert "10 items, each from 1 to 5, with nine of them reversed." in said(scale, ANSWERS.assign(**items))
