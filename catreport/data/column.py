@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Literal, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from catreport.config.datasets import VariableType
 from catreport.config.spelling import as_number, find_level, in_yaml
 from catreport.data.cell_values import Mask
 from catreport.data.sample import Floats, Integers
+from catreport.data.scale_items import Items
 from catreport.errors import InputError, KeyPath, Problem, refusal
 
 Guess = VariableType | Literal["unclear", "dates"]
@@ -96,12 +98,28 @@ class Column:
     marks: Mapping[str, Mask] = field(default_factory=dict)  # each value that was taken as missing, and its rows
     false_level: Problem | None = None  # a code that may mean missing, which matters in a factor but not in an id
     bounds: tuple[float, float] = (-np.inf, np.inf)  # as the config declares them
+    as_days: Floats | Problem | None = None  # where it holds dates
+    scales: tuple[Items, ...] = ()  # that it is, or is made from
+    expressions: Mapping[str, str] = field(default_factory=dict)  # likewise, each `compute` by what it makes
+    numbered: Mapping[str, dict[str, float]] = field(default_factory=dict)  # likewise, each column's `numbers`
 
     @property
     def numbers(self) -> Floats:
         if isinstance(self.as_numbers, Problem):
             raise InputError(self.as_numbers)
         return self.as_numbers
+
+    @property
+    def days(self) -> Floats:
+        if isinstance(self.as_days, Problem):
+            raise InputError(self.as_days)
+        if self.as_days is None:
+            message = f"'{self.place.name}' does not hold dates, such as 2026-07-01, but it is compared with one."
+            raise InputError(self.place.problem(message))
+        return self.as_days
+
+    def compared_with(self, limit: float | date | None) -> Floats:
+        return self.days if isinstance(limit, date) else self.numbers
 
     @property
     def categories(self) -> Categories:
@@ -114,6 +132,7 @@ class Column:
     def take(self, rows: Integers) -> Column:
         """The column in some rows, without a trace of the levels that only other rows have."""
         column = self.at(rows)
+        column = replace(column, scales=tuple(each.trimmed() for each in column.scales))
         if isinstance(categories := column.as_categories, Categories):
             return replace(column, as_categories=categories.keeping(categories.counts() > 0))
         return column
@@ -124,4 +143,6 @@ class Column:
             categories = replace(categories, codes=categories.codes[rows])
         numbers = numbers if isinstance(numbers, Problem) else numbers[rows]
         marks = {mark: own for mark, marked in self.marks.items() if (own := marked[rows]).any()}
-        return replace(self, missing=self.missing[rows], as_numbers=numbers, as_categories=categories, marks=marks)
+        column = replace(self, missing=self.missing[rows], as_numbers=numbers, as_categories=categories, marks=marks)
+        days = self.as_days[rows] if isinstance(self.as_days, np.ndarray) else self.as_days
+        return replace(column, as_days=days, scales=tuple(each.at(rows) for each in self.scales))

@@ -31,12 +31,15 @@ def stacked(sources: Sequence[Column | None], place: Place) -> Column:
 
     numbers = [source.as_numbers for source in given]
     arrays = [each for each in numbers if not isinstance(each, Problem)]
+    days = [source.as_days for source in given]
+    dated = [each for each in days if isinstance(each, np.ndarray)]
+    undated = next((each for each in days if isinstance(each, Problem)), None)
     categories = united(given, place)
     if isinstance(categories, Categories):
         codes = [recoding(source.categories, categories)[source.categories.codes] for source in given]
         categories = replace(categories, codes=compact(interleaved(codes, -1), len(categories.levels)))
     distinct = int(np.count_nonzero(categories.counts())) if isinstance(categories, Categories) else None
-    none = np.zeros(rows, bool)
+    none, nowhere = np.zeros(rows, bool), np.full(rows, -1)
     marks = sorted({mark for source in given for mark in source.marks})
     return Column(
         place,
@@ -49,6 +52,14 @@ def stacked(sources: Sequence[Column | None], place: Place) -> Column:
         distinct=distinct,
         marks={mark: interleaved([source.marks.get(mark, none) for source in given], False) for mark in marks},
         false_level=next((source.false_level for source in given if source.false_level), None),
+        as_days=interleaved(dated, np.nan) if len(dated) == len(given) else undated,
+        scales=tuple(
+            replace(each, places=interleaved([each.places if at == own else nowhere for at in range(len(given))], -1))
+            for own, source in enumerate(given)
+            for each in source.scales
+        ),
+        numbered={name: own for source in given for name, own in source.numbered.items()},
+        expressions={name: text for source in given for name, text in source.expressions.items()},
     )
 
 

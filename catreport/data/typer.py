@@ -1,17 +1,20 @@
 """The one typing step, which every reader's columns pass through."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from catreport.config.datasets import DatasetSpec, VariableSpec
+from catreport.config.date_spelling import readings
 from catreport.config.spelling import as_number, find, list_in_yaml
 from catreport.data.cell_values import PROBE, Cells, Mask
 from catreport.data.column import Categories, Column, Guess, Place
 from catreport.data.dates import are_dates
+from catreport.data.days import days_of, without_times
 from catreport.data.levels import declared_levels, found_levels, label_of
 from catreport.data.missing_codes import are_upper_case_codes, far_codes, no_answers
 from catreport.data.numerals import Reading, matches, read_numbers
@@ -41,6 +44,9 @@ class Typer:
     ) -> Typer:
         """`as_levels` says that something takes the column's values for names, however many there are."""
         distinct = as_levels or spec.declared_type == "categorical" or bool(raw.value_labels)
+        marks = (*dataset.missing, *spec.missing, *spec.numbers)
+        if not distinct and not any(":" in mark for mark in marks):
+            raw = replace(raw, cells=without_times(raw.cells))
         typer = cls(Cells.of(raw.cells, distinct), raw, table, dataset, spec, place)
         if typer.cells.index is None and not typer.mostly_numbers:
             return cls(Cells.of(raw.cells, True), raw, table, dataset, spec, place)
@@ -53,13 +59,14 @@ class Typer:
             numbers, present = np.where(self.missing, np.nan, numbers), numbers[~self.missing]
         distinct = self.distinct(present)
         categories = fault or self.categories()
+        guess = self.guess(present, distinct)
         merged = self.spec.names and self.stray.any()  # text, of which several spellings may be one level
         return Column(
             self.place,
             self.cells.by_row(self.missing),
             fault or self.not_numbers() or self.cells.by_row(numbers),
             categories,
-            self.guess(present, distinct),
+            guess,
             self.spec.declared_type,
             self.spec.label or self.raw.label,
             self.spec.unit,
@@ -68,7 +75,19 @@ class Typer:
             self.marks(),
             None if fault or self.spec.names else self.far_code(as_level=True),
             (self.spec.range[0], self.spec.range[1]) if self.spec.range else (-np.inf, np.inf),
+            self.days(guess, fault),
         )
+
+    def days(self, guess: Guess, fault: Problem | None) -> Floats | Problem | None:
+        are_days = self.some_values and all(any(readings(value)) for value in self.some_values)
+        if self.spec.type == "numeric" or not (guess == "dates" or are_days):
+            return None
+        if self.raw.dates and not self.cells.is_text:
+            return self.place.problem(
+                f"'{self.place.name}' holds dates in a format that the file stores as numbers. To use those, add "
+                f"{self.place.line('type: numeric')} to the dataset."
+            )
+        return fault or days_of(self.cells, self.missing, self.spec.date_order, self.place, self.where)
 
     @cached_property
     def some_values(self) -> list[str]:
@@ -90,8 +109,8 @@ class Typer:
         return f"{value} ({label})" if label else value
 
     def unlisted(self, marks: tuple[str, ...] | list[str]) -> list[str]:
-        """A mark that `levels` lists is a level."""
-        return [mark for mark in marks if find(mark, self.spec.names or ()) is None]
+        """A mark that `levels` or `numbers` lists is a value."""
+        return [mark for mark in marks if find(mark, self.spec.names or self.spec.numbers) is None]
 
     @cached_property
     def blank(self) -> Mask:
@@ -112,7 +131,14 @@ class Typer:
     @cached_property
     def reading(self) -> Reading:
         decimal = self.raw.decimal or self.dataset.decimal
-        return read_numbers(self.cells.values, self.skipped, decimal, self.table.dots_may_group)
+        given = [(self.cells.among([text], any_case=True), number) for text, number in self.spec.numbers.items()]
+        skipped = np.logical_or.reduce([self.skipped, *(chosen for chosen, _ in given)]) if given else self.skipped
+        reading = read_numbers(self.cells.values, skipped, decimal, self.table.dots_may_group)
+        for chosen, number in given:
+            if chosen.any():
+                plain = pc.if_else(chosen, f"{number:.15g}", reading.plain)
+                reading = replace(reading, numbers=np.where(chosen, number, reading.numbers), plain=plain)
+        return reading
 
     @cached_property
     def stray(self) -> Mask:
@@ -187,6 +213,7 @@ class Typer:
                 return self.place.problem(f"{words}, so it is text, but it is used as a number.")
             return self.place.problem(
                 f"{words}, among numbers. Mend the value or, if it marks a missing one, add {self.marking(value)}. "
+                "If it stands for a number, as a top code does, give that in `numbers`. "
                 "For a factor, add `type: categorical` there."
             )
         if self.reading.two_ways is not None and (two_ways := self.reading.two_ways & ~self.missing).any():
@@ -274,6 +301,8 @@ class Typer:
         return len(texts.unique()) if np.isnan(numbers).any() else len(np.unique(numbers))
 
     def guess(self, numbers: Floats, distinct: int | None) -> Guess:
+        if self.spec.numbers:
+            return "numeric"
         if self.raw.dates or are_dates(self.some_values):
             return "dates"
         if np.isnan(numbers).any():

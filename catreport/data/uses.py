@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from catreport.config.datasets import DatasetSpec, VariableSpec
+from catreport.config.datasets import DatasetSpec
 from catreport.config.formula import parse_formula
 from catreport.config.models import Clustering, ModelSpec
 from catreport.config.resolve import unused_defaults
+from catreport.config.rules import Rule
 from catreport.config.schema import Config
 from catreport.config.spelling import find
 from catreport.data.readers.table import Request
@@ -41,13 +42,17 @@ class Uses:
             uses.add(column, ("datasets", name, "id"), True)
         uses.add(uses.spec.imputation, ("datasets", name, "imputation"), True)
         uses.add_weights(("datasets", name))
+        for reason, rules in uses.spec.exclude.items():
+            uses.add_rules(("datasets", name, "exclude", reason), rules)
         if expect := uses.spec.expect:
             for column in expect.levels:
                 uses.add(column, ("datasets", name, "expect", "levels", column), True)
             for column in expect.max_missing if isinstance(expect.max_missing, dict) else ():
                 uses.add(column, ("datasets", name, "expect", "max_missing", column), False)
         for key, variable in uses.spec.variables.items():
-            uses.mentioned |= dict.fromkeys(variable.sources or [key], ("datasets", name, "variables", key))
+            earlier, keys = uses.spec.derived_sources(key), (key, "compute") if variable.compute else (key,)
+            named = [each for each in variable.sources or [key] if each not in earlier]
+            uses.mentioned |= dict.fromkeys(named, ("datasets", name, "variables", *keys))
         if len(config.datasets) == 1:
             uses.mentioned |= unused_defaults(config)
         uses.mentioned = {column: at for column, at in uses.mentioned.items() if not uses.stacked(column)}
@@ -90,20 +95,22 @@ class Uses:
             self.add(column, (*at, "impute", "using"), False)
         self.add(spec.trials, (*at, "trials"), False)
         self.add(spec.se.cluster if isinstance(spec.se, Clustering) else None, (*at, "se"), True)
-        for column, rule in spec.subset.items():
-            self.add(column, (*at, "subset", column), isinstance(rule, list))
+        self.add_rules((*at, "subset"), spec.subset)
 
-    def derived(self, variable: str) -> tuple[str, VariableSpec] | None:
-        """The declaration of a derived variable. `Age: {from: age}` leaves `age` the file's column."""
-        declared = self.spec.variables
-        key = find(variable, declared)
-        if key is None or not declared[key].sources or (key != variable and variable in declared[key].sources):
-            return None
-        return key, declared[key]
+    def add_rules(self, at: KeyPath, rules: dict[str, Rule]) -> None:
+        for column, rule in rules.items():
+            self.add(column, (*at, column), isinstance(rule, list) or bool(rule.other_than))
 
     def sources(self, variable: str) -> list[str]:
-        derived = self.derived(variable)
-        return derived[1].sources if derived else [variable]
+        """What it is made from in the end: the file's columns, and those that `wide` stacks."""
+        if not (first := self.spec.derived_key(variable)):
+            return [variable]
+        keys, found = [first], []
+        for key in keys:  # which grows
+            earlier = self.spec.derived_sources(key)
+            found += [name for name in self.spec.variables[key].sources if name not in earlier]
+            keys += [other for other in dict.fromkeys(earlier.values()) if other not in keys]
+        return list(dict.fromkeys(found))
 
     def stacked(self, variable: str) -> str | None:
         """The name under which `wide` makes the variable."""

@@ -21,7 +21,7 @@ from catreport.data.designs import with_weights
 from catreport.data.expectations import check_expectations
 from catreport.data.readers.table import RawTable
 from catreport.data.roles import assign_roles
-from catreport.data.subset import apply_subset
+from catreport.data.subset import apply_exclusions, apply_subset
 from catreport.data.typer import FEW_VALUES
 from catreport.data.uses import Uses
 from catreport.data.validity import check_size
@@ -108,7 +108,9 @@ class _Search:
         kept = np.ones(len(self.table.rows), bool)
         refused: list[tuple[str, Problem]] = []
         while isinstance(problem := (dataset := self._typed(kept, uses))[column].as_categories, Problem):
-            place = None if self.uses.is_by_occasion(column) else self._place(problem, kept)
+            key = self.uses.spec.derived_key(column)
+            is_scored = key and len(self.uses.sources(key)) > 1 and not self.uses.spec.variables[key].indicators
+            place = None if is_scored or self.uses.is_by_occasion(column) else self._place(problem, kept)
             if place is not None:
                 cells = self.table.columns[self.table.positions[self.uses.sources(column)[0]]].cells
                 kept &= ~np.asarray(pc.is_in(cells, cells[place : place + 1]))
@@ -163,6 +165,8 @@ class _Search:
         collector = ProblemCollector()
         with collector.gathering():
             dataset = self._typed(kept, self.uses)
+            with collector.gathering():
+                apply_exclusions(replace(dataset, is_part=not kept.all()))
             for name, spec in self.config.models.items():
                 if spec.dataset == self.name:
                     with collector.gathering():

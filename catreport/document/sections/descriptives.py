@@ -1,5 +1,6 @@
 """The data: which rows were analysed, and what they hold. Models of the same rows are described together."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import combinations
 
@@ -11,6 +12,7 @@ from catreport.document.sections import missing_values, tabulate
 from catreport.document.sections.means import observed_columns, people
 from catreport.document.sections.model_view import ModelView, keys, owners_of, paragraph
 from catreport.document.sections.tabulate import series
+from catreport.results.flow import Loss, by_reasons, contrary_items
 from catreport.results.model import NumericInfo
 from catreport.results.tables import grouped, share_of
 from catreport.wording import numbers
@@ -35,14 +37,49 @@ def section(views: Sequence[ModelView]) -> list[Block]:
             "correlations": _correlations(alike, owners),
         }
         share = missing_share(first.judge)
-        said = [first.say("data.flow", models=owners, named=several, share=share, marked=_marks(first))]
+        facts = {"removed": by_reasons(first.model["flow"]), "marked": _marks(first), "losses": _losses(alike)}
+        said = [first.say("data.flow", models=owners, named=several, share=share, **facts)]
         exhibits: list[Table | Figure] = []
         for kind in first.ordered(passages):
             said += [sentence for sentence in passages[kind][0] if sentence not in described or kind == "missing"]
             exhibits += passages[kind][1]
         described.update(said)
-        blocks += [*paragraph(*said), *exhibits]
+        measures = _measures(alike, described)
+        blocks += [*paragraph(*said), *paragraph(*measures), *exhibits]
     return blocks
+
+
+def _measures(alike: Sequence[ModelView], described: set[Markup]) -> list[Markup]:
+    """How each variable was made, which is said once, and each scale's reliability in these rows."""
+    said = []
+
+    def once(sentence: Markup) -> None:
+        if sentence not in described:
+            said.append(sentence)
+            described.add(sentence)
+
+    for view in alike:
+        for label, given in view.model["flow"].get("numbers", {}).items():
+            once(view.say("data.counted_as", label=label, given=given))
+    scales = {scale["name"]: (view, scale) for view in alike for scale in view.model["flow"].get("scales", ())}
+    for view, scale in scales.values():
+        once(view.say("data.scoring", scale=scale))
+        said.append(view.say("data.reliability", scale=scale, contrary=contrary_items(scale)))
+    for view in alike:
+        for name, text in view.model["flow"].get("computed", {}).items():
+            expression = re.sub(r"([`'\"])(.*?)\1|-", lambda found: found[2] or "−", text)
+            once(view.say("data.computed", name=name, expression=expression))
+    return said
+
+
+def _losses(alike: Sequence[ModelView]) -> tuple[str, list[Loss]] | None:
+    """The rows that lack a value, by the first factor that a model is about."""
+    for view in alike:
+        by_factor = view.model["flow"].get("dropped_by", {})
+        for name in view.model["focus"] or by_factor:
+            if name in by_factor:
+                return view.model["factors"][name]["label"], by_factor[name]
+    return None
 
 
 def _marks(view: ModelView) -> dict[str, dict[str, int]]:
