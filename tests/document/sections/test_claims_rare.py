@@ -217,7 +217,7 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (("influence", "clear"), {"rows": [], "statistic": 0.25}, "exceeded 0.5: The largest was 0.25"),
         (("outlier", "failed"), {"rows": NINE}, "In all, 9 observations were outliers"),
         (("outlier", "failed"), {"rows": [4, 9]}, "Rows 4 and 9 were outliers, with studentized residuals reaching"),
-        (("outlier", "failed"), {"rows": [4]}, "Row 4 was an outlier, with a studentized residual of 12.00"),
+        (("outlier", "failed"), {"rows": [4]}, "Row 4 was an outlier, studentized residual = 12.00"),
         (("outlier", "slight"), {}, "was not extreme enough to count as an outlier"),
         (("outlier", "clear"), {}, "No observation was a significant outlier"),
         (
@@ -228,7 +228,7 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (
             ("missing_interaction", "failed", "swayed"),
             {"subjects": ["arm", "z"], "size": 0.2, **SIDES},
-            "extreme values. The slope of z appeared more positive, or less negative, for arm C than for arm A.",
+            "extreme values. The model’s slope for z was too low for arm C, and too high for arm A.",
         ),
         (
             ("missing_interaction", "failed"),
