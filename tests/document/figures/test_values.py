@@ -189,7 +189,7 @@ def test_pairs_are_filled_where_they_are_significant():
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"adjust": "tukey"}, "intervals, adjusted by Tukey’s method."),
+        ({"adjust": "tukey"}, "CIs, adjusted by Tukey’s method."),
         ({"adjust": "holm"}, "adjusted by Bonferroni’s method. A marker is filled where p < .05 by Holm’s method."),
         ({"adjust": "none"}, "not adjusted for multiple comparisons"),
         ({"se": "HC3"}, "from HC3 standard errors"),

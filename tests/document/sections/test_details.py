@@ -199,7 +199,7 @@ def test_offsets():
                 "clustered on person (40 clusters, assumed independent), with the CR2 correction",
                 "approximate Hotelling F tests (HTZ; Pustejovsky & Tipton, 2018)",
                 "Standard errors are clustered on person (CR2)",
-                "confidence intervals, from cluster-robust standard errors",
+                "CIs, from cluster-robust standard errors",
             ],
         ),
         (
