@@ -335,7 +335,7 @@ class Curve(Claim):
 
     row: Row
     column: str
-    turn: float | None  # where that lies inside the data
+    turn: float | None  # where that lies inside the data, and they show it clearly
     is_monotone: bool  # as fitted. Otherwise, without a `turn`, the data do not show that it does turn
     bends_up: bool
     steepens: bool

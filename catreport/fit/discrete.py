@@ -70,9 +70,8 @@ class Discrete:
     def excess_zeros(self, fit: Regression) -> Iterator[Check]:
         chances = self.fitted(fit).pmf(0)
         observed, expected = int(total(counts(fit) == 0, fit.frequencies)), total(chances, fit.frequencies)
-        variance = max(
-            total(chances * (1 - chances), fit.frequencies), 1.0
-        )  # no z test holds where hardly a zero is expected
+        # No z test holds where hardly a zero is expected.
+        variance = max(total(chances * (1 - chances), fit.frequencies), 1.0)
         z = (observed - expected) / np.sqrt(variance)
         p = float(2 * ndtr(-abs(z)))
         yield Check(
@@ -90,10 +89,8 @@ class Discrete:
         if not mean + 3 * se < 30:  # not estimable, or beyond any count
             return Interval(estimate=None, ci_low=None, ci_high=None)
         nodes, shares = hermegauss(128)
-        new, tail = (
-            self.distribution(fit, np.minimum(mean + se * nodes, LARGEST_LOG_COUNT), np.ones(1)),
-            fit.plan.alpha / 2,
-        )
+        new = self.distribution(fit, np.minimum(mean + se * nodes, LARGEST_LOG_COUNT), np.ones(1))
+        tail = fit.plan.alpha / 2
 
         def quantile(probability: float) -> float:
             return bisect_left(range(2**52), probability, key=lambda count: new.cdf(count) @ shares / shares.sum())
