@@ -101,9 +101,7 @@ def described(plan: Plan, wording: Wording) -> Iterator[str]:
     yield from dependence(plan)
     for name, variable in sample.variables.items():
         if isinstance(variable, Numeric):
-            low, high = (
-                end * variable.divisor + variable.center for end in (variable.values.min(), variable.values.max())
-            )
+            low, high = variable.unscaled(variable.values.min()), variable.unscaled(variable.values.max())
             yield f"  {name}: numeric, {low:g} to {high:g}{f', scale {variable.scale}' if variable.scale else ''}"
             continue
         known = variable.codes[~sample.gaps[name]] if name in sample.gaps else variable.codes

@@ -1,4 +1,4 @@
-"""Numbers for the combinations of several columns' codes."""
+"""Numbers for the combinations of several columns' codes, and the rows that share one."""
 
 from collections.abc import Sequence
 
@@ -17,3 +17,8 @@ def combined(codes: Sequence[Integers]) -> Integers:
         else:
             result = np.unique(result, return_inverse=True)[1]
     return result
+
+
+def rows_by_code(codes: Integers, count: int = 0) -> list[Integers]:
+    """The rows that have each code from 0, in their own order, for at least `count` codes. None may be missing."""
+    return np.split(np.argsort(codes, kind="stable"), np.bincount(codes, minlength=count).cumsum()[:-1])

@@ -9,6 +9,7 @@ from catreport import limits
 from catreport.config.datasets import DatasetSpec
 from catreport.data.cell_values import Mask
 from catreport.data.column import Categories, Column
+from catreport.data.combinations import rows_by_code
 from catreport.data.designs import with_weights
 from catreport.data.sample import Floats, Integers
 from catreport.data.selection import Selection
@@ -26,7 +27,7 @@ def with_copies(stack: Dataset, spec: DatasetSpec) -> Dataset:
         message = f"'{name}' is missing in row {stack.rows[unnumbered.argmax()]}. Every row needs its copy's number."
         raise refusal(message, *at)
     numbering = stack[name].categories
-    places = np.split(np.argsort(numbering.codes, kind="stable"), np.cumsum(numbering.counts())[:-1])
+    places = rows_by_code(numbering.codes, len(numbering.levels))
     members = {level: own for level, own in zip(numbering.levels, places, strict=True) if len(own)}
     original = numbering.level(ORIGINAL)
     imputed = [level for level in members if level != original]

@@ -14,6 +14,7 @@ from catreport import limits
 from catreport.config.datasets import DatasetSpec
 from catreport.config.schema import Config
 from catreport.data.column import Categories, Column
+from catreport.data.combinations import rows_by_code
 from catreport.data.copies import require_alike, with_copies
 from catreport.data.designs import with_weights
 from catreport.data.expectations import check_expectations
@@ -108,7 +109,7 @@ def groups(dataset: Dataset, column: str) -> list[str]:
 def split(dataset: Dataset, column: str) -> Iterator[tuple[str, Dataset]]:
     """Each group's rows, with the types of the whole. A part holds no other group's values, levels or counts."""
     categories = _grouping(dataset, column)
-    members = np.split(np.argsort(categories.codes, kind="stable"), np.cumsum(categories.counts())[:-1])
+    members = rows_by_code(categories.codes, len(categories.levels))
     for level, chosen in zip(categories.levels, members, strict=True):
         yield level, _part(dataset, chosen)
 

@@ -49,10 +49,10 @@ class Numeric:
 
     @property
     def in_file(self) -> Floats:
-        return self.unscaled(self.values)
+        return self.unscaled(self.values) if self.scale else self.values
 
-    def unscaled(self, values: Floats) -> Floats:
-        return values * self.divisor + self.center if self.scale else values
+    def unscaled[Values: (float, Floats)](self, values: Values) -> Values:
+        return values * self.divisor + self.center
 
     def at(self, rows: Rows) -> Numeric:
         return replace(self, values=self.values[rows])

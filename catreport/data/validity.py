@@ -39,7 +39,7 @@ def check_atoms(formula: Formula, variables: Mapping[str, Factor | Numeric], row
             with np.errstate(all="ignore"):
                 wrong = ~(np.abs(evaluate(atom, numeric.values)) <= limits.MAGNITUDE)
             if wrong.any():
-                where = _first(atom.column, numeric.values * numeric.divisor + numeric.center, wrong, rows)
+                where = _first(atom.column, numeric.unscaled(numeric.values), wrong, rows)
                 counts = atom == formula.outcome and atom.function in LOG_OF_BASE and numeric.values.min() == 0
                 advice = f" and, for counts, use `family: poisson`, or write log({atom.column} + 1)" if counts else ""
                 raise refusal(
@@ -71,7 +71,7 @@ def check_numeric_outcome(
                 f"'{outcome.name}' is {'every' if values.any() else 'no'} trial in every row: nothing varies.", *at
             )
     elif values.min() == values.max():
-        raise constant_outcome(outcome.name, f"{values[0] * outcome.divisor + outcome.center:g}", name)
+        raise constant_outcome(outcome.name, f"{outcome.unscaled(values[0]):g}", name)
 
 
 def constant_outcome(variable: str, value: str, name: str) -> InputError:

@@ -40,7 +40,7 @@ def observed_by(sample: Sample, factors: tuple[str, ...]) -> list[Observed]:
                 mean = shares[:, outcome.levels.index(sample.event)]
         else:
             scaled = totals(outcome.values) / cases
-            mean = scaled * outcome.divisor + outcome.center
+            mean = outcome.unscaled(scaled)
             if not sample.trials:
                 squares = totals((outcome.values - scaled.take(groups)) ** 2) * (sizes / cases)
                 df = sizes - max(len(sample.copies), 1)
@@ -152,11 +152,11 @@ def numeric_info(variable: Numeric, weights: Floats | None, observed: Floats) ->
     return NumericInfo(
         label=variable.label,
         unit=variable.unit,
-        mean=mean * variable.divisor + variable.center,
+        mean=variable.unscaled(mean),
         sd=sd_of(values, weights) * variable.divisor,
         min=restore(observed.min()),
         max=restore(observed.max()),
-        whole=not (np.round(observed[:WHOLE_SAMPLE] * variable.divisor + variable.center, 6) % 1).any(),
+        whole=not (np.round(variable.unscaled(observed[:WHOLE_SAMPLE]), 6) % 1).any(),
         below_mean=float(np.average(values < mean, weights=weights)),
         scale=variable.scale,
         center=variable.center,

@@ -53,7 +53,7 @@ def probes(fit: Fit) -> Iterator[Pair]:
         grid, basis, variable = grid_of(fit, term), fit.design.numerics[column], numeric_of(fit.plan.sample, column)
         lows, highs = grid.ranges(variable.values)
         for sds, scaled in probed_values(fit, column).items():
-            value = scaled * variable.divisor + variable.center
+            value = variable.unscaled(scaled)
             inside = np.flatnonzero((lows <= scaled) & (scaled <= highs))
             covered = {frozenset(grid.levels[cell].items()) for cell in inside}
             for pair in pairs(grid, term.name, grid.functions({column: basis.at(scaled)})):

@@ -49,7 +49,7 @@ def marginal_slopes(fit: Fit) -> list[MarginalSlope]:
     for term, atom, other in moderations(fit):
         variable = numeric_of(fit.plan.sample, other)
         for sds, scaled in probed_values(fit, other).items():
-            value = scaled * variable.divisor + variable.center
+            value = variable.unscaled(scaled)
             about.append({"term": term.name, "variable": atom.name, "moderator": other, "sds": sds, "value": value})
             numbers.append({atom.column: one_step(fit, atom), other: fit.design.numerics[other].at(scaled)})
     if not about:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from catreport.data.combinations import combined
+from catreport.data.combinations import combined, rows_by_code
 from catreport.data.sample import Factor, Floats, Grouping, Integers
 from catreport.data.weighting import mean_of
 from catreport.fit.crossing import factor_of
@@ -29,15 +29,11 @@ def own_lines(fit: Fit, term: str, candidates: Sequence[str], factors: Sequence[
     rows = drawn_rows(groups)
     is_observed = fit.link == "identity"  # single successes and small counts would only zigzag
     y = (outcome_of(sample, rows) if is_observed else fit.diagnosis.residuals.fitted[rows]) - offset_of(sample, rows)
-    x = (
-        variable.codes[rows]
-        if isinstance(variable, Factor)
-        else variable.values[rows] * variable.divisor + variable.center
-    )
+    x = variable.codes[rows] if isinstance(variable, Factor) else variable.unscaled(variable.values[rows])
     cases = np.ones(len(rows)) if sample.frequencies is None else sample.frequencies[rows]
     is_joined = isinstance(variable, Factor) or len(np.unique(x)) <= MOST_JOINED
     owners, lines = combined([groups.codes[rows], *(each.codes[rows] for each in others)]), []
-    for own in np.split(np.argsort(owners, kind="stable"), np.bincount(owners).cumsum()[:-1]):
+    for own in rows_by_code(owners):
         if np.ptp(x[own]):
             places, heights = (joined if is_joined else straight)(x[own].astype(float), y[own], cases[own])
             levels = {each.name: each.levels[each.codes[rows[own[0]]]] for each in others}

@@ -123,7 +123,7 @@ def points(fit: Fit, residuals: Residuals) -> Points:
         leverage=of(residuals.leverage),
         cooks=of(residuals.cooks),
         factors={name: factor_of(sample, name).codes[shown].tolist() for name in fit.design.factor_names},
-        numerics={each.name: (each.values[shown] * each.divisor + each.center).tolist() for each in variables},
+        numerics={each.name: each.unscaled(each.values[shown]).tolist() for each in variables},
     )
 
 
@@ -150,7 +150,7 @@ def curves(fit: Fit) -> Iterator[Curve]:
         for sds, scaled in probed_values(fit, other).items():
             held = {other: fit.design.numerics[other].at(scaled)}
             for curve in curves_along(Grid(fit, ()), term.name, atom.column, held):
-                yield {**curve, "probe": (other, sds, scaled * variable.divisor + variable.center)}
+                yield {**curve, "probe": (other, sds, variable.unscaled(scaled))}
 
 
 def curves_along(grid: Grid, term: str, column: str, held: dict[str, Floats]) -> Iterator[Curve]:
@@ -165,7 +165,7 @@ def curves_along(grid: Grid, term: str, column: str, held: dict[str, Floats]) ->
                 term=term,
                 variable=column,
                 levels=grid.levels[cell],
-                x=(x * variable.divisor + variable.center).tolist(),
+                x=variable.unscaled(x).tolist(),
                 estimate=band[0].tolist(),
                 ci_low=band[1:].min(axis=0).tolist(),
                 ci_high=band[1:].max(axis=0).tolist(),

@@ -76,5 +76,5 @@ def tangents(fit: Fit) -> Iterator[MarginalSlope]:
             if low <= scaled <= high:
                 slope = fit.design.functions({}, {column: replace(basis, mean=scaled).derivative()})
                 [test] = unadjusted(fit, slope, fit.scale.ratio)
-                place = {"moderator": column, "sds": sds, "value": scaled * variable.divisor + variable.center}
+                place = {"moderator": column, "sds": sds, "value": variable.unscaled(scaled)}
                 yield cast(MarginalSlope, {"term": plain[0].name, "variable": plain[0].atoms[0].name, **place, **test})

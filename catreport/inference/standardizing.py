@@ -6,7 +6,7 @@ import numpy as np
 
 from catreport.data.combinations import combined
 from catreport.data.sample import Floats
-from catreport.data.weighting import case_weights, mean_of
+from catreport.data.weighting import case_weights, mean_of, times
 from catreport.fit.crossing import factor_of
 from catreport.fit.estimator import Fit
 from catreport.fit.observations import offset_of, outcome_of
@@ -46,7 +46,7 @@ def pooled_yardstick(fit: Fit, factors: tuple[str, ...]) -> Yardstick | None:
     crossed = dict.fromkeys(name for term in fit.design.terms if {*term.factors} & {*factors} for name in term.factors)
     cells = combined([factor_of(sample, name).codes for name in dict.fromkeys([*factors, *crossed])])
     outcome, weights = outcome_of(sample, slice(None)) - offset_of(sample, slice(None)), case_weights(sample)
-    means = np.bincount(cells, outcome if weights is None else outcome * weights) / np.bincount(cells, weights)
+    means = np.bincount(cells, times(outcome, weights)) / np.bincount(cells, weights)
     residuals, df = outcome - means[cells], sample.n - len(means)
     if df < 1 or np.abs(residuals).max() <= 1e-9 * np.ptp(outcome):
         return None
