@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 
 LEVELS = {"a": {"levels": ["a0", "a1", "a2"]}, "b": {"levels": ["b0", "b1"]}, "c": {"levels": ["c0", "c1", "c2"]}}
+PEOPLE = {"id": "g", "rows": "people"}
+DIETERS = {"rows": "dieters", "wide": {"within": ["month"], "values": {"loss": {"wl1": [1], "wl2": [2], "wl3": [3]}}}}
 
 
 def trials(seed, people=18, repeats=3, kept=0.85, slopes=1.0):

@@ -112,3 +112,8 @@ def report_of(
     }
     plots = {name: each["plots"] for name, each in analyses.items()}
     return Report(assemble(results, plots, config, wording, folder), results)
+
+
+def says(report, *sentences):
+    for sentence in sentences:
+        assert sentence in report.text, f"{sentence!r} not in:\n{report.text}"
