@@ -6,9 +6,12 @@ from typing import cast
 
 from catreport.coding.plan import Plan
 from catreport.data.sample import Floats
+from catreport.data.weighting import mean_of, total
 from catreport.fit.estimator import Fit
 from catreport.fit.fitted import fit_model
+from catreport.fit.observations import offset_of, outcome_of
 from catreport.inference.analysis import results_of
+from catreport.inference.betas import standardize
 from catreport.inference.hypotheses import test_beyond
 from catreport.inference.likelihood_ratios import comparable, likelihood_ratio, parameters
 from catreport.results.comparison import Comparison, Shift, Step
@@ -17,7 +20,7 @@ from catreport.results.model import Coefficient, ModelResults
 
 def compare(title: str | None, plans: list[Plan]) -> Comparison:
     fits = [fit_model(plan) for plan in comparable(plans)]
-    models = {fit.plan.name: results_of(fit) for fit in fits}
+    models = {fit.plan.name: compared_results(fit) for fit in fits}
     first, last = fits[0], fits[-1]
     adjusted = first.design.rank < last.design.rank and within(first, last) is not None
     return Comparison(
@@ -30,6 +33,18 @@ def compare(title: str | None, plans: list[Plan]) -> Comparison:
         refitted=any(fit.plan.options != plan.options for fit, plan in zip(fits, plans, strict=True)),
         same_fit=all(is_same(fit, first) for fit in fits[1:]),
     )
+
+
+def compared_results(fit: Fit) -> ModelResults:
+    """With what a hierarchical table has beyond a model's own: every β, and a survey's R²."""
+    results, sample = results_of(fit), fit.plan.sample
+    if fit.plan.options.outcome == "continuous":
+        standardize(fit, results["coefficients"])
+        if sample.survey and fit.likelihood and fit.design.constant.size and not fit.pooling:
+            outcome, weights = outcome_of(sample, slice(None)) - offset_of(sample, slice(None)), sample.survey.weights
+            variation = total((outcome - mean_of(outcome, weights)) ** 2, weights)
+            results["fit"] |= {"r2": max(1 - fit.likelihood.deviance / variation, 0), "r2_about_mean": True}
+    return results
 
 
 def is_same(one: Fit, other: Fit) -> bool:
@@ -65,7 +80,7 @@ def step_between(one: Fit, other: Fit, models: dict[str, ModelResults]) -> Step 
         test = test_beyond(larger, inside, smaller.likelihood.deviance if smaller.likelihood else None)
     names = {"smaller": smaller.plan.name, "larger": larger.plan.name, "added": added_terms(smaller, larger)}
     step = cast(Step, {**names, **test})
-    if "r2" in after and before["r2_about_mean"] == after["r2_about_mean"]:
+    if "r2" in after and before.get("r2_about_mean") == after["r2_about_mean"]:
         step["delta_r2"] = after["r2"] - before["r2"]
     return step
 

@@ -383,13 +383,14 @@ def test_a_coefficient_after_adjustment(sign, direct, verb, words):
 
 @pytest.mark.parametrize("order", [1, -1])
 @pytest.mark.parametrize(
-    ("slope", "verdict", "best"), [(2, "improved the fit", "adjusted"), (0, "did not significantly improve", "crude")]
+    ("slope", "verdict", "best"),
+    [(2, "explained a further", "adjusted"), (0, "did not explain significantly more", "crude")],
 )
 def test_the_better_model(order, slope, verdict, best):
     data = exact(lambda arm, x: 20 + 3 * (arm == "B") + slope * x, arm="AB", x=X)
     models = dict([("crude", {"formula": "y ~ arm"}), ("adjusted", {"formula": "y ~ arm + x"})][::order])
     called = {name: f"Model {number}" for number, name in enumerate(models, 1)}
-    text = report_of(data, models, comparisons={"both": {"models": list(models)}}).text
+    text = report_of(data, models, comparisons={"both": {"models": list(models)}}, report={"detail": "full"}).text
     says(text, f"Adding x ({called['adjusted']} vs. {called['crude']}) {verdict}")
     says(text, f"Both AIC and BIC were lowest for {called[best]}.")
 
@@ -398,7 +399,7 @@ def test_aic_and_bic_can_disagree():
     # x lowers −2 log-likelihood by 48 ln(1 + 0.12² × 2.917 / 0.625) = 3.1: more than AIC's 2, less than BIC's ln 48.
     data = exact(lambda arm, x: 20 + 3 * (arm == "B") + 0.12 * x, arm="AB", x=X)
     models = {"crude": {"formula": "y ~ arm"}, "adjusted": {"formula": "y ~ arm + x"}}
-    text = report_of(data, models, comparisons={"both": {"models": list(models)}}).text
+    text = report_of(data, models, comparisons={"both": {"models": list(models)}}, report={"detail": "full"}).text
     says(text, "AIC was lowest for Model 2, and BIC for Model 1.")
 
 

@@ -2,51 +2,66 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
-from math import isclose
 from operator import itemgetter
 from typing import Any
 
 from markupsafe import Markup
 
-from catreport.claims.kinds import Verdict
 from catreport.document.blocks import Block, Table, Use
 from catreport.document.sections import tabulate
+from catreport.document.sections.comparison_table import side_by_side
+from catreport.document.sections.fit_rows import (
+    has_criteria,
+    is_ascending,
+    is_hierarchy,
+    share_an_outcome,
+    statistic,
+    statistic_head,
+    test_of,
+    verdict_of,
+)
 from catreport.document.sections.means import named_cells
 from catreport.document.sections.model_view import ModelView, owners_of, paragraph
-from catreport.document.sections.tabulate import Series, series
+from catreport.document.sections.tabulate import series
 from catreport.results.comparison import Comparison, Shift, Step
 from catreport.results.model import Coefficient
-from catreport.results.tables import Row, grouped, readable
+from catreport.results.tables import grouped, readable
 from catreport.wording import numbers
 
-FIT_STATISTICS = ("r2", "adj_r2", "pseudo_r2", "r2_marginal", "r2_conditional", "aic", "bic")
 MOST_SHIFTS = 3
 STEADY = 0.02  # a relative change
 SLIGHT = 0.1  # one that counts as steady if it is also a small part of a standard error
-MOST_WITH_INTERVALS = 3  # more models than this get standard errors, which are narrower
 
 
 def section(name: str, comparison: Comparison, views: Sequence[ModelView], mentioned: Collection[str]) -> list[Block]:
     """`views` are those of the comparison's own fits."""
     first, owners = views[0], owners_of(views)
-    tables = [_side_by_side(name, comparison, views)]
+    tables = [side_by_side(name, comparison, views)]
     refitted = any(view.model["flow"]["unshared"] for view in views)
     said = [first.say("comparisons.opening", models=owners, refitted=refitted, table=tables[0].key)]
     said += [first.say("mixed.refitted", continuous=first.vocabulary.continuous)] if comparison["refitted"] else []
     if comparison["same_fit"]:
         tables += [_means(name, views)] if first.model["means"] else []
         said.append(first.say("comparisons.same_fit", tables=[table.key for table in tables[1:]]))
+    if is_hierarchy(comparison) and first.model["terms"] and first.model["fit"].get("r2_about_mean"):
+        terms = first.vocabulary.terms(test["term"] for test in first.model["terms"])
+        said.append(first.say("comparisons.first_step", called=first.called, terms=terms))
     said += _tested(comparison, views)
-    if comparison["steps"] and (comparison["steps"][1:] or first.thorough or f"{name}.table.steps" in mentioned):
+    untabled = comparison["steps"][1:] and not is_ascending(comparison)
+    if comparison["steps"] and (untabled or first.thorough or f"{name}.table.steps" in mentioned):
         tables.append(_steps(name, comparison, views))
         said[-1] = first.wording.phrase("results.citing", sentence=said[-1], tables=[tables[-1].key], figures=[])
     tested = [{step["smaller"], step["larger"]} for step in comparison["steps"]]
-    if not _share_an_outcome(views):
+    if not share_an_outcome(views):
         said.append(first.say("comparisons.incomparable"))
     elif not comparison["same_fit"]:
         apart = [two for two in pairwise(views) if {view.name for view in two} not in tested]
         said += [first.say("comparisons.untested", models=owners_of(two)) for two in apart]
-    if not comparison["same_fit"] and _share_an_outcome(views) and all("aic" in view.model["fit"] for view in views):
+    if (
+        not comparison["same_fit"]
+        and has_criteria(comparison, views)
+        and all("aic" in view.model["fit"] for view in views)
+    ):
         aic = min(views, key=lambda view: view.model["fit"]["aic"])
         bic = min(views, key=lambda view: view.model["fit"]["bic"])
         said.append(first.say("comparisons.criteria", aic=aic.called, bic=bic.called))
@@ -63,7 +78,7 @@ def _tested(comparison: Comparison, views: Sequence[ModelView]) -> list[Markup]:
     by_name, called = {view.name: view for view in views}, {view.name: view.called for view in views}
     return [
         view.say(
-            "comparisons.step", step=step, called=called, verdict=_verdict(view, step), added=_added(step, by_name)
+            "comparisons.step", step=step, called=called, verdict=verdict_of(view, step), added=_added(step, by_name)
         )
         for step in comparison["steps"]
         for view in [by_name[step["larger"]]]
@@ -92,42 +107,19 @@ def _uses(comparison: Comparison, views: Sequence[ModelView]) -> list[Use]:
     return [*(view.use("model") for view in views), *boundary]
 
 
-def _verdict(larger: ModelView, step: Row) -> Verdict:
-    """A step that is the test of one term shares that test's fate in a second analysis."""
-    tests = (test for term in step["added"] for test in larger.judge.rows_by_term("terms", term))
-    same = (
-        test for test in tests if test["df"] == step["df"] and isclose(test["p"] or 0, step["p"] or 0, rel_tol=1e-6)
-    )
-    return next(map(larger.judge.verdict, same), Verdict(step["p"] is not None, larger.judge.significant(step)))
-
-
-def _share_an_outcome(views: Sequence[ModelView]) -> bool:
-    """Information criteria compare only likelihoods of the same values, and no density with a probability."""
-
-    def values(view: ModelView) -> tuple[object, ...]:
-        y = view.model["outcome"]
-        divisor = view.model["numerics"][y["column"]]["divisor"] if not y["levels"] else 1
-        return (
-            y["column"],
-            y["function"],
-            y["power"],
-            y["trials"],
-            divisor,
-            view.vocabulary.scale.replace("rate", "count"),
-        )
-
-    return len(set(map(values, views))) == 1
-
-
 def _shifts(comparison: Comparison, first: ModelView, last: ModelView) -> list[Markup]:
     def rows(shift: Shift) -> tuple[Coefficient, Coefficient]:
         return first.model["coefficients"][shift["before"]], last.model["coefficients"][shift["after"]]
 
     shifts = [
-        each for each in comparison["shifts"] if first.judge.is_focal(first.judge.term_columns[rows(each)[0]["term"]])
+        each
+        for each in comparison["shifts"]
+        if all(view.judge.is_focal(first.judge.term_columns[rows(each)[0]["term"]]) for view in (first, last))
     ]
     # A curve's coefficients mean nothing one by one.
     shifts = [each for each in shifts if all(map(_stands_alone, (first, last), rows(each), strict=True))]
+    if not (first.model["focus"] or last.model["focus"]):  # so these may be mere controls
+        shifts = [each for each in shifts if any(map(first.judge.significant, rows(each)))]
     if not shifts or not comparison["adjusted_for"]:
         return []
     if len(shifts) > MOST_SHIFTS:
@@ -174,55 +166,6 @@ def _move(first: ModelView, shift: Shift, before: Coefficient, after: Coefficien
     }
 
 
-def _side_by_side(name: str, comparison: Comparison, views: Sequence[ModelView]) -> Table:
-    first, roomy = views[0], len(views) <= MOST_WITH_INTERVALS
-    by_label = [_by_label(view, comparison["same_fit"], roomy) for view in views]
-    labels = list(dict.fromkeys(each for rows in by_label for each in rows))
-    fits = [key for key in FIT_STATISTICS if any(key in view.model["fit"] for view in views)]
-    fits = [key for key in fits if "r2" in key or _share_an_outcome(views)]
-    heads = [first.wording.phrase("tables.head", name=key, alpha=first.vocabulary.alpha) for key in fits]
-    columns = [tabulate.stub(first, "coefficient", [*labels, *heads])]
-    for view, rows in zip(views, by_label, strict=True):
-        for index, column in enumerate(_model_columns(view, list(rows.values()), roomy)):
-            cells = dict(zip(rows, column.cells, strict=True))
-            summary = [_statistic(view, key) if index == 0 else "" for key in fits]
-            columns.append(Series(column.column, [*(cells.get(each, "") for each in labels), *summary]))
-    alike = grouped(views, lambda view: view.say("tables.compared", ratios=roomy and view.vocabulary.ratios))
-    ratios = {view.vocabulary.ratio: view.vocabulary for view in views if roomy and view.vocabulary.ratios}
-    quantities = {quantity: owners_of(same) for quantity, same in alike.items()}
-    note = first.say("tables.comparison_note", quantities=quantities, ratios=list(ratios.values()))
-    title = first.wording.phrase("tables.comparison_title")
-    return tabulate.table(first, f"{name}.table.comparison", title, columns, [note], owners=owners_of(views))
-
-
-def _by_label(view: ModelView, same_fit: bool, roomy: bool) -> dict[str, Coefficient]:
-    """Nested models' intercepts share a row. Among ratios, an intercept has no place."""
-    intercept = str(view.wording.phrase("tables.head", name="intercept", alpha=view.vocabulary.alpha))
-    rows = [
-        row for row in view.model["coefficients"] if not (roomy and view.vocabulary.ratios and row["kind"] == "mean")
-    ]
-    return {intercept if row["term"] == "Intercept" and not same_fit else row["label"]: row for row in rows}
-
-
-def _statistic(view: ModelView, key: str) -> str:
-    fit: Mapping[str, Any] = view.model["fit"]
-    write = numbers.share if "r2" in key else numbers.number
-    return write(fit[key], view.wording.decimals) if key in fit else ""
-
-
-def _model_columns(view: ModelView, rows: list[Coefficient], intervals: bool) -> list[Series]:
-    ratios = view.vocabulary.ratios and intervals
-    estimates = [row.get("back") or tabulate.NOTHING for row in rows] if ratios else rows
-    decimals = tabulate.places(view, estimates, int(ratios), one_unit=False)
-    cells = [
-        tabulate.values(estimates, "estimate", decimals),
-        tabulate.intervals(estimates, decimals) if intervals else tabulate.values(rows, "se", decimals),
-        tabulate.p_values(view, rows).cells,
-    ]
-    heads = [view.say("tables.ratio_head") if ratios else "b", "ci" if intervals else "se", "p"]
-    return [series(view, head, each, view.called) for head, each in zip(heads, cells, strict=True)]
-
-
 def _steps(name: str, comparison: Comparison, views: Sequence[ModelView]) -> Table:
     first, steps, decimals = views[0], comparison["steps"], views[0].wording.decimals
     by_name = {view.name: view for view in views}
@@ -231,24 +174,22 @@ def _steps(name: str, comparison: Comparison, views: Sequence[ModelView]) -> Tab
     added = [Markup(", ").join(_added(step, by_name)) for step in steps]
     columns = [tabulate.stub(first, "models", names), tabulate.stub(first, "added", added)]
     if any("delta_r2" in step for step in steps):
-        columns.append(series(first, "r2", [_statistic(view, "r2") for view in larger]))
+        columns.append(series(first, "r2", [statistic(view, "r2") for view in larger]))
         columns.append(series(first, "delta_r2", [numbers.explained(step.get("delta_r2"), decimals) for step in steps]))
-    kinds = [
-        "LR" if "variances" in step else view.model["method"]["test"] for step, view in zip(steps, larger, strict=True)
-    ]
-    heads = {
-        "f" if view.model["method"]["statistic"] == "t" and kind != "LR" else "chi2"
-        for kind, view in zip(kinds, larger, strict=True)
-    }
+    kinds = [test_of(view, step) for step, view in zip(steps, larger, strict=True)]
     degrees = [
         ", ".join(numbers.degrees(df) for df in (step["df"], step["df_resid"]) if df is not None) for step in steps
     ]
     columns += [
-        series(first, "_or_".join(sorted(heads)), [numbers.number(step["statistic"], decimals) for step in steps]),
+        series(
+            first,
+            statistic_head(zip(larger, steps, strict=True)),
+            [numbers.number(step["statistic"], decimals) for step in steps],
+        ),
         series(first, "df", degrees, align="center"),
         tabulate.p_values(first, steps),
         *(
-            series(first, key, [_statistic(view, key) for view in larger])
+            series(first, key, [statistic(view, key) for view in larger])
             for key in ("aic", "bic")
             if key in first.model["fit"]
         ),

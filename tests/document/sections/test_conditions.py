@@ -152,7 +152,8 @@ def test_a_comparison_says_what_it_cannot_compare():
 def test_a_robust_test_is_not_passed_off_as_that_of_the_r2_beside_it():
     models = {"one": {"formula": "mpg ~ wt"}, "two": {"formula": "mpg ~ wt + hp", "se": "HC3"}}
     text = report_of("cars", models, comparisons={"steps": {"models": ["one", "two"]}}).text
-    assert "addition of hp (Model 2 vs. Model 1) was statistically significant, ΔR² = .07, robust F(1, 29)" in text
+    assert "addition of hp (Model 2 vs. Model 1) was statistically significant and explained a further 7%" in text
+    assert "of the variance in mpg, ΔR² = .07, robust F(1, 29)" in text
     assert "R² = .83, robust F(2, 29)" in text
 
 

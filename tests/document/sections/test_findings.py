@@ -211,12 +211,15 @@ def test_too_many_pairs_are_tallied_by_level():
 def test_nested_models_side_by_side():
     models = {"one": {"formula": "mpg ~ wt"}, "two": {"formula": "mpg ~ wt + hp"}}
     report = report_of("cars", models, comparisons={"steps": {"models": ["one", "two"]}})
-    assert "Adding hp (Model 2 vs. Model 1) improved the fit, ΔR² = .07, F(1, 29) = 12.38, p = .001." in report.text
+    assert (
+        "Adding hp (Model 2 vs. Model 1) explained a further 7% of the variance in mpg, ΔR² = .07, F(1, 29) = 12.38, "
+        "p = .001."
+    ) in report.text
     assert (
         "With adjustment for hp, the coefficient for “wt” moved from −5.34 to −3.88, 95% CI [−5.17, −2.58], "
         "which is 27% nearer to zero."
     ) in report.text
-    assert report.rows("steps.table.comparison")[2] == ["Hp", "", "", "", "−0.032", "[−0.050, −0.013]", ".001"]
+    assert report.rows("steps.table.comparison")[2] == ["Hp", "", "", "", "", "−0.032", "0.009", "−0.36", ".001"]
 
 
 def test_an_odds_ratios_shift_is_not_put_down_to_confounding():

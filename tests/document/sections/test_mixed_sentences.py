@@ -242,7 +242,7 @@ def test_comparisons_name_what_is_added_and_allow_for_the_boundary():
         "Adding correlations among the random effects (Model 5 vs. Model 4)",
         "a 50:50 mixture of χ²",
     )
-    assert "likelihood-ratio" in report.notes("steps.table.steps")
+    assert "likelihood-ratio" in report.notes("steps.table.comparison")
 
 
 def test_comparisons_of_counts_share_an_approximation_and_codings_keep_their_fit():

@@ -99,7 +99,7 @@ def test_the_summary_has_the_comparison_of_models_and_a_ratio_keeps_its_step():
     data = exact(lambda arm, x: 4 + (arm == "B") + np.log2(x), arm="AB", x=SKEWED)
     models = {"a": {"formula": "log(y) ~ log(x)"}, "b": {"formula": "log(y) ~ log(x) + arm"}}
     report = report_of(data.assign(y=2**data.y), models, comparisons={"both": {"models": ["a", "b"]}})
-    says(report.under(), "Adding arm (Model 2 vs. Model 1) improved the fit")
+    says(report.under(), "Adding arm (Model 2 vs. Model 1) explained a further")
     says(report.text, "ratio of geometric means per doubling of x changed little, from 2.00 to 2.00")
 
 
