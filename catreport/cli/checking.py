@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from catreport.cli.checking_tables import checked_tables
 from catreport.coding.focus import requests_about
 from catreport.coding.imputation_plan import imputation_plan
 from catreport.coding.plan import Plan
@@ -40,11 +41,12 @@ def checked(path: Path, loaded: Loaded, plugins: list[Path]) -> list[str]:
         else:
             datasets[name] = dataset
     plans, shared = planned(config, datasets, project.schemes, findings)
+    tables = checked_tables(config, datasets, findings)
     findings.raise_any()
     lines = [line for plan in plans for line in described(plan, wording_of(project.style))]
     for name, rows in shared.items():
         lines += [f"Comparison {name}: {', '.join(config.comparisons[name].models)}, on {rows:,} shared rows", ""]
-    return lines + list(by_group(config, datasets, project.schemes))
+    return lines + tables + list(by_group(config, datasets, project.schemes))
 
 
 def planned(
@@ -75,6 +77,7 @@ def by_group(config: Config, datasets: dict[str, Dataset], schemes: Schemes) -> 
         for group, part in split(dataset, config.for_each):
             findings = ProblemCollector()
             plans, _ = planned(config, {name: part}, schemes, findings)
+            checked_tables(config, {name: part}, findings)
             yield f"  {group}: " + (", ".join(f"{plan.name} n = {plan.sample.n:,}" for plan in plans) or "none")
             yield from (f"    Will fail: {problem.message}" for problem in findings.problems)
         yield ""

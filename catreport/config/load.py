@@ -15,6 +15,7 @@ from catreport import limits
 from catreport.config.datasets import DatasetSpec
 from catreport.config.date_spelling import RELATIVE
 from catreport.config.decoding import encoding_of
+from catreport.config.described_checks import with_resolved_tables
 from catreport.config.models import ModelSpec
 from catreport.config.resolve import Resolver
 from catreport.config.schema import Config
@@ -82,7 +83,8 @@ def load_config(source: Path | Mapping[str, Any]) -> Loaded:
     origins: dict[KeyPath, KeyPath] = {}
     locate = Locator(file, tree.lines, origins)
     try:
-        config = Resolver(validate(tree.data), collector, origins).resolve()
+        resolver = Resolver(validate(tree.data), collector, origins)
+        config = with_resolved_tables(resolver.resolve(), resolver.names, collector)
     except InputError as error:
         collector.problems += error.problems
         Resolver(_sound_models(tree.data), collector, origins).resolve_models()

@@ -3,6 +3,7 @@
 from pydantic import Field, ValidationInfo, field_validator
 
 from catreport.config.datasets import DatasetSpec
+from catreport.config.described_keys import CorrelationsSpec, DescriptivesSpec, TableSpec
 from catreport.config.manuscript import ManuscriptSpec
 from catreport.config.models import CodingSpec, ComparisonSpec, ModelSpec
 from catreport.config.output import OutputSpec
@@ -32,6 +33,12 @@ class Config(Section):
     )
     models: dict[str, ModelSpec] = Field(min_length=1, description="Each model, by a name of your choice.")
     comparisons: dict[str, ComparisonSpec] = Field(default={}, description="Models to set side by side.")
+    descriptives: dict[str, DescriptivesSpec] = Field(
+        default={}, description="Tables of the sample's characteristics, each by a name of your choice."
+    )
+    correlations: dict[str, CorrelationsSpec] = Field(
+        default={}, description="Correlation tables, each by a name of your choice."
+    )
     for_each: str | None = Field(default=None, description="A column: write one report for each of its values.")
     output: OutputSpec = OutputSpec.model_validate({})
     report: ReportSpec = ReportSpec.model_validate({})
@@ -44,6 +51,19 @@ class Config(Section):
             if manuscript and getattr(info.data.get("report"), key, None):
                 raise ValueError(f"`report.{key}` is for a report without a `manuscript`. {instead}")
         return manuscript
+
+    @property
+    def tables(self) -> dict[tuple[str, str], TableSpec]:
+        """The tables of the data, by section and name."""
+        return {
+            **{("descriptives", name): spec for name, spec in self.descriptives.items()},
+            **{("correlations", name): spec for name, spec in self.correlations.items()},
+        }
+
+    @property
+    def datasets_in_use(self) -> list[str]:
+        named = [*(spec.dataset for spec in self.models.values()), *(spec.dataset for spec in self.tables.values())]
+        return list(dict.fromkeys(map(str, named)))
 
     @property
     def has_own_text(self) -> bool:

@@ -16,6 +16,7 @@ from catreport.config.schema import Config
 from catreport.data.column import Categories, Column
 from catreport.data.combinations import rows_by_code
 from catreport.data.copies import require_alike, with_copies
+from catreport.data.described_kinds import check_tables
 from catreport.data.designs import with_weights
 from catreport.data.expectations import check_expectations
 from catreport.data.readers.files import read_file
@@ -84,6 +85,7 @@ def _check_whole(dataset: Dataset, config: Config) -> None:
                 assign_roles(dataset, name, spec)
             with findings.gathering():
                 apply_subset(dataset, name, spec)
+    check_tables(dataset, config, findings)
     findings.raise_any()
 
 

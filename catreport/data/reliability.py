@@ -46,6 +46,7 @@ def _described(dataset: Dataset, items: Items, rows: Integers) -> Questionnaire:
         at_least=spec.at_least or len(spec.items),
         n=int(cases.sum()),
         repeated=bool(np.bincount(ids[ids >= 0]).max(initial=0) > 1),
+        weighted=dataset.survey is not None,
         alpha=alpha,
         item_rest=dict(zip(spec.items, item_rest, strict=True)),
     )
@@ -70,14 +71,18 @@ def with_mean_reliability(copies: Sequence[Sample]) -> list[Sample]:
     """Imputed copies, each with the mean of their values."""
     if len(copies) == 1 or "scales" not in copies[0].flow:
         return list(copies)
+    scales = mean_reliability([copy.flow["scales"] for copy in copies])
+    return [replace(copy, flow=copy.flow | {"scales": scales}) for copy in copies]
 
+
+def mean_reliability(copies: Sequence[list[Questionnaire]]) -> list[Questionnaire]:
     def mean(values: list[float | None]) -> float | None:
         known = [value for value in values if value is not None]
         return fmean(known) if len(known) == len(values) else None
 
     scales: list[Questionnaire] = []
-    for alike in zip(*(copy.flow["scales"] for copy in copies), strict=True):
+    for alike in zip(*copies, strict=True):
         item_rest = {item: mean([each["item_rest"][item] for each in alike]) for item in alike[0]["items"]}
         alpha = mean([each["alpha"] for each in alike])
         scales.append(alike[0] | {"alpha": alpha, "item_rest": item_rest, "copies": len(copies)})
-    return [replace(copy, flow=copy.flow | {"scales": scales}) for copy in copies]
+    return scales

@@ -95,7 +95,7 @@ def _predictor_type(column: Column, variable: str, name: str, spec: ModelSpec) -
         "categorical" if as_factor else "numeric" if as_quantity or column.unit else column.guess
     )
     if kind == "unclear":
-        raise InputError(_unclear(column))
+        raise InputError(unclear(column))
     if kind == "dates":
         raise InputError(_dates(column))
     if kind == "numeric" and as_factor:
@@ -125,7 +125,7 @@ def _dates(column: Column) -> Problem:
     )
 
 
-def _unclear(column: Column) -> Problem:
+def unclear(column: Column) -> Problem:
     if isinstance(column.as_numbers, Problem):
         return column.as_numbers
     values = np.unique(column.numbers[~column.missing])

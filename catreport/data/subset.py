@@ -16,7 +16,7 @@ from catreport.results.flow import Rules
 
 
 def apply_subset(dataset: Dataset, name: str, spec: ModelSpec) -> tuple[Mask, Rules]:
-    return _apply(dataset, spec.subset, ("models", name, "subset"))
+    return apply_rules(dataset, spec.subset, ("models", name, "subset"))
 
 
 def apply_exclusions(dataset: Dataset) -> tuple[Integers, dict[str, Rules]]:
@@ -27,14 +27,14 @@ def apply_exclusions(dataset: Dataset) -> tuple[Integers, dict[str, Rules]]:
     advice = " If the value may be absent from the data, list it in the variable's `levels`."
     for place, (reason, own) in enumerate(dataset.exclude.items()):
         with findings.gathering():
-            possible, rules[reason] = _apply(dataset, own, ("datasets", dataset.name, "exclude", reason), advice)
+            possible, rules[reason] = apply_rules(dataset, own, ("datasets", dataset.name, "exclude", reason), advice)
             known = ~np.logical_or.reduce([dataset[variable].missing for variable in own])
             reasons[possible & known & (reasons < 0)] = place
     findings.raise_any()
     return reasons, rules
 
 
-def _apply(dataset: Dataset, given: Mapping[str, Rule], at: KeyPath, advice: str = "") -> tuple[Mask, Rules]:
+def apply_rules(dataset: Dataset, given: Mapping[str, Rule], at: KeyPath, advice: str = "") -> tuple[Mask, Rules]:
     """Which rows break no rule, and each column's rule with its levels by name. A missing value breaks none."""
     passing = np.ones(len(dataset.rows), bool)
     rules: Rules = {}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from catreport.config.datasets import DatasetSpec
+from catreport.config.described_keys import TableSpec
 from catreport.config.formula import parse_formula
 from catreport.config.models import Clustering, ModelSpec
 from catreport.config.resolve import unused_defaults
@@ -37,6 +38,9 @@ class Uses:
         for model, spec in config.models.items():
             if spec.dataset == name:
                 uses.add_model(("models", model), spec)
+        for at, table in config.tables.items():
+            if table.dataset == name:
+                uses.add_table(at, table)
         uses.add(config.for_each, ("for_each",), True)
         for column in uses.spec.id_columns:
             uses.add(column, ("datasets", name, "id"), True)
@@ -95,6 +99,13 @@ class Uses:
             self.add(column, (*at, "impute", "using"), False)
         self.add(spec.trials, (*at, "trials"), False)
         self.add(spec.se.cluster if isinstance(spec.se, Clustering) else None, (*at, "se"), True)
+        self.add_rules((*at, "subset"), spec.subset)
+
+    def add_table(self, at: KeyPath, spec: TableSpec) -> None:
+        for index, column in enumerate(spec.variables):
+            self.add(column, (*at, "variables", index), False)
+        for column in spec.grouped_by:
+            self.add(column, (*at, "by"), True)
         self.add_rules((*at, "subset"), spec.subset)
 
     def add_rules(self, at: KeyPath, rules: dict[str, Rule]) -> None:

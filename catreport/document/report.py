@@ -10,6 +10,7 @@ from catreport.config.schema import Config
 from catreport.document.blocks import Block, Figure, Listing, Paragraph, Table, Use
 from catreport.document.figures.catalogue import model_figures
 from catreport.document.sections import appendix, comparisons, descriptives, diagnostics, methods, overview
+from catreport.document.sections.described_tables import DescribedTables
 from catreport.document.sections.model_results import ResultsWriter
 from catreport.document.sections.model_view import ModelView, headed, model_names, paragraph
 from catreport.errors import InputError, Problem, suggestion
@@ -49,10 +50,12 @@ class Report:
             ]
             for name, each in results["comparisons"].items()
         }
+        called = {name: _called(wording, number) for name, number in self.numbers.items()}
+        self.tables = DescribedTables(results, config, called, wording)
         compared = [*comparisons.summary(results["comparisons"][name], sides) for name, sides in self.sides.items()]
         self.sections = {
-            "summary": [*_summary(results, self.views, self.numbers, wording), *compared],
-            "data": self._headed("data", descriptives.section(self.views)),
+            "summary": [*_summary(results, self.views, self.numbers, config, wording), *compared],
+            "data": self._headed("data", descriptives.section(self.views, self.tables)),
             "results": self._headed("results", self._results()),
             "diagnostics": self._headed("diagnostics", diagnostics.section(self.views)),
             "appendix": self._headed("appendix", self._appendix()),
@@ -63,7 +66,9 @@ class Report:
         used = {use.model for use in uses}
         views = self.views if of_all or not used else [view for view in self.views if view.name in used]
         analysis = methods.section(views, uses, self.results["provenance"]["versions"])
-        data = self._headed("data", descriptives.section(views)) if views != self.views else self.sections["data"]
+        data = self.sections["data"]
+        if views != self.views:
+            data = self._headed("data", descriptives.section(views, self.tables))
         return self.sections | {"data": data, "analysis": self._headed("analysis", analysis)}
 
     def _headed(self, name: str, body: list[Block]) -> list[Block]:
@@ -108,11 +113,16 @@ def _called(wording: Wording, number: int | None) -> Markup:
 
 
 def _summary(
-    results: Results, views: list[ModelView], numbers: Mapping[str, int | None], wording: Wording
+    results: Results, views: list[ModelView], numbers: Mapping[str, int | None], config: Config, wording: Wording
 ) -> list[Block]:
     group = paragraph(wording.phrase("overview.group", group=results["group"]), style="flush")
+    tables = {name for _, name in config.tables}
     failed = [
-        wording.phrase("overview.failed", name=name, called=_called(wording, numbers.get(name)), model=name in numbers)
+        wording.phrase("described.failed", name=name)
+        if name in tables
+        else wording.phrase(
+            "overview.failed", name=name, called=_called(wording, numbers.get(name)), model=name in numbers
+        )
         for name in results["failed"]
     ]
     return [*group, *paragraph(*failed, style="caution"), *overview.summary(views)]

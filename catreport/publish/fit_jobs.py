@@ -1,4 +1,4 @@
-"""One report's models and comparisons, from their datasets to their numbers."""
+"""One report's models, comparisons and tables of the data, from their datasets to their numbers."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -10,7 +10,9 @@ from catreport.coding.imputation_plan import imputation_plan
 from catreport.coding.plan import Plan
 from catreport.coding.planning import plan_model
 from catreport.data.completing import Filling, completed
+from catreport.data.correlated_sample import correlated_sample
 from catreport.data.dataset import Dataset
+from catreport.data.described_sample import grouped_sample
 from catreport.data.sample import Sample
 from catreport.data.sampling import draw_sample, shared_samples
 from catreport.errors import InputError, Problem, listing
@@ -21,18 +23,18 @@ from catreport.publish.failures import CheckFailed, MissingInput, WorkerLost, co
 from catreport.publish.project import Datasets, Project
 from catreport.publish.request import BuildRequest, Progress
 from catreport.publish.results_file import decode
-from catreport.publish.tasks import fit_comparison, fit_model, impute
+from catreport.publish.tasks import fit_comparison, fit_model, impute, tabulate_characteristics, tabulate_correlations
 from catreport.results.file_format import FORMAT, Results
 from catreport.results.plots import Plots
 
-Subject = tuple[str, str]  # "models" or "comparisons", and a name
+Subject = tuple[str, str]  # a section of the config, such as "models", and a name
 Submission = Callable[[Executor, list[Plan]], Future[bytes]]
 
 
 @dataclass(frozen=True)
 class FitJob:
     key: str  # of all that the fit depends on, which is the plan and the software
-    plans: list[Plan]
+    plans: list[Plan]  # none for a table
     submit: Submission
 
 
@@ -49,6 +51,10 @@ class FitJobs:
         for name in project.config.comparisons:
             if not self._lacks_a_model(name):
                 self._plan(("comparisons", name), self._comparison_job)
+        for name in project.config.descriptives:
+            self._plan(("descriptives", name), self._descriptives_job)
+        for name in project.config.correlations:
+            self._plan(("correlations", name), self._correlations_job)
         self._stop_at_errors()
         self.keys = [job.key for job in self._jobs.values()]
 
@@ -57,7 +63,7 @@ class FitJobs:
         for subject, job in self._jobs.items():
             if not self._request.force and (cached := cache.get(job.key)):
                 self._answers[subject] = cached
-            elif imputing := job.plans[0].sample.imputing:
+            elif job.plans and (imputing := job.plans[0].sample.imputing):
                 copies[subject] = [executor.submit(impute, job.plans, copy) for copy in range(imputing.copies)]
             else:
                 self._answers[subject] = job.submit(executor, job.plans)
@@ -80,7 +86,7 @@ class FitJobs:
         return any(isinstance(answer, Future) and not answer.done() for answer in self._answers.values())
 
     def finish(self, group: dict[str, str], cache: Cache, progress: Progress) -> tuple[Results, dict[str, Plots]]:
-        found: dict[str, dict[str, Any]] = {"models": {}, "comparisons": {}}
+        found: dict[str, dict[str, Any]] = {"models": {}, "comparisons": {}, "descriptives": {}, "correlations": {}}
         for section, name in list(self._jobs):
             key, answer = self._jobs.pop((section, name)).key, self._answers[section, name]  # and so goes the sample
             try:
@@ -90,7 +96,7 @@ class FitJobs:
                 numbers = decode(content)
                 if section == "models" and self._request.strict:
                     _require_checks(name, numbers["results"]["checks"])
-                if section == "models" or not self._lacks_a_model(name):
+                if section != "comparisons" or not self._lacks_a_model(name):
                     found[section][name] = numbers
                 progress.step(f"{'Reused' if content is answer else 'Fitted'} {name}")
             except Exception as error:
@@ -103,6 +109,8 @@ class FitJobs:
             group=group,
             models={name: analysis["results"] for name, analysis in found["models"].items()},
             comparisons=found["comparisons"],
+            descriptives=found["descriptives"],
+            correlations=found["correlations"],
             failed={name: public_reason(error) for (_, name), error in self.errors.items()},
             provenance=self._project.provenance(self._datasets),
         )
@@ -115,24 +123,39 @@ class FitJobs:
             self._fail(subject, error)
 
     def _model_job(self, name: str) -> FitJob:
-        sample = draw_sample(self._dataset(name), name, self._project.config.models[name])
+        spec = self._project.config.models[name]
+        sample = draw_sample(self._dataset(spec.dataset), name, spec)
         return self._job([self._plan_of(name, sample)], lambda executor, plans: executor.submit(fit_model, *plans))
 
     def _comparison_job(self, name: str) -> FitJob:
         config = self._project.config
         comparison = config.comparisons[name]
         specs = {model: config.models[model] for model in comparison.models}
-        samples = shared_samples(self._dataset(comparison.models[0]), specs)
+        samples = shared_samples(self._dataset(specs[comparison.models[0]].dataset), specs)
         plans, title = [self._plan_of(model, samples[model]) for model in specs], comparison.title
         return self._job(plans, lambda executor, plans: executor.submit(fit_comparison, title, plans), title)
+
+    def _descriptives_job(self, name: str) -> FitJob:
+        config = self._project.config
+        sample = grouped_sample(self._dataset(config.descriptives[name].dataset), config, name)
+        return self._table_job(tabulate_characteristics, sample)
+
+    def _correlations_job(self, name: str) -> FitJob:
+        config = self._project.config
+        sample = correlated_sample(self._dataset(config.correlations[name].dataset), config, name)
+        return self._table_job(tabulate_correlations, sample)
+
+    def _table_job[Drawn](self, task: Callable[[Drawn], bytes], sample: Drawn) -> FitJob:
+        key = digests.of_value((self._software, sample))
+        return FitJob(key, [], lambda executor, _: executor.submit(task, sample))
 
     def _job(self, plans: list[Plan], submit: Submission, title: str | None = None) -> FitJob:
         if plans[0].sample.imputing:
             imputation_plan(plans)  # for its refusals, which come before any fit
         return FitJob(digests.of_value((self._software, title, plans)), plans, submit)
 
-    def _dataset(self, model: str) -> Dataset:
-        dataset = self._datasets[str(self._project.config.models[model].dataset)]
+    def _dataset(self, name: str | None) -> Dataset:
+        dataset = self._datasets[str(name)]
         if isinstance(dataset, InputError):
             raise dataset
         return dataset

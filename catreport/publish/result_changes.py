@@ -88,7 +88,8 @@ def compare_results(old: Results, new: Results) -> Changes:
 
 
 def _standing(results: Results) -> dict[str, str]:
-    fitted = dict.fromkeys([*results["models"], *results["comparisons"]], "fitted")
+    tables = [*results.get("descriptives", ()), *results.get("correlations", ())]
+    fitted = dict.fromkeys([*results["models"], *results["comparisons"], *tables], "fitted")
     return fitted | dict.fromkeys(results["failed"], "failed")
 
 

@@ -6,6 +6,8 @@ from catreport.publish.blas_threads import one_thread
 from catreport.publish.results_file import encode
 lazy from catreport.coding.plan import Plan
 lazy from catreport.data.completing import Filling
+lazy from catreport.data.correlated_sample import CorrelatedSample
+lazy from catreport.data.described_sample import GroupedSample
 
 FITTING_MODULES = ("catreport.inference.analysis", "threadpoolctl")
 
@@ -35,3 +37,17 @@ def impute(plans: list[Plan], copy: int) -> Filling:
 
     with one_thread():
         return impute_copy(plans, copy)
+
+
+def tabulate_characteristics(sample: GroupedSample) -> bytes:
+    from catreport.inference.characteristics import characteristics
+
+    with one_thread():
+        return encode(characteristics(sample))
+
+
+def tabulate_correlations(sample: CorrelatedSample) -> bytes:
+    from catreport.inference.correlating import correlations
+
+    with one_thread():
+        return encode(correlations(sample))

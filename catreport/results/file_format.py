@@ -1,8 +1,9 @@
 """The whole of results.json."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from catreport.results.comparison import Comparison
+from catreport.results.described import Correlations, Descriptives
 from catreport.results.model import ModelResults
 
 FORMAT = 1
@@ -21,5 +22,7 @@ class Results(TypedDict):
     group: dict[str, str]  # under `for_each`, the column and this report's value of it
     models: dict[str, ModelResults]
     comparisons: dict[str, Comparison]
-    failed: dict[str, str]  # under --keep-going, each failed model or comparison, and why
+    descriptives: NotRequired[dict[str, Descriptives]]  # the first release wrote neither of these
+    correlations: NotRequired[dict[str, Correlations]]
+    failed: dict[str, str]  # under --keep-going, each failed model, comparison or table, and why
     provenance: Provenance

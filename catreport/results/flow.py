@@ -35,6 +35,7 @@ class Questionnaire(TypedDict):
     repeated: bool  # some of them have the same id
     alpha: float | None
     item_rest: dict[str, float | None]  # each item's correlation with the sum of the others
+    weighted: NotRequired[bool]  # by a survey's weights
     copies: NotRequired[int]  # imputed ones, over which these two are averaged
 
 

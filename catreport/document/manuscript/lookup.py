@@ -9,6 +9,7 @@ from functools import partial
 from itertools import chain
 
 from catreport.document.manuscript.names import OF_COMPARISON, OF_MODEL, PIECES, WORDED, Named, pieces_of
+from catreport.document.manuscript.table_names import OF_CORRELATIONS, OF_DESCRIPTIVES
 from catreport.errors import InputError, suggestion
 from catreport.results.file_format import Results
 from catreport.results.model import ModelResults
@@ -40,7 +41,7 @@ class Quoted:
     piece: str | None
     words: tuple[str, ...]  # the authors' own, for a piece that is said in words
     speaker: str  # the name of `model`, whose alpha and vocabulary apply
-    model: ModelResults
+    model: ModelResults | None  # none for a table of the data
 
 
 def _words(piece: str, typed: str) -> tuple[str, ...]:
@@ -60,6 +61,18 @@ class Lookup:
             self.kinds[name] |= {kind: partial(rows, comparison) for kind, rows in OF_COMPARISON.items()}
         for name, model in self.models.items():
             self.kinds[name] |= {kind: partial(rows, model) for kind, rows in OF_MODEL.items()}
+        self.labels = {
+            name: {column: info["label"] for column, info in (*model["factors"].items(), *model["numerics"].items())}
+            for name, model in self.models.items()
+        }
+        descriptives, correlations = results.get("descriptives", {}), results.get("correlations", {})
+        self.tables = {*descriptives, *correlations}
+        for name, table in descriptives.items():
+            self.kinds[name] |= {kind: partial(rows, table) for kind, rows in OF_DESCRIPTIVES.items()}
+            self.labels[name] = table["by"] | {each["name"]: each["label"] for each in table["variables"]}
+        for name, matrix in correlations.items():
+            self.kinds[name] |= {kind: partial(rows, matrix) for kind, rows in OF_CORRELATIONS.items()}
+            self.labels[name] = {each["name"]: each["label"] for each in matrix["variables"]}
         self._indexes: dict[tuple[str, str], dict[tuple[str, ...], list[tuple[str, Row]]]] = {}
 
     def owner(self, name: str) -> str:
@@ -78,21 +91,21 @@ class Lookup:
         kind = found["kind"] if found else re.split(r"\W", request)[0]
         if kind not in kinds:
             hint = f"It is a piece of one, as in {owner}.fit.r2 or {owner}.term(WHICH).p. " * (kind in PIECES)
+            hint = "" if owner in self.tables else hint
             raise InputError(f"'{kind}' is no kind of result. {hint}{suggestion(kind, [*kinds, 'table', 'figure'])}")
         if not found:
             raise InputError(f"Write {owner}.{kind}(WHICH), and for one piece of it {owner}.{kind}(WHICH).PIECE.")
         (which, row), piece = self._row(owner, kind, (found["which"] or "").strip()), found["piece"]
-        if piece and piece not in (pieces := pieces_of(kind, row)):
+        if piece and piece not in (pieces := row["pieces"] if owner in self.tables else pieces_of(kind, row)):
             raise InputError(f"This result has no piece '{piece}'. {suggestion(piece, pieces)}")
         speaker = f"{owner}.{row['larger']}" if kind == "step" else owner
-        model = self.models.get(speaker) or next(iter(self.models.values()))
+        model = None if owner in self.tables else self.models.get(speaker) or next(iter(self.models.values()))
         words = _words(piece, worded["words"]) if worded else ()
         return Quoted(owner, kind, which, row, piece, words, speaker, model)
 
     def _respelt(self, owner: str, kind: str, which: str, named: Iterable[tuple[str, Row]]) -> list[tuple[str, Row]]:
-        model = self.models.get(owner)
-        variables = {**model["factors"], **model["numerics"]} if model else {}
-        columns = {info["label"].casefold(): name for name, info in variables.items()}
+        variables = self.labels.get(owner, {})
+        columns = {label.casefold(): name for name, label in variables.items()}
         columns |= {name.casefold(): name for name in variables}
         columns |= dict.fromkeys(":*", ",") if kind == "term" else {}  # so that a:b is b × a
         wanted = _looser(which, columns)

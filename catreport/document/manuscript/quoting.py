@@ -12,7 +12,9 @@ from catreport.document.manuscript.lookup import Lookup, Quoted
 from catreport.document.manuscript.markdown import QUOTE
 from catreport.document.manuscript.names import WORDED, direction_of
 from catreport.document.manuscript.sources import Source
+from catreport.document.manuscript.table_names import is_significant
 from catreport.document.manuscript.traversal import Float, footnotes_in, rewritten
+from catreport.document.sections.described_cells import printed
 from catreport.errors import InputError, ProblemCollector, suggestion
 from catreport.results.file_format import Results
 from catreport.results.tables import Row
@@ -126,7 +128,22 @@ class Quoter:
             raise InputError(f"The report shows no such table or figure. {suggestion(name, choices)}")
         return self.keys[name]
 
+    def _of_table(self, quoted: Quoted) -> Text:
+        kind, row, piece, wording = quoted.kind, quoted.row, quoted.piece, self.wording
+        if "cell" in row:
+            pieces = printed(row["variable"], row["cell"], wording.decimals, row["level"])
+            summary, empty = row["variable"]["summary"], not row["cell"]["n"]
+            return wording.say("described.cell", summary=summary, pieces=pieces, piece=piece, empty=empty)
+        if piece not in WORDED:
+            return wording.say("described.quote", kind=kind, row=row, piece=piece, decimals=max(wording.decimals, 2))
+        values = {"v": None, "kind": kind, "piece": piece, "words": quoted.words}
+        verdict = Verdict(row.get("p") is not None, is_significant(row))
+        direction = None if piece == "verdict" else direction_of(row)
+        return wording.say("manuscript.in_words", **values, verdict=verdict, direction=direction)
+
     def _result(self, quoted: Quoted) -> Text:
+        if quoted.model is None:
+            return self._of_table(quoted)
         kind, row, piece, speaker = quoted.kind, quoted.row, quoted.piece, quoted.speaker
         verdict = Judge(quoted.model).verdict({"p": None, **row})
         verdict = verdict if piece in JUDGED else replace(verdict, overturns=())

@@ -47,7 +47,7 @@ class Manuscript:
 def read_manuscript(config: Config, folder: Path) -> Manuscript:
     spec, findings = config.manuscript, ProblemCollector()
     files = OwnFiles(folder)
-    floats = OwnFloats(files, {*config.models, *config.comparisons})
+    floats = OwnFloats(files, {*config.models, *config.comparisons, *(name for _, name in config.tables)})
     sources: dict[str, Source] = {}
     works: list[Reference] = []
     for name in spec.files if spec else filter(None, [config.report.introduction]):

@@ -13,6 +13,7 @@ from catreport.document.manuscript.markdown import QUOTE
 from catreport.document.manuscript.names import direction_of, has_direction
 from catreport.document.manuscript.quoting import JUDGED
 from catreport.document.manuscript.sources import Manuscript
+from catreport.document.manuscript.table_names import is_significant, level_of
 from catreport.document.manuscript.traversal import texts_and_footnotes
 from catreport.errors import InputError
 from catreport.results.file_format import Results
@@ -89,13 +90,18 @@ def _standings(quotations: list[Quoted], words: str) -> Iterator[tuple[str, str,
             yield subject, direction_of(tested[1]) or UNKNOWN, "the .direction of a pair or a slope"
         shows_test = each.piece in (*JUDGED, "ci") or "signific" in words.lower()
         if "p" in each.row and each.row.get("kind") != "mean" and shows_test and _identity(each) not in judged:
-            verdict = "significant" if Judge(each.model).significant(each.row) else "not significant"
+            significant = Judge(each.model).significant(each.row) if each.model else is_significant(each.row)
+            verdict = "significant" if significant else "not significant"
             yield f"the test of {_name(each)}", UNKNOWN if each.row["p"] is None else verdict, "its .verdict"
-    yield from _orders([each for each in quotations if each.owner not in directed.values()])
+    # The cells of a table have no direction of their own, so any model's stands for them.
+    yield from _orders(
+        [each for each in quotations if (each.owner not in directed.values() if each.model else not directed)]
+    )
 
 
 def _tested_by(term: Quoted) -> tuple[str, Row] | None:
     """A test with one df has no sign, but "A was higher, F(1, 48) = …" rests on that of one pair or coefficient."""
+    assert term.model is not None
     pairs = [row for row in term.model["pairwise"] if row["term"] == term.row["term"]]
     coefficients = [row for row in term.model["coefficients"] if row["term"] == term.row["term"]]
     if len(pairs) == 1:
@@ -107,7 +113,12 @@ def _orders(quotations: list[Quoted]) -> Iterator[tuple[str, str, str]]:
     """Of the means that one sentence sets side by side."""
     alike: dict[str, dict[str, float]] = {}
     for each in quotations:
-        if each.kind in LEVELS and each.piece in (None, "estimate", "size", "mean") and "numeric" not in each.row:
+        if "cell" in each.row:
+            statistic, value = level_of(each.row, each.piece) or ("", None)
+            if value is not None:
+                name = f"the {statistic} of {each.row['variable']['name']} in {each.owner}.{each.kind}"
+                alike.setdefault(name, {})[f"({each.which})"] = float(f"{value:.10g}")
+        elif each.kind in LEVELS and each.piece in (None, "estimate", "size", "mean") and "numeric" not in each.row:
             value = each.row["mean"] if each.kind == "observed" else readable(each.row)["estimate"]
             if value is not None:
                 alike.setdefault(f"{each.owner}.{each.kind}", {})[f"({each.which})"] = float(f"{value:.10g}")

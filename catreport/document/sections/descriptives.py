@@ -9,19 +9,22 @@ from markupsafe import Markup, escape
 from catreport.claims.assumptions import missing_share
 from catreport.document.blocks import Block, Figure, Table
 from catreport.document.sections import missing_values, tabulate
+from catreport.document.sections.described_tables import DescribedTables, Told
 from catreport.document.sections.means import observed_columns, people
 from catreport.document.sections.model_view import ModelView, keys, owners_of, paragraph
 from catreport.document.sections.tabulate import series
 from catreport.results.flow import Loss, by_reasons, contrary_items
 from catreport.results.model import NumericInfo
-from catreport.results.tables import grouped, share_of
+from catreport.results.tables import Row, grouped, share_of
 from catreport.wording import numbers
 from catreport.wording.grammar import capitalized
+from catreport.wording.sentences import Wording
+from catreport.wording.vocabulary import Vocabulary
 
 MOST_CORRELATED = 10  # a larger matrix is left to its figure
 
 
-def section(views: Sequence[ModelView]) -> list[Block]:
+def section(views: Sequence[ModelView], tables: DescribedTables) -> list[Block]:
     blocks: list[Block] = []
     samples = grouped((view for view in views if "descriptives" in view.sections), lambda view: view.sample)
     several = len({view.model["dataset"] for view in views}) > 1
@@ -30,11 +33,12 @@ def section(views: Sequence[ModelView]) -> list[Block]:
         first = alike[0]
         sharing = [view for view in views if view.sample == first.sample]
         owners = owners_of(sharing) if len(sharing) < len(views) else Markup()
+        told = tables.about(sharing)
         passages = {
             "missing": missing_values.described(first, owners),
-            "descriptives": _groups(alike, owners),
-            "numerics": _numerics(alike, owners),
-            "correlations": _correlations(alike, owners),
+            "descriptives": _groups(alike, owners, told),
+            "numerics": _numerics(alike, owners, told),
+            "correlations": _correlations(alike, owners, told),
         }
         share = missing_share(first.judge)
         facts = {"removed": by_reasons(first.model["flow"]), "marked": _marks(first), "losses": _losses(alike)}
@@ -44,12 +48,15 @@ def section(views: Sequence[ModelView]) -> list[Block]:
             said += [sentence for sentence in passages[kind][0] if sentence not in described or kind == "missing"]
             exhibits += passages[kind][1]
         described.update(said)
-        measures = _measures(alike, described)
+        measures = _measures([view.model["flow"] for view in alike], described, first.wording, first.vocabulary)
         blocks += [*paragraph(*said), *paragraph(*measures), *exhibits]
-    return blocks
+    modelled = [view.model["flow"] for alike in samples.values() for view in alike]
+    known = {scale["name"] for flow in modelled for scale in flow.get("scales", ())}
+    further = [{**each, "scales": [x for x in each["scales"] if x["name"] not in known]} for each in tables.all]
+    return [*blocks, *paragraph(*_measures(further, described, tables.wording, None)), *tables.blocks()]
 
 
-def _measures(alike: Sequence[ModelView], described: set[Markup]) -> list[Markup]:
+def _measures(flows: Sequence[Row], described: set[Markup], wording: Wording, v: Vocabulary | None) -> list[Markup]:
     """How each variable was made, which is said once, and each scale's reliability in these rows."""
     said = []
 
@@ -58,17 +65,16 @@ def _measures(alike: Sequence[ModelView], described: set[Markup]) -> list[Markup
             said.append(sentence)
             described.add(sentence)
 
-    for view in alike:
-        for label, given in view.model["flow"].get("numbers", {}).items():
-            once(view.say("data.counted_as", label=label, given=given))
-    scales = {scale["name"]: (view, scale) for view in alike for scale in view.model["flow"].get("scales", ())}
-    for view, scale in scales.values():
-        once(view.say("data.scoring", scale=scale))
-        said.append(view.say("data.reliability", scale=scale, contrary=contrary_items(scale)))
-    for view in alike:
-        for name, text in view.model["flow"].get("computed", {}).items():
+    for flow in flows:
+        for label, given in flow.get("numbers", {}).items():
+            once(wording.phrase("data.counted_as", v=v, label=label, given=given))
+    for scale in {scale["name"]: scale for flow in flows for scale in flow.get("scales", ())}.values():
+        once(wording.phrase("data.scoring", v=v, scale=scale))
+        said.append(wording.phrase("data.reliability", v=v, scale=scale, contrary=contrary_items(scale)))
+    for flow in flows:
+        for name, text in flow.get("computed", {}).items():
             expression = re.sub(r"([`'\"])(.*?)\1|-", lambda found: found[2] or "−", text)
-            once(view.say("data.computed", name=name, expression=expression))
+            once(wording.phrase("data.computed", v=v, name=name, expression=expression))
     return said
 
 
@@ -101,7 +107,7 @@ def _widest(views: Sequence[ModelView], variables: Callable[[ModelView], set[str
     return chosen
 
 
-def _groups(alike: Sequence[ModelView], owners: Markup) -> Passage:
+def _groups(alike: Sequence[ModelView], owners: Markup, told: Told) -> Passage:
     said, exhibits = [], []
     outcomes = grouped(
         alike, lambda view: (view.model["outcome"]["column"], view.vocabulary.scale in ("odds", "ordinal"))
@@ -110,13 +116,19 @@ def _groups(alike: Sequence[ModelView], owners: Markup) -> Passage:
         view = same[0]
         # Generated results give each group's n and mean in their table of means.
         wanted = any(each.asks_for("descriptives") or (each.only_quoted and each.may_choose("tables")) for each in same)
-        tabled = wanted and any(each.model["factors"] for each in same)
+        outcome, is_named = view.model["outcome"], any(each.key("descriptives") in each.mentioned for each in same)
+        # A proportion of trials, a rate and the means of people's cells are no column of the data.
+        is_column = not (outcome["trials"] or _totals(view) or view.model["flow"].get("averaged"))
+        factors = {name for each in same for name in each.model["factors"]}
+        is_told = is_column and all(told.has_by_group(outcome["column"], name) for name in factors)
+        tabled = wanted and factors and (is_named or not is_told)
         tables = [_groups_table(same, owners if len(outcomes) == 1 else owners_of(same))] if tabled else []
         observed = view.model["outcome"]["observed"]
         shares = {level: (count, share_of(observed, level)) for level, count in observed.get("counts", {}).items()}
         numeric = view.model["numerics"].get(view.model["outcome"]["column"])
         facts = {"y": view.model["outcome"], "x": numeric, "shares": shares, "totals": _totals(view)}
-        said.append(view.say("data.outcome", tables=keys(tables), **facts))
+        if tables or not (is_column and told.has_overall(outcome["column"])):
+            said.append(view.say("data.outcome", tables=keys(tables), **facts))
         exhibits += tables
     widest = _widest(alike, lambda view: set(view.model["factors"]))
     figures = [f for view in widest for f in view.figures("counts", owners=owners if len(widest) == 1 else None)]
@@ -156,11 +168,12 @@ def _groups_table(same: Sequence[ModelView], owners: Markup) -> Table:
     return tabulate.table(view, view.key("descriptives"), title, columns, [note], groups=spanners, owners=owners)
 
 
-def _numerics(alike: Sequence[ModelView], owners: Markup) -> Passage:
+def _numerics(alike: Sequence[ModelView], owners: Markup, told: Told) -> Passage:
     view = alike[0]
     found = {column: each.model["numerics"][column] for each in alike for column in each.vocabulary.numeric_predictors}
-    rows = list(found.values())
-    if not rows or (len(rows) < 2 and view.key("numerics") not in view.mentioned) or not view.asks_for("numerics"):
+    is_named = view.key("numerics") in view.mentioned
+    rows = [row for column, row in found.items() if is_named or not told.has_overall(column)]
+    if not rows or (len(rows) < 2 and not is_named) or not view.asks_for("numerics"):
         return [view.say("data.numeric", x=row) for row in rows if view.thorough], []
     columns = [tabulate.stub(view, "variable", [_with_unit(row) for row in rows])]
     for field in ("mean", "sd", "min", "max"):
@@ -175,19 +188,20 @@ def _with_unit(row: NumericInfo) -> str:
     return f"{row['label']} ({row['unit']})" if row["unit"] else row["label"]
 
 
-def _correlations(alike: Sequence[ModelView], owners: Markup) -> Passage:
+def _correlations(alike: Sequence[ModelView], owners: Markup, told: Told) -> Passage:
     said = []
     exhibits: list[Table | Figure] = []
     widest = _widest(alike, lambda view: set(view.model["correlations"]))
     for view in widest:
         matrix, scope = view.model["correlations"], owners if len(widest) == 1 else view.called
-        tabled = 2 < len(matrix) <= MOST_CORRELATED and view.asks_for("correlations")
+        is_told = told.has_correlations(matrix) and view.key("correlations") not in view.mentioned
+        tabled = 2 < len(matrix) <= MOST_CORRELATED and view.asks_for("correlations") and not is_told
         shown: list[Table | Figure] = [
             *([_matrix(view, scope)] if tabled else []),
             *view.figures("correlations", owners=scope),
         ]
         known = [(r, a, b) for a, b in combinations(matrix, 2) if (r := matrix[a][b]) is not None]
-        if known and (shown or view.thorough):
+        if known and (shown or (view.thorough and not is_told)):
             r, *between = max(known, key=lambda each: abs(each[0]))
             said.append(
                 view.say("data.correlation", r=r, between=between, alone=len(matrix) == 2, exhibits=keys(shown))
