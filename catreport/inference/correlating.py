@@ -20,7 +20,7 @@ from catreport.results.described import Correlated, Correlation, Correlations, C
 
 CONSTANT = 1e-22  # a variance below this share of the squared mean is rounding error
 NEARLY_ONE = 1 - 1e-15
-FEWEST_DF = 9  # of a design, below which its test is too often significant
+FEWEST_DF = 3  # of a design, for its test
 
 
 class Scores:
@@ -99,8 +99,8 @@ class Correlator:
             return found
         found["r"] = max(-1.0, min(xy / sqrt(xx) / sqrt(yy), 1.0))
         if self.design and self.test and (df := self.design.df(both)) >= FEWEST_DF:
-            # The covariance is zero just when the correlation is, and its test is the same either way round.
-            error = sqrt(self.design.variance(weighted * y - weights * (xy / total)))
+            # A score test that the cross-products add up to zero. Wald's is too often significant in uneven clusters.
+            error = sqrt(self.design.variance(weighted * y))
             found["df"], found["p"] = df, _p(xy / error, df) if error else None
         return found
 

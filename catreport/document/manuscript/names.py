@@ -134,6 +134,10 @@ PIECES = {
     "eta2": "eta2_partial",
     "r2": "r2",
     "aic": "aic",
+    **{name: name for name in ("bic", "sigma", "adj_r2", "delta_r2", "pseudo_r2", "r2_marginal", "r2_conditional")},
+    "explained": "r2",
+    "further": "delta_r2",
+    "b": "estimate",
     "pi": "new_row",
     "n": "n",
     "mean": "mean",
@@ -170,5 +174,7 @@ def pieces_of(kind: str, row: Row) -> list[str]:
         lacking |= {"se", "size"}  # these are on the model's scale, and would mislead beside an estimate that is not
     if not has_direction(kind, row):
         lacking |= {"direction", "comparison"}
+    if kind != "coefficient":
+        lacking.add("b")
     pieces = [piece for piece, field in PIECES.items() if field in row and piece not in lacking]
     return ["direction"] if kind == "correlation" else pieces

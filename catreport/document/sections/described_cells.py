@@ -41,6 +41,7 @@ def printed(variable: Row, cell: Cell, decimals: int, level: str | None = None) 
 
 def _decimals_of_quartiles(groups: Sequence[list[float]], sd: float, decimals: int) -> int:
     """They are often values of the data, which get no zeros that were not measured."""
-    most = numbers.decimals_for_spread(max((high - low for low, _, high in groups), default=0) or sd, decimals)
+    spread = max((high - low for low, _, high in groups), default=0) or sd
+    most = numbers.decimals_for(spread, numbers.decimals_for_spread(10 * spread, decimals))  # three digits of it
     values = [float(f"{value:.12g}") for quartiles in groups for value in quartiles]
     return next((places for places in range(most) if all(round(each, places) == each for each in values)), most)
