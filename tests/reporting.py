@@ -7,10 +7,14 @@ from analysing import DATA, analysed, planned
 
 from catreport.coding.focus import requests_about
 from catreport.config.load import load_config
+from catreport.data.correlated_sample import correlated_sample
 from catreport.data.dataset import load_dataset
+from catreport.data.described_sample import grouped_sample
 from catreport.data.sampling import draw_sample, shared_samples
 from catreport.document.assemble import assemble
 from catreport.document.blocks import Document, Figure, Heading, Paragraph, Table
+from catreport.inference.characteristics import characteristics
+from catreport.inference.correlating import correlations
 from catreport.inference.model_comparison import compare
 from catreport.publish.blas_threads import one_thread
 from catreport.wording.meanings import explain
@@ -107,6 +111,12 @@ def report_of(
         "group": group or {},
         "models": {name: explain(wording, each["results"]) for name, each in analyses.items()},
         "comparisons": comparisons,
+        "descriptives": {
+            name: characteristics(grouped_sample(dataset, config, name))
+            for name in config.descriptives
+            if name not in (failed or {})
+        },
+        "correlations": {name: correlations(correlated_sample(dataset, config, name)) for name in config.correlations},
         "failed": failed or {},
         "provenance": PROVENANCE,
     }

@@ -11,6 +11,7 @@ from catreport.document.blocks import Block, Figure, Listing, Paragraph, Table, 
 from catreport.document.figures.catalogue import model_figures
 from catreport.document.sections import appendix, comparisons, descriptives, diagnostics, methods, overview
 from catreport.document.sections.described_tables import DescribedTables
+from catreport.document.sections.earlier_steps import shortened
 from catreport.document.sections.model_results import ResultsWriter
 from catreport.document.sections.model_view import ModelView, headed, model_names, paragraph
 from catreport.errors import InputError, Problem, suggestion
@@ -44,6 +45,7 @@ class Report:
             facing, thorough = facing_references(model), config.report.listed(name, "sections") is not None
             figures = model_figures(name, facing, plots[name], wording, thorough)
             self.views.append(ModelView(name, self.numbers[name], facing, figures, wording, config, self.mentioned))
+        self.views = shortened(self.views, results["comparisons"].values())
         self.sides = {
             name: [
                 ModelView(model, self.numbers[model], fit, {}, wording, config) for model, fit in each["models"].items()

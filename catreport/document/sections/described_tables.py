@@ -57,13 +57,20 @@ class DescribedTables:
 
     def blocks(self) -> list[Block]:
         wording, said, tables = self.wording, [], list[Table]()
+        scopes: list[Markup] = []
+
+        def mention(macro: str, key: str, table: Coverage, scope: Markup) -> None:
+            whom = wording.phrase("described.same_scope", table=table) if scopes[-1:] == [scope] else scope
+            said.append(wording.phrase(macro, key=key, table=table, scope=whom))
+            scopes.append(scope)
+
         for name, table in self.descriptives.items():
             key, scope = f"{name}.table", self._scope(table)
-            said.append(wording.phrase("described.characteristics", key=key, table=table, scope=scope))
+            mention("described.characteristics", key, table, scope)
             tables.append(characteristics_table(key, table, scope, wording))
         for name, matrix in self.correlations.items():
             key, scope = f"{name}.table", self._scope(matrix)
-            said.append(wording.phrase("described.correlations", key=key, table=matrix, scope=scope))
+            mention("described.correlations", key, matrix, scope)
             tables.append(correlations_table(key, matrix, self.config.correlations[name].p, scope, wording))
         uses = [frozenset([Use(each["model"], "model")] if each["model"] else []) for each in self.all]
         blocks = [*paragraph(*said), *(replace(table, uses=own) for table, own in zip(tables, uses, strict=True))]

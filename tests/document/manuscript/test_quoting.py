@@ -173,10 +173,13 @@ def test_no_difference_has_no_direction(study):
 
 def test_a_rebuild_updates_the_text(study):
     text = "Rise {{ plain.pair(arm: c - b).estimate }}; {{ both.n }} rows; {{ both.adjusted.n }} too; "
-    (study.folder / "text.md").write_text(text + "{{ both.step(adjusted - plain) }}")
+    (study.folder / "text.md").write_text(
+        text + "{{ both.step(adjusted - plain) }}; so {{ both.step(adjusted - plain).delta_r2 }}"
+    )
     study.configure(manuscript={"sections": ["text.md"]}, comparisons={"both": {"models": ["plain", "adjusted"]}})
     study.run()
     assert "Rise 2.00; 36 rows; 36 too; Δ" in study.text()
+    assert "; so Δ" in study.text()
     study.write(simulate({"b": 10, "c": 17, "d": 20}))
     study.run()
     assert "Rise 7.00;" in study.text()
