@@ -57,14 +57,9 @@ def within(smaller: Fit, larger: Fit) -> Floats | None:
 
 
 def added_terms(smaller: Fit, larger: Fit) -> list[str]:
-    def columns(fit: Fit) -> dict[tuple[frozenset[str], frozenset[object]], str]:
-        return {
-            (frozenset(term.factors), frozenset(term.atoms)): term.name
-            for term in fit.design.terms
-            if term.factors or term.atoms
-        }
-
-    return [name for key, name in columns(larger).items() if key not in columns(smaller)]
+    """By their parts, as a slope for each group already holds the slope that they share."""
+    held = {part for term in smaller.design.terms for part in term.parts}
+    return [term.name for term in larger.design.terms if term.columns and not held.issuperset(term.parts)]
 
 
 def step_between(one: Fit, other: Fit, models: dict[str, ModelResults]) -> Step | None:

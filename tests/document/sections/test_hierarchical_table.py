@@ -210,3 +210,20 @@ def test_rivals_have_no_change_and_falling_steps_a_table_of_their_own():
 def test_a_conclusion_that_a_second_analysis_changes_is_marked():
     report = compared("mpg ~ am + wt + hp", {"formula": "mpg ~ hp * wt + am + I(wt^2)"} | CENTRED)
     assert "This conclusion changed without" in report.notes(KEY)
+
+
+def test_a_step_names_only_what_is_new():
+    report = compared("mpg ~ 1", "mpg ~ am / wt", "mpg ~ am * wt + hp")
+    says(report, "(Model 2 vs. Model 1) explained 83% of the variance", "Adding hp (Model 3 vs. Model 2)")
+
+
+def test_a_long_first_step_is_counted():
+    controls = "mpg ~ am + wt + hp + drat + disp + wt:hp + am:wt"
+    says(compared(controls, f"{controls} + qsec"), "In Model 1, seven terms explained")
+
+
+def test_only_estimates_that_matter_are_followed_across_steps():
+    variables = {"cyl": {"levels": {4: "four", 6: "six", 8: "eight"}}}
+    report = compared("mpg ~ cyl + qsec", "mpg ~ cyl + qsec + wt", variables=variables)
+    says(report, "With adjustment for wt, the difference between", "unadjusted 95% CI", "With the same adjustment")
+    assert "“qsec”" not in report.text
