@@ -7,12 +7,13 @@ import numpy as np
 
 from catreport.config.described_keys import CorrelationsSpec
 from catreport.config.formula import parse_formula
-from catreport.config.models import Clustering
 from catreport.config.schema import Config
 from catreport.config.spelling import as_number, find
+from catreport.data.cell_values import Mask
 from catreport.data.combinations import combined
+from catreport.data.described_rows import groupings_of
 from catreport.data.described_sample import DescribedSample, Describer, Measured
-from catreport.data.sample import Grouping, Integers
+from catreport.data.sample import Grouping
 from catreport.data.variables import Dataset
 from catreport.errors import ProblemCollector, listing, refusal
 
@@ -46,12 +47,9 @@ def correlated_sample(dataset: Dataset, config: Config, name: str) -> Correlated
         kept &= ~np.isnan(copy)
     if not kept.any():
         raise refusal("No row has all of the table's variables. Remove some, or `missing: listwise`.", *at, "missing")
-    sample, places = describer.sample(variables, kept), describer.units.sources()
-    lost = places[~kept]
-    incomplete = (
-        len(lost) if sample.frequencies is None or dataset.frequencies is None else dataset.frequencies[lost].sum()
-    )
-    clusters = [] if dataset.survey else _clusters(describer, places[kept], sample.coverage["n"])
+    sample, frequencies = describer.sample(variables, kept), describer.frequencies
+    incomplete = np.count_nonzero(~kept) if frequencies is None else frequencies[~kept].sum()
+    clusters = [] if dataset.survey else _clusters(describer, kept, sample.coverage["n"])
     return CorrelatedSample(sample, spec.method, spec.missing, int(incomplete), config.alpha, clusters)
 
 
@@ -101,26 +99,16 @@ def _level_of_one(describer: Describer, name: str, levels: list[str]) -> str | N
     return None
 
 
-def _clusters(describer: Describer, places: Integers, cases: int) -> list[Grouping]:
-    """What the id, or any model of the dataset, says that the table's rows share."""
-    dataset = describer.dataset
-    named: list[tuple[str, ...]] = [(dataset.id,)] if dataset.id else []
-    for model in (each for each in describer.config.models.values() if each.dataset == dataset.name):
-        named += [each.group for each in parse_formula(model.formula).random]
-        named += [(model.se.cluster,)] if isinstance(model.se, Clustering) else []
+def _clusters(describer: Describer, kept: Mask, cases: int) -> list[Grouping]:
     found: list[Grouping] = []
-    for names in dict.fromkeys(named):
-        codes = combined([dataset[name].categories.codes[describer.units.places].clip(0) for name in names])
-        by_row = np.full(len(dataset.rows), np.nan)
-        by_row[describer.units.places] = codes
-        by_row[np.logical_or.reduce([dataset[name].missing for name in names])] = np.nan
-        # A row without a group is one of its own.
-        own = np.where(np.isnan(by_row[places]), codes.max() + 1 + np.arange(len(places)), by_row[places])
-        codes = combined([own.astype(int)])
-        grouping = Grouping(":".join(names), tuple(map(describer.label, names)), codes, int(codes.max()) + 1)
+    for names, groups in groupings_of(describer.dataset, describer.config).items():
         # What varies within a person, such as the items that all of them rated, does not sort people.
-        if grouping.count < cases and not describer.units.conflict(by_row):
-            found.append(grouping)
+        if not describer.units.conflict(groups):
+            own = describer.units.one_of(groups)[kept]
+            alone = len(groups) + np.arange(len(own))  # for the rows without a group
+            codes = combined([np.where(np.isnan(own), alone, own).astype(int)])
+            if 1 < (count := int(codes.max()) + 1) < cases:
+                found.append(Grouping(":".join(names), tuple(map(describer.label, names)), codes, count))
     widest: list[Grouping] = []
     for grouping in sorted(found, key=lambda each: each.count):
         if all(grouping.varies_within(other) for other in widest):

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from catreport.config.described_keys import TableSpec
+from catreport.config.formula import parse_formula
+from catreport.config.models import Clustering
 from catreport.config.schema import Config
 from catreport.data.cell_values import Mask
 from catreport.data.combinations import combined
@@ -98,3 +100,19 @@ def people_of(dataset: Dataset, rows: Mask) -> Units:
     identity = dataset[str(dataset.id)]
     places = np.flatnonzero(rows & ~identity.missing)
     return Units(places, combined([identity.categories.codes[places]]))
+
+
+def groupings_of(dataset: Dataset, config: Config) -> dict[tuple[str, ...], Floats]:
+    """What the id, or any model of the dataset, says that rows share: by its columns, each row's group or NaN."""
+    named: list[tuple[str, ...]] = [(dataset.id,)] if dataset.id else []
+    for model in (each for each in config.models.values() if each.dataset == dataset.name):
+        named += [each.group for each in parse_formula(model.formula).random]
+        named += [(model.se.cluster,)] if isinstance(model.se, Clustering) else []
+    return {
+        names: np.where(
+            np.logical_or.reduce([dataset[name].missing for name in names]),
+            np.nan,
+            combined([dataset[name].categories.codes.clip(0) for name in names]),
+        )
+        for names in dict.fromkeys(named)
+    }

@@ -7,13 +7,14 @@ import numpy as np
 
 from catreport.config.described_keys import DESCRIBED_GROUPS, DescriptivesSpec, TableSpec
 from catreport.config.schema import Config
-from catreport.config.spelling import in_yaml
+from catreport.config.spelling import in_yaml, list_in_yaml
 from catreport.data.cell_values import Mask
 from catreport.data.column import BINARY_PAIRS, affirmative
+from catreport.data.combinations import combined
 from catreport.data.described_kinds import summaries_of, values_for
-from catreport.data.described_rows import Units, has_repeats, people_of, rows_of
+from catreport.data.described_rows import Units, groupings_of, has_repeats, people_of, rows_of
 from catreport.data.reliability import mean_reliability, questionnaires
-from catreport.data.sample import Floats, Integers, Survey
+from catreport.data.sample import Floats, Integers, Replication, Stages
 from catreport.data.subset import apply_exclusions, apply_rules
 from catreport.data.variables import Dataset
 from catreport.errors import InputError, KeyPath, ProblemCollector, refusal
@@ -32,11 +33,8 @@ class DescribedSample:
     coverage: Coverage
     variables: list[Measured]
     frequencies: Floats | None
-    survey: Survey | None
-
-    @property
-    def weights(self) -> Floats | None:
-        return self.survey.weights if self.survey else self.frequencies
+    design: Stages | Replication | None  # a survey's
+    weights: tuple[Floats | None, ...]  # in each copy: the survey's, or the frequencies
 
 
 @dataclass(frozen=True)
@@ -51,11 +49,11 @@ class GroupedSample:
 
 
 class Describer:
-    """One table's way from its dataset. Of imputed copies it takes the original, if the file has that."""
+    """One table's way from its dataset."""
 
     def __init__(self, dataset: Dataset, config: Config, spec: TableSpec, at: KeyPath) -> None:
         self.dataset, self.config, self.spec, self.at = dataset, config, spec, at
-        self.copies = [dataset.original] if dataset.original else [dataset, *dataset.later_copies]
+        self.copies = _copies_to_describe(dataset)
         self.summaries = summaries_of(dataset, config, spec, at)
         self.rows = rows_of(dataset, config, spec, at)
         self.people = people_of(dataset, self.rows) if has_repeats(dataset, self.rows) else None
@@ -64,6 +62,11 @@ class Describer:
         for name in spec.grouped_by:
             if self.units.conflict(groups := values_for(self.copies[0][name], "counts")):
                 self.units = self.units.split_by(groups)
+
+    @property
+    def frequencies(self) -> Floats | None:
+        given = self.dataset.frequencies
+        return None if given is None or self.is_per_person else given[self.units.places].astype(float)
 
     def label(self, name: str) -> str:
         """Variables that share one could not be told apart."""
@@ -118,7 +121,9 @@ class Describer:
         dataset, places = self.dataset, self.units.sources()[kept]
         if dataset.survey and (conflict := self.units.conflict(dataset.survey.weights)):
             raise self.varying(dataset.survey.label, conflict)
-        frequencies = None if dataset.frequencies is None or self.is_per_person else dataset.frequencies[places]
+        if dataset.id is None and "per" not in self.spec.model_fields_set:
+            self.refuse_unnamed_people(variables)
+        frequencies = None if self.frequencies is None else self.frequencies[kept]
         ids = dataset[str(dataset.id)].categories.codes[places] if self.people else np.arange(0)
         people = int(np.count_nonzero(np.bincount(ids[ids >= 0])))
         cases = len(places) if frequencies is None else int(frequencies.sum())
@@ -137,7 +142,7 @@ class Describer:
             ids=people if self.people and not self.is_per_person else None,
             without_id=dataset.cases(self.rows & dataset[str(dataset.id)].missing) if self.is_per_person else 0,
             weights=dataset.survey.label if dataset.survey else None,
-            before_imputation=bool(dataset.original) or imputes,
+            before_imputation=not self.copies[1:] and (bool(dataset.original) or imputes),
             copies=len(self.copies) if self.copies[1:] else None,
             scales=self.scales(variables, kept),
             computed={key: text for column in columns for key, text in column.expressions.items()},
@@ -146,24 +151,50 @@ class Describer:
         return DescribedSample(
             coverage,
             [replace(each, copies=tuple(copy[kept] for copy in each.copies)) for each in variables],
-            None if frequencies is None else frequencies.astype(float),
-            dataset.survey and dataset.survey.at(places),
+            frequencies,
+            dataset.survey.design.at(places) if dataset.survey else None,
+            tuple(copy.survey.weights[places] if copy.survey else frequencies for copy in self.copies),
         )
+
+    def refuse_unnamed_people(self, variables: list[Measured]) -> None:
+        """A value that all rows of a model's group share would count once for each of them."""
+        for names, groups in groupings_of(self.dataset, self.config).items():
+            own = groups[self.units.places]
+            if not len(known := np.flatnonzero(~np.isnan(own))):
+                continue
+            members = Units(known, combined([own[known].astype(int)]))
+            for each in variables if members.count < len(known) else ():
+                values = each.copies[0]
+                if np.fmin.reduce(values) < np.fmax.reduce(values) and not members.conflict(values):
+                    raise refusal(
+                        f"'{each.variable['name']}' has one value for each '{':'.join(names)}', which the table "
+                        f"'{self.at[1]}' would count once in every row. If those are people, add "
+                        f"`id: {list_in_yaml(names)}` to the dataset. If the rows are, add `per: observation` here.",
+                        *self.at,
+                    )
 
     def scales(self, variables: list[Measured], kept: Mask | slice) -> list[Questionnaire]:
         """Each on the rows that its scores come from. A mean of several scores has a reliability of its own."""
         names = [each.variable["name"] for each in variables if not each.variable["averaged"]]
         copies = []
         for copy in self.copies:
-            dataset = replace(copy, survey=self.dataset.survey, frequencies=self.dataset.frequencies)
             found = {
                 scale["name"]: scale
                 for name in names
                 if copy[name].scales
-                for scale in questionnaires(dataset, [name], self.units.sources(~copy[name].missing)[kept])
+                for scale in questionnaires(copy, [name], self.units.sources(~copy[name].missing)[kept])
             }
             copies.append(list(found.values()))
         return mean_reliability(copies) if copies[1:] else copies[0]
+
+
+def _copies_to_describe(dataset: Dataset) -> list[Dataset]:
+    """The original, if the file has it, unless each imputed copy has weights of its own."""
+    copies = [dataset, *dataset.later_copies]
+    weights = [copy.survey.weights for copy in copies if copy.survey]
+    if dataset.original is None or any((each != weights[0]).any() for each in weights):
+        return copies
+    return [replace(dataset.original, survey=dataset.survey, frequencies=dataset.frequencies)]
 
 
 def grouped_sample(dataset: Dataset, config: Config, name: str) -> GroupedSample:

@@ -11,7 +11,7 @@ import numpy as np
 from catreport.data.described_sample import DescribedSample, GroupedSample, Measured
 from catreport.data.sample import Floats, Integers
 from catreport.data.weighting import at_ranks, mean_of, sd_of
-from catreport.results.described import Cell, Characteristic, Descriptives, Group, Variable
+from catreport.results.described import Cell, Characteristic, Descriptives, Group
 
 QUARTILES = np.array([0.25, 0.5, 0.75])
 ROUNDING = 1e-12
@@ -36,11 +36,8 @@ def _characteristic(
     grouped: GroupedSample, measured: Measured, members: Sequence[Sequence[Integers]]
 ) -> Characteristic:
     sample, variable = grouped.sample, measured.variable
-    copies = [
-        [cell_of(sample, variable, values, rows) for rows in groups]
-        for values, groups in zip(measured.copies, members, strict=True)
-    ]
-    totals = [cell_of(sample, variable, values) for values in measured.copies if grouped.total]
+    copies = [[cell_of(sample, measured, copy, rows) for rows in groups] for copy, groups in enumerate(members)]
+    totals = [cell_of(sample, measured, copy) for copy in range(len(members)) if grouped.total]
     total = over_copies(totals) if totals else None
     found = cast(Characteristic, {**variable, "groups": over_copies(copies), "total": total})
     if grouped.smd:
@@ -67,15 +64,16 @@ def _cases(frequencies: Floats | None, rows: Integers) -> int:
     return len(rows) if frequencies is None else int(frequencies[rows].sum())
 
 
-def cell_of(sample: DescribedSample, variable: Variable, values: Floats, rows: Integers | None = None) -> Cell:
+def cell_of(sample: DescribedSample, measured: Measured, copy: int, rows: Integers | None = None) -> Cell:
+    variable, values, weights = measured.variable, measured.copies[copy], sample.weights[copy]
     rows = np.arange(len(values)) if rows is None else rows
     is_missing = np.isnan(values[rows])
     known = rows[~is_missing]
     cell = Cell(n=_cases(sample.frequencies, known), missing=_cases(sample.frequencies, rows[is_missing]))
-    values, weights = values[known], None if sample.weights is None else sample.weights[known]
+    values, weights = values[known], None if weights is None else weights[known]
     if variable["summary"] == "counts":
         levels, codes = variable["levels"], values.astype(int)
-        counts = np.bincount(codes, None if sample.survey else weights, len(levels)).astype(int)
+        counts = np.bincount(codes, None if sample.design else weights, len(levels)).astype(int)
         sums = np.bincount(codes, weights, len(levels))
         cell["counts"] = dict(zip(levels, counts.tolist(), strict=True))
         cell["shares"] = {level: float(sums[i] / sums.sum()) if len(known) else None for i, level in enumerate(levels)}
@@ -85,10 +83,10 @@ def cell_of(sample: DescribedSample, variable: Variable, values: Floats, rows: I
         low, high = float(values.min()), float(values.max())
         cell |= {"mean": mean_of(values, weights) if low < high else low, "min": low, "max": high}
         if cell["n"] > 1:
-            cases = weights / weights.mean() if weights is not None and sample.survey else weights
+            cases = weights / weights.mean() if weights is not None and sample.design else weights
             cell["sd"] = sd_of(values, cases) if low < high else 0.0
     if variable["summary"] != "mean":
-        cell["quartiles"] = _quartiles(values, weights, sample.survey is not None).tolist() if len(known) else None
+        cell["quartiles"] = _quartiles(values, weights, sample.design is not None).tolist() if len(known) else None
     return cell
 
 

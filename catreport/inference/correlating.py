@@ -45,29 +45,28 @@ class Correlator:
     drawn: CorrelatedSample
 
     @cached_property
-    def weights(self) -> Floats:
+    def weights(self) -> list[Floats]:
         sample = self.drawn.sample
-        return np.ones(len(sample.variables[0].copies[0])) if sample.weights is None else sample.weights
+        return [np.ones(len(sample.variables[0].copies[0])) if each is None else each for each in sample.weights]
 
     @cached_property
     def design(self) -> TotalsVariance | None:
-        if survey := self.drawn.sample.survey:
-            design = survey.design
-            return ByReplicates(design, survey.weights) if isinstance(design, Replication) else ByStages(design)
+        if design := self.drawn.sample.design:
+            return ByReplicates(design, self.weights[0]) if isinstance(design, Replication) else ByStages(design)
         return ByStages(_one_stratum(self.drawn.clusters[0])) if len(self.drawn.clusters) == 1 else None
 
     @cached_property
     def test(self) -> CorrelationTest | None:
         sample = self.drawn.sample
-        if not (sample.survey or self.drawn.clusters):
+        if not (sample.design or self.drawn.clusters):
             return "pooled" if sample.coverage["copies"] else "t"
-        if self.design is None or sample.coverage["copies"] or self.design.df(self.weights > 0) < FEWEST_DF:
+        if self.design is None or sample.coverage["copies"] or self.design.df(self.weights[0] > 0) < FEWEST_DF:
             return None
-        return "survey" if sample.survey else "cluster"
+        return "survey" if sample.design else "cluster"
 
     def pair(self, names: list[str], first: list[Scores], second: list[Scores]) -> Correlation:
         """From each one's scores in each copy."""
-        copies = [self.in_copy(names, *each) for each in zip(first, second, strict=True)]
+        copies = [self.in_copy(names, *each) for each in zip(first, second, self.weights, strict=True)]
         found, rs = copies[0], [r for each in copies if (r := each["r"]) is not None]
         if len(rs) < len(copies):
             return _blank(names, found["n"])
@@ -85,11 +84,11 @@ class Correlator:
             found["ci_low"], found["ci_high"] = tanh(z - reach), tanh(z + reach)
         return found
 
-    def in_copy(self, names: list[str], first: Scores, second: Scores) -> Correlation:
+    def in_copy(self, names: list[str], first: Scores, second: Scores, weights: Floats) -> Correlation:
         both = first.known & second.known
-        weights = self.weights * both
+        weights = weights * both
         total = float(weights.sum())
-        found = _blank(names, int(np.count_nonzero(both)) if self.drawn.sample.survey else round(total))
+        found = _blank(names, int(np.count_nonzero(both)) if self.drawn.sample.design else round(total))
         if found["n"] < 3:
             return found
         (x, x_mean), (y, y_mean) = first.centred(weights, total), second.centred(weights, total)
@@ -126,7 +125,7 @@ def correlations(drawn: CorrelatedSample) -> Correlations:
 
 def _correlated(drawn: CorrelatedSample, measured: Measured) -> Correlated:
     variable = measured.variable | {"summary": "mean"}
-    cells = [cell_of(drawn.sample, variable, copy) for copy in measured.copies]
+    cells = [cell_of(drawn.sample, Measured(variable, measured.copies), copy) for copy in range(len(measured.copies))]
     alphas = {scale["name"]: scale["alpha"] for scale in drawn.sample.coverage["scales"]}
     own = None if variable["averaged"] or variable["levels"] else find(variable["name"], alphas)
     return Correlated(**variable, total=over_copies(cells), reliability=alphas[own] if own else None)
