@@ -212,6 +212,6 @@ def _comparison(judge: Judge, change: Changed) -> Hashable:
         return str(row["term"])
     if change.table in ("trends", "coefficients") and judge.rows_by_term("trends", row["term"]):
         return row["term"], round(row["statistic"], 6)
-    if change.table == "probes" and not row["sds"]:
+    if change.table == "probes" and row["sds"] == 0:
         return key_of({key: value for key, value in row.items() if key not in ("sds", "variable")})
     return row["term"] if is_single and not is_part and change.table != "outside_pairs" else key_of(row)

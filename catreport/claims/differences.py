@@ -36,7 +36,8 @@ MOST_LETTERS_NAMED = 60
 
 def side(judge: Judge, levels: Levels, at: Levels) -> Side:
     """With its mean, where the comparison is of those very means."""
-    row = judge.mean_at(at | levels) if judge.model["outcome"]["function"] not in ("log1p", "sqrt", "power") else None
+    is_indirect = judge.has_risks or judge.model["outcome"]["function"] in ("log1p", "sqrt", "power")
+    row = None if is_indirect else judge.mean_at(at | levels)
     return Side(levels, mean=readable(row)["estimate"] if row and "category" not in row else None)
 
 
@@ -175,9 +176,12 @@ def mean_range(judge: Judge, term: str) -> Iterator[MeanRange]:
         return
     at_reference = (row for row in known[1:-1] if all(judge.reference(f) == each for f, each in row["levels"].items()))
     reference = next(at_reference, None) if len(known[0]["levels"]) == 1 else None
+    factors = list(known[0]["levels"])
     yield MeanRange(
         section="means",
-        conditions=placed_on_curves(judge, judge.of_cells(list(known[0]["levels"]))),
+        conditions=Conditions(adjusted=judge.others(factors))
+        if judge.has_risks
+        else placed_on_curves(judge, judge.of_cells(factors)),
         means=tuple(known),
         lowest=known[0],
         highest=known[-1],
@@ -190,7 +194,7 @@ def mean_range(judge: Judge, term: str) -> Iterator[MeanRange]:
 
 def among_pairs(judge: Judge, pairs: list[Pair]) -> list[Claim]:
     """What was found among one factor's levels, in one family of pairs or in several."""
-    families = list(grouped(pairs, lambda pair: (*pair["at"].values(), pair.get("sds"))).values())
+    families = list(grouped(pairs, lambda pair: (*pair["at"].values(), pair.get("value"))).values())
     known = [pair for pair in pairs if pair["estimate"] is not None]
     if not known:
         return []
@@ -294,7 +298,7 @@ def count(judge: Judge, pairs: list[Pair]) -> PairCount:
         tested=len(tested),
         total=len(pairs),
         probed=first["variable"] if "sds" in first else None,
-        values=len({pair.get("sds") for pair in pairs}),
+        values=len({pair.get("value") for pair in pairs}),
         extrapolated=sum(_is_extrapolated(judge, pair, conditions) for pair in tested),
         changed=tuple(map(Turnover.of, changed)),
     )

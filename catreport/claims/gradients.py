@@ -5,7 +5,17 @@ from dataclasses import replace
 from statistics import NormalDist
 
 from catreport.claims.judging import Judge
-from catreport.claims.kinds import Claim, Conditions, Curve, Importance, Slope, SlopeRange, Trend, WholeCurve
+from catreport.claims.kinds import (
+    Claim,
+    Conditions,
+    Curve,
+    Importance,
+    Significance,
+    Slope,
+    SlopeRange,
+    Trend,
+    WholeCurve,
+)
 from catreport.results.model import Coefficient
 from catreport.results.tables import Row
 from catreport.wording import weights
@@ -42,6 +52,8 @@ def among_slopes(judge: Judge, rows: Sequence[Row]) -> list[Claim]:
     known = [row for row in rows if is_slope(judge, row) and judge.is_inside(row)]
     if not known:
         return []
+    if len(known) > MOST_SPELT and "moderator" in known[0]:
+        known = [known[0], known[-1]]
     if len(known) <= MOST_SPELT:
         return [replace(slope_claim(judge, row), importance=Importance.HEADLINE) for row in known]
     ends = [pick(known, key=lambda row: row["estimate"]) for pick in (min, max)]
@@ -56,6 +68,16 @@ def among_slopes(judge: Judge, rows: Sequence[Row]) -> list[Claim]:
             highest=ends[1],
         )
     ]
+
+
+def significance(judge: Judge, term: str, leading: str) -> list[Claim]:
+    """Of what the interaction's other sentences compare. Without a boundary, they have said as much already."""
+    claims = [
+        Significance(section="slopes" if "variable" in row else "pairs", conditions=judge.along(row), region=row)
+        for row in judge.rows_by_term("regions", term)
+        if leading == row.get("variable", row.get("factor"))
+    ]
+    return [replace(each, importance=Importance.SUPPORT if each.has_boundary else Importance.DETAIL) for each in claims]
 
 
 def curve_claim(judge: Judge, rows: Sequence[Row]) -> Curve | None:

@@ -1,6 +1,7 @@
 """Verdicts, and the conditions under which results hold."""
 
 from collections.abc import Hashable, Iterable
+from dataclasses import replace
 from functools import cached_property
 
 from catreport.claims.kinds import Conditions, Overturn, Probe, Verdict
@@ -43,7 +44,7 @@ class Judge(Structure):
 
     def is_inside(self, row: Row) -> bool:
         """Whether the value at which a number is probed lies within the data."""
-        if "sds" not in row:
+        if row.get("sds") is None:
             return True
         x = self.model["numerics"][row.get("moderator") or row["variable"]]
         return bool(x["min"] <= row["value"] <= x["max"])
@@ -88,6 +89,11 @@ class Judge(Structure):
             at_means=tuple(column for column in self.columns if column in tied and column in self.model["numerics"]),
             adjusted=self.others(own | tied),
         )
+
+    def along(self, region: Row) -> Conditions:
+        """Of a slope or a difference that is followed along its moderator."""
+        held = self.conditions([self.column(region.get("variable") or region["factor"])], {})
+        return replace(held, at_means=tuple(column for column in held.at_means if column != region["moderator"]))
 
     def of_cells(self, factors: list[str]) -> Conditions:
         """A comparison of cells depends on whatever interacts with any of their factors."""

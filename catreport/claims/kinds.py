@@ -22,10 +22,10 @@ class Importance(IntEnum):
 
 @dataclass(frozen=True)
 class Probe:
-    """A number at some SDs from its mean."""
+    """A number at some SDs from its mean, or at a value that was given."""
 
     column: str
-    sds: int
+    sds: int | None
     value: float
 
 
@@ -174,6 +174,19 @@ class Difference(Claim):
 
     def decimals(self, least: int) -> int:
         return column_decimals(map(readable, self.means), least)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Risks(Claim):
+    """Two levels' observed risks, with the model's difference and ratio of them. The odds ratio has the verdict."""
+
+    macro = "risks"
+
+    factor: str
+    sides: tuple[Row, Row]  # their rows of the means
+    difference: Row
+    ratio: Row
+    disputed: bool  # of these intervals and the odds ratio's, some include no difference and some do not
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -328,6 +341,29 @@ class SlopeRange(Claim):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Significance(Claim):
+    """Where along a moderator a slope or a difference was significant."""
+
+    macro = "significance"
+
+    region: Row
+
+    @property
+    def everywhere(self) -> bool:
+        return [(span["low"], span["high"]) for span in self.region["spans"]] == [
+            (self.region["low"], self.region["high"])
+        ]
+
+    @property
+    def figure(self) -> str:
+        return f"regions.{self.region['term']}"
+
+    @property
+    def has_boundary(self) -> bool:
+        return bool(self.region["spans"]) and not self.everywhere
+
+
+@dataclass(frozen=True, kw_only=True)
 class Curve(Claim):
     """A significant square."""
 
@@ -367,6 +403,17 @@ class Level(Claim):
 
     row: Row
     alone: bool  # the model has no predictor
+
+
+@dataclass(frozen=True, kw_only=True)
+class OneSample(Claim):
+    """The `mean` of a model without predictors, against a value."""
+
+    macro = "one_sample"
+
+    row: Row
+    mean: Row
+    higher: bool
 
 
 @dataclass(frozen=True, kw_only=True)

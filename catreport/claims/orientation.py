@@ -6,7 +6,7 @@ from typing import Any, cast
 from catreport.results.model import ModelResults
 from catreport.results.tables import Row, rows_of
 
-PAIRED = ("pairwise", "probes", "slope_differences")
+PAIRED = ("pairwise", "risk_differences", "risk_ratios", "probes", "slope_differences")
 
 
 def _turned(row: Row, flip: Callable[[float], float]) -> dict[str, Any]:
@@ -16,7 +16,8 @@ def _turned(row: Row, flip: Callable[[float], float]) -> dict[str, Any]:
 
 def reversed_pair(pair: Row) -> Row:
     row = _turned(pair, lambda value: -value)
-    row |= {"statistic": pair["statistic"] and -pair["statistic"], "level": pair["versus"], "versus": pair["level"]}
+    row |= {"level": pair["versus"], "versus": pair["level"]}
+    row |= {"statistic": -pair["statistic"]} if pair.get("statistic") else {}
     sizes = (name for name, value in pair.items() if isinstance(value, dict) and "estimate" in value and name != "at")
     row |= {size: _turned(pair[size], lambda value: -value) for size in sizes}
     if "back" in pair:

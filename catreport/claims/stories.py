@@ -16,14 +16,17 @@ from catreport.claims.kinds import (
     Level,
     MeanRange,
     NoTerms,
+    OneSample,
     PairCount,
     Pattern,
     Places,
     Predicted,
+    Risks,
     Slope,
     TermClaim,
     Trend,
 )
+from catreport.claims.risk_claims import with_risks
 from catreport.results.model import Pair, Prediction
 from catreport.results.tables import Row, grouped
 from catreport.wording.grammar import within_style
@@ -106,7 +109,21 @@ def stories_of(judge: Judge) -> list[Story]:
     if not judge.model["focus"]:
         many = sum(story.is_told and len(story.columns) == 1 for story in stories) > MOST_EQUALS
         stories[1:] = [story.in_passing() if many or not story.is_found else story for story in stories[1:]]
-    return [*_planned(judge), *_outside(judge), *_abridged(judge, stories), *_whole(judge)]
+    stories = [_as_in_a_trial(judge, story) if judge.has_risks else story for story in _abridged(judge, stories)]
+    return [*_planned(judge), *_outside(judge), *stories, *_whole(judge)]
+
+
+def _as_in_a_trial(judge: Judge, story: Story) -> Story:
+    """The table of risks has the means, and every comparison with the reference."""
+    claims = list(with_risks(judge, story.claims))
+    if any(isinstance(claim, Risks) and claim.importance < Importance.DETAIL for claim in claims):
+        claims = [
+            replace(each, importance=Importance.DETAIL) if isinstance(each, MeanRange) else each for each in claims
+        ]
+    rows = {"risks" if kind == "means" else kind: own for kind, own in story.rows.items()}
+    if all(judge.risks_of(pair) and judge.faces_reference(pair) for pair in rows.get("pairs", ())):
+        rows["odds_ratios"] = rows.pop("pairs", ())  # which are reported, but need no table of their own
+    return replace(story, claims=claims, rows=rows)
 
 
 def _qualified(judge: Judge, story: Story) -> Story:
@@ -246,14 +263,14 @@ def _probed(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
         claims += gradients.among_slopes(judge, slopes)
     elif also_focal:
         claims += _at_most(Importance.SUPPORT, gradients.among_slopes(judge, slopes))
-    return claims, {"probes": probes}
+    return [*claims, *gradients.significance(judge, term, test.parts[0])], {"probes": probes}
 
 
 def _sloped(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
     """A number's slope in groups, or at values of another."""
     term = test.row["term"]
-    slopes = judge.rows_by_term("slopes", term)
-    claims = gradients.among_slopes(judge, slopes or judge.rows_by_term("marginal_slopes", term))
+    slopes, simple = judge.rows_by_term("slopes", term), judge.rows_by_term("marginal_slopes", term)
+    claims = [*gradients.among_slopes(judge, slopes or simple), *gradients.significance(judge, term, test.parts[0])]
     for part in also_focal:
         probes = [row for row in judge.rows_by_term("probes", term) if row["factor"] == part and judge.is_inside(row)]
         claims += _further_pairs(judge, probes)
@@ -261,7 +278,7 @@ def _sloped(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
             Importance.SUPPORT, gradients.among_slopes(judge, judge.rows_by_term("marginal_slopes", part))
         )
     several = {"slopes": slopes, "slope_differences": judge.rows_by_term("slope_differences", term)}
-    return claims, {**several} if len(slopes) > 2 else {}
+    return claims, {**several} if len(slopes) > 2 else {"slopes": simple} if simple[gradients.MOST_SPELT :] else {}
 
 
 def _is_followed_up(judge: Judge, groups: str, occasions: str) -> bool:
@@ -290,6 +307,9 @@ def _crossed(judge: Judge, columns: frozenset[str], tests: list[TermClaim]) -> S
         ]
         return Story([*heads, *claims], columns, figure, rows)
     # Verdicts level by level would suggest the very interaction that the test did not find.
+    if not columns.isdisjoint(judge.given_values):  # which were asked for, and so have their table
+        kind, table = ("probes", "probes") if first.row["factors"] else ("slopes", "marginal_slopes")
+        return Story([*tests], columns, figure, {kind: judge.rows_by_term(table, first.row["term"])})
     has_gaps = any(cell.keys() <= columns for cell in judge.model["rank"]["empty_cells"]) and "means" in rows
     return Story([*tests], columns, figure, {"means": rows["means"]} if has_gaps else {})
 
@@ -356,12 +376,29 @@ def _whole(judge: Judge) -> list[Story]:
         if row["estimate"] is not None and (held := gradients.coefficient_conditions(judge, row, [])):
             importance = Importance.DETAIL if model["terms"] else Importance.HEADLINE
             alone = not model["terms"]
-            claims.append(Level(section="coefficients", importance=importance, conditions=held, row=row, alone=alone))
+            claims += _one_sample(judge, row) or [
+                Level(section="coefficients", importance=importance, conditions=held, row=row, alone=alone)
+            ]
     few = len(model["predictions"]) <= MOST_PREDICTIONS
     predicted = [
         _predicted(judge, row, Importance.SUPPORT if few else Importance.DETAIL) for row in model["predictions"]
     ]
     return [Story(claims), Story([*predicted], rows={} if few else {"predictions": model["predictions"]})]
+
+
+def _one_sample(judge: Judge, mean: Row) -> list[Claim]:
+    return [
+        OneSample(
+            section="coefficients",
+            importance=Importance.HEADLINE,
+            verdict=judge.verdict(row),
+            row=row,
+            mean=mean,
+            higher=(row["estimate"] or 0) > 0,
+        )
+        for row in judge.model["one_sample"]
+        if row["p"] is not None
+    ]
 
 
 def _predicted(judge: Judge, row: Prediction, importance: Importance) -> Predicted:

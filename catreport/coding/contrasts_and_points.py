@@ -1,14 +1,16 @@
-"""Checks a model's `contrasts` and `predict` against its sample."""
+"""Checks a model's `contrasts`, `predict`, `probe` and `test_value` against its sample."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from catreport.coding.contrasts import require_cancelling
 from catreport.coding.scheme import Levels, number
+from catreport.coding.term_columns import TermLayout
 from catreport.data.sample import Floats, Numeric, Sample, evaluate
 from catreport.errors import InputError, suggestion
+from catreport.results.model import OutcomeKind
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,12 @@ class PlannedContrast:
 class Point:
     levels: dict[str, int]
     values: dict[str, float]  # in the file's units
+
+
+@dataclass(frozen=True)
+class TestValue:
+    given: float
+    modelled: float  # on the model's scale
 
 
 def planned_contrast(
@@ -73,9 +81,34 @@ def point_of(typed: Mapping[str, str], sample: Sample, factors: Mapping[str, Lev
             point.levels[column] = factors[column].position(text)
             continue
         point.values[column] = number(text)
-        scaled = np.array([(point.values[column] - variable.center) / variable.divisor])
+        scaled = np.array([variable.scaled(point.values[column])])
         for atom in atoms:
             with np.errstate(all="ignore"):
                 if atom.column == column and not np.isfinite(evaluate(atom, scaled)).all():
                     raise InputError(f"{atom.name} has no value where {column} is {text}. Predict at another value.")
     return point
+
+
+def probes_of(column: str, values: Sequence[float], sample: Sample, terms: Iterable[TermLayout]) -> tuple[float, ...]:
+    variable = sample.variables[column]
+    if not isinstance(variable, Numeric) or not any(
+        column in term.columns and len({*term.columns}) > 1 for term in terms
+    ):
+        raise InputError(f"`probe` is for a number that interacts, as in `y ~ x * {column}`. Remove '{column}' here.")
+    low, high = (round(float(pick(variable.in_file)), 9) for pick in (np.min, np.max))
+    for value in values:
+        if not low <= value <= high:
+            raise InputError(
+                f"'{column}' runs from {low:g} to {high:g} in this model's rows. Probe it there, not at {value:g}."
+            )
+    return tuple(sorted(set(values)))
+
+
+def value_to_test(given: float, sample: Sample, outcome: OutcomeKind) -> TestValue:
+    with np.errstate(all="ignore"):
+        value = evaluate(sample.formula.outcome, np.array([given]))
+        [modelled] = value if outcome == "continuous" else np.log(value / (1 - value) if outcome == "binary" else value)
+    if not np.isfinite(modelled):
+        advice = " Give a probability, such as 0.5." * (outcome == "binary")
+        raise InputError(f"The model cannot have a mean of {given:g}, so it cannot be tested against that.{advice}")
+    return TestValue(given, float(modelled))

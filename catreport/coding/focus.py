@@ -8,7 +8,7 @@ from catreport.config.schema import Config
 from catreport.data.sample import Sample
 
 # How a quotation, a mention or a title's key starts, after the model's name, if it needs any of those.
-EXPLORING = re.compile(r"pair|mean|slope|probabilit|observed|(figure|table)\.")
+EXPLORING = re.compile(r"pair|mean|slope|probabilit|observed|events|risk|region|(figure|table)\.")
 
 
 def requests_about(config: Config, name: str, quotations: Iterable[str]) -> list[str] | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from catreport.coding.contrasts import Coding
-from catreport.coding.contrasts_and_points import PlannedContrast, Point
+from catreport.coding.contrasts_and_points import PlannedContrast, Point, TestValue
 from catreport.coding.term_columns import TermLayout
 from catreport.data.sample import Sample
 from catreport.errors import InputError, refusal
@@ -29,6 +29,7 @@ class Options:
     allow_slow: bool
     kind: Kind = "independent"
     estimation: Estimation | None = None
+    risks: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Plan:
     terms: tuple[TermLayout, ...]
     contrasts: tuple[PlannedContrast, ...]
     points: tuple[Point, ...]
+    probes: dict[str, tuple[float, ...]]  # as given, in the file's units
+    test_value: TestValue | None
 
     def refusal(self, message: str, key: str = "formula") -> InputError:
         return refusal(message, "models", self.name, key)

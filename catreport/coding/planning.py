@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from catreport.coding.contrasts import Coding, code_factor
-from catreport.coding.contrasts_and_points import planned_contrast, point_of
+from catreport.coding.contrasts_and_points import planned_contrast, point_of, probes_of, value_to_test
 from catreport.coding.focus import explored
 from catreport.coding.plan import Options, Plan
 from catreport.coding.registry import Schemes
@@ -42,7 +42,7 @@ def plan_model(
     terms = terms_within_limits(name, sample, spec, sizes, wanted)
     levels = {column: levels_of(factor, sample) for column, factor in factors.items()}
     fixed = {column: levels[column] for term in terms for column in term.factors}
-    codings, contrasts, points = {}, [], []
+    codings, contrasts, points, probes, tested = {}, [], [], {}, None
     for column, factor in factors.items():
         with under("coding", column):
             codings[column] = coding_of(factor, levels[column], spec.coding.get(column, DEFAULT_SCHEME), schemes)
@@ -52,6 +52,14 @@ def plan_model(
     for position, typed in enumerate(spec.predict):
         with under("predict", position):
             points.append(point_of(typed, sample, levels))
+    for column, values in spec.probe.items():
+        with under("probe", column):
+            probes[column] = probes_of(column, values, sample, terms)
+    with under("test_value"):
+        tested = None if spec.test_value is None else value_to_test(spec.test_value, sample, spec.outcome_kind)
+    with under("risks"):
+        if spec.risks and fixed.keys().isdisjoint(spec.focus or fixed):
+            raise InputError("`risks` compares the levels of a factor. Name one in `focus`, or remove `risks`.")
     if problems:
         raise InputError(*problems)
     options = Options(
@@ -76,8 +84,9 @@ def plan_model(
         if sample.survey
         else "independent",
         estimation=estimation_of(sample, spec),
+        risks=spec.risks,
     )
-    return Plan(name, sample, options, alpha, codings, terms, tuple(contrasts), tuple(points))
+    return Plan(name, sample, options, alpha, codings, terms, tuple(contrasts), tuple(points), probes, tested)
 
 
 def errors_of(sample: Sample, spec: ModelSpec) -> str:

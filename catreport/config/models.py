@@ -60,6 +60,7 @@ class ModelSpec(Section):
     family: FamilyName = "gaussian"
     event: str | None = Field(None, description="Binomial: the outcome's level that is modelled.")
     trials: str | None = Field(None, description="Binomial: the column of trials, where the outcome counts successes.")
+    risks: bool = Field(False, description="Binomial: risks averaged over the sample, with their difference and ratio.")
     se: Literal["classical", "welch", "HC0", "HC1", "HC2", "HC3"] | Clustering | None = Field(
         None, description="By default classical, or clustered on the dataset's id where that repeats."
     )
@@ -74,6 +75,8 @@ class ModelSpec(Section):
     anova: int = Field(3, ge=1, le=3, description="The type of the term tests.")
     adjust: Adjustment | Adjustments = Field("tukey", description="The adjustment for multiple comparisons.")
     allow_slow: bool = Field(False, description="Fit the model even if it is past the limit on a model's work.")
+    probe: dict[str, list[float]] = Field({}, description="A numeric moderator's values, in place of M and ±1 SD.")
+    test_value: float | None = Field(None, description="What the mean of `y ~ 1` is tested against. By default 0.")
     predict: list[dict[str, str]] = Field([], description="Predictors' values, in the file's units, to predict at.")
     contrasts: dict[str, dict[str, dict[str, str]]] = Field(
         {}, description="Planned comparisons: a name, then a term (`a` or `a:b`), then weights by level (`x` or `x:y`)."

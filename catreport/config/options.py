@@ -7,6 +7,7 @@ from catreport.config.rules import faults_of_rules
 from catreport.config.spelling import find
 from catreport.errors import ProblemCollector
 
+MOST_PROBES = 6  # lines that a figure can tell apart
 TYPE_ONE = "Type I tests need classical standard errors."
 
 
@@ -17,13 +18,24 @@ def check_options(name: str, spec: ModelSpec, formula: Formula) -> None:
     def add(message: str, *keys: str) -> None:
         findings.add(message, "models", name, *keys)
 
-    for key in ("event", "trials"):
-        if getattr(spec, key) is not None and spec.outcome_kind != "binary":
+    for key in ("event", "trials", "risks"):
+        if getattr(spec, key) not in (None, False) and spec.outcome_kind != "binary":
             add(f"`{key}` is for a binomial model. Add `family: binomial`, or remove `{key}`.", key)
     if spec.event is not None and spec.trials is not None:
         add("With `trials`, the outcome counts the events, so it has no `event` level. Remove one of the two.", "event")
     if spec.trials is not None and find(spec.trials, [outcome.column]):
         add(f"'{outcome.column}' counts the successes, so `trials` must name another column.", "trials")
+    if spec.risks and formula.random:
+        advice = "For risks averaged over the groups, replace the random terms with `se: {cluster: COLUMN}`."
+        add(f"A mixed model's probabilities hold within a group. {advice}", "risks")
+    if spec.test_value is not None and (formula.terms or spec.outcome_kind == "ordered" or spec.scale):
+        add(
+            "`test_value` is for the mean of `y ~ 1`, in the file's units: no predictor, `scale` or ordinal.",
+            "test_value",
+        )
+    for moderator, values in spec.probe.items():
+        if not 0 < len(values) <= MOST_PROBES:
+            add(f"Give from 1 to {MOST_PROBES} values of '{moderator}'.", "probe", moderator)
     if spec.anova == 1 and spec.se not in (None, "classical"):
         add(f"{TYPE_ONE} Use `anova: 2` or `anova: 3`, or remove `se`.", "anova")
     if spec.outcome_kind != "continuous" and spec.se == "welch":

@@ -33,6 +33,7 @@ TableKind = Literal[
     "thresholds",
     "random",
     "means",
+    "risks",
     "probes",
     "pairs",
     "slopes",
@@ -46,7 +47,9 @@ TableKind = Literal[
     "meanings",
     "lines",
 ]
-FigureKind = Literal["counts", "correlations", "coefficients", "means", "pairs", "slopes", "diagnostics", "random"]
+FigureKind = Literal[
+    "counts", "correlations", "coefficients", "means", "pairs", "slopes", "regions", "diagnostics", "random"
+]
 
 
 class Contents(Section):

@@ -118,6 +118,9 @@ class Resolver:
         update["focus"] = list(self.respelt(dict.fromkeys(spec.focus), columns_of(formula.terms), name, "focus"))
         update["within"] = list(self.respelt(dict.fromkeys(spec.within), predictors, name, "within"))
         update["scale"] = self.respelt(spec.scale, [outcome, *predictors], name, "scale")
+        update["probe"] = self.respelt(spec.probe, predictors, name, "probe")
+        if spec.test_value is None and self.is_one_sample(name, spec, formula):
+            update["test_value"] = 0.0
         known = [*predictors, *(atom.column for atom in formula.offsets)]
         update["predict"] = [{find(k, known) or k: value for k, value in row.items()} for row in spec.predict]
         update["contrasts"] = {
@@ -139,6 +142,13 @@ class Resolver:
                 self.collector.add(message, "models", name, key)
         check_options(name, resolved, formula)
         return resolved
+
+    def is_one_sample(self, name: str, spec: ModelSpec, formula: Formula) -> bool:
+        """The intercept alone is also the baseline of a comparison or of an ICC, where zero is no hypothesis."""
+        typed = next((typed for typed, names in self.expansions.items() if name in names.values()), name)
+        is_baseline = formula.random or any({name, typed} & {*each.models} for each in self.config.comparisons.values())
+        is_plain = spec.outcome_kind == "continuous" and not (formula.outcome.function or spec.scale)
+        return is_plain and not (formula.terms or is_baseline)
 
     def dataset(self, name: str, typed: str | None) -> str:
         datasets = self.config.datasets

@@ -54,6 +54,9 @@ class Numeric:
     def unscaled[Values: (float, Floats)](self, values: Values) -> Values:
         return values * self.divisor + self.center
 
+    def scaled(self, value: float) -> float:
+        return (value - self.center) / self.divisor
+
     def at(self, rows: Rows) -> Numeric:
         return replace(self, values=self.values[rows])
 

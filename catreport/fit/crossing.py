@@ -47,6 +47,11 @@ class Crossing:
     def levels(self) -> list[Levels]:
         return [self.levels_of(cell) for cell in self.cells]
 
+    def along(self, factor: str) -> Integers:
+        """The cells' numbers, as combination of the other factors × level of this one."""
+        position = self.factors.index(factor)
+        return np.moveaxis(np.arange(len(self)).reshape(self.shape), position, -1).reshape(-1, self.shape[position])
+
     def levels_of(self, cell: Integers) -> Levels:
         positions = zip(self.factors, cell, strict=True)
         return {name: factor_of(self.sample, name).levels[position] for name, position in positions}

@@ -6,7 +6,8 @@ zeros and stacked, so that numpy handles thousands of them in one call.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -48,6 +49,15 @@ class Matrix:
             )
             for chunks in stacked_chunks(codes, self.n, len(products) * design.width)
         ]
+
+    def with_level(self, factor: str, level: int) -> Matrix:
+        """The same rows, if all of them had one level of a factor."""
+        other = copy(self)
+        other.codes, other.kept_codes = {**self.codes, factor: np.broadcast_to(level, self.n)}, {}
+        other.batches = [
+            replace(batch, levels={**batch.levels, factor: np.full(len(batch.rows), level)}) for batch in self.batches
+        ]
+        return other
 
     def each(self) -> Iterator[tuple[Batch, Floats]]:
         for index, batch in enumerate(self.batches):

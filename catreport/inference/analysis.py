@@ -1,5 +1,6 @@
 """Gathers all that is reported of one model."""
 
+from collections.abc import Sequence
 from functools import cache, partial
 
 import numpy as np
@@ -14,7 +15,9 @@ from catreport.inference.categories import probabilities
 from catreport.inference.coded_coefficients import lines, overlapping_terms, thresholds
 from catreport.inference.missingness import imputation_of
 from catreport.inference.plot_data import plots_of
+from catreport.inference.regions import ModeratedEffect, moderated_effects
 from catreport.inference.requested import prediction
+from catreport.inference.risks import risk_tables
 from catreport.inference.sensitivity import sensitivity
 from catreport.inference.summary import fit_summary
 from catreport.inference.term_tests import anova_type
@@ -25,14 +28,16 @@ from catreport.results.plots import Analysis
 
 def analyse(plan: Plan) -> Analysis:
     fit = fit_model(plan)
-    return Analysis(results=results_of(fit), plots=plots_of(fit))
+    effects = moderated_effects(fit)
+    return Analysis(results=results_of(fit, effects), plots=plots_of(fit, [each.curve() for each in effects]))
 
 
-def results_of(fit: Fit) -> ModelResults:
+def results_of(fit: Fit, effects: Sequence[ModeratedEffect] = ()) -> ModelResults:
     plan, sample, ordered = fit.plan, fit.plan.sample, fit.plan.options.outcome == "ordered"
     outcome, tested, terms = describe.outcome_info(fit), tested_tables(fit), fit.design.terms
     categories, observed = tuple(outcome["levels"]), cache(partial(describe.observed_by, sample))
     atoms = [atom for term in (*sample.formula.every_term, sample.formula.offsets) for atom in term]
+    risks = risk_tables(fit, observed)
     results: ModelResults = {
         "title": plan.options.title,
         "dataset": plan.options.dataset,
@@ -53,9 +58,12 @@ def results_of(fit: Fit) -> ModelResults:
         **tested,  # type: ignore[typeddict-item]  # mypy takes this to need every optional key
         "thresholds": thresholds(fit, categories) if ordered else [],
         "averaging": {term.name: marginal.averaging(fit, term) for term in terms if term.factors or term.atoms},
-        "means": [] if ordered else list(marginal.means(fit, observed)),
+        "means": risks.means if plan.options.risks else [] if ordered else list(marginal.means(fit, observed)),
+        "risk_differences": risks.differences,
+        "risk_ratios": risks.ratios,
         "probabilities": list(probabilities(fit, categories, observed)) if ordered else [],
         "predictions": [prediction(fit, point, categories) for point in plan.points],
+        "regions": [each.region() for each in effects],
         "lines": lines(fit),
         "random": fit.random.effects if fit.random else [],
         "groupings": fit.random.groupings if fit.random else [],
@@ -85,6 +93,7 @@ def method_of(fit: Fit) -> Method:
         "anova_asked": options.anova,
         "adjust": options.adjust,
         "means": options.means,
+        "risks": options.risks,
         "intercept": fit.plan.sample.formula.intercept,
     }
 

@@ -8,13 +8,13 @@ import numpy as np
 from catreport.coding.contrasts import Coding
 from catreport.coding.term_columns import TermLayout
 from catreport.config.formula_terms import Atom, term_name
-from catreport.data.sample import Floats, evaluate
-from catreport.data.weighting import case_weights, sd_of
+from catreport.data.sample import Floats
 from catreport.fit.basis import feature_of
 from catreport.fit.coded import Choice, Coded, Pick
-from catreport.fit.crossing import Crossing, values_of
+from catreport.fit.crossing import Crossing
 from catreport.fit.estimator import Fit
-from catreport.inference.estimates import as_means, estimate_means, intervals, numbers, padded, unadjusted, values
+from catreport.inference.betas import standardize
+from catreport.inference.estimates import as_means, estimate_means, numbers, padded, unadjusted, values
 from catreport.results.model import Coefficient, Line, Threshold
 
 MOST_LINES = 24
@@ -54,18 +54,6 @@ def term_coefficients(fit: Fit, term: TermLayout, picks: list[Pick]) -> list[Coe
     return rows
 
 
-def standardized(fit: Fit, term: TermLayout, rows: list[Coefficient]) -> None:
-    sample = fit.plan.sample
-    sds = [
-        sd_of(evaluate(atom, values_of(sample, atom.column)), case_weights(sample))
-        for atom in (*term.atoms, sample.formula.outcome)
-    ]
-    ratio = sds[0] / sds[1]
-    columns = np.array([[row["estimate"], row["ci_low"], row["ci_high"]] for row in rows], dtype=float).T
-    for row, beta in zip(rows, intervals(*columns * ratio), strict=True):
-        row["beta"] = beta
-
-
 def coefficients(fit: Fit) -> tuple[list[Coefficient], list[Coefficient], list[Coefficient]]:
     """Those to present, the left-out levels, and the fillers."""
     presented: list[Coefficient] = []
@@ -76,12 +64,12 @@ def coefficients(fit: Fit) -> tuple[list[Coefficient], list[Coefficient], list[C
             continue
         names, picks = term.factors, coded(fit).picks(term)
         rows = term_coefficients(fit, term, picks)
-        if fit.plan.options.outcome == "continuous" and len(term.atoms) == 1:
-            standardized(fit, term, rows)
         for pick, row in zip(picks, rows, strict=True):
             (fillers if any(choice.filler for choice in pick.values()) else presented).append(row)
         if len(names) == 1 and term.contrasted and (omitted := left_out_level(fit.plan.codings[names[0]])) is not None:
             left_out += term_coefficients(fit, term, [{names[0]: Choice(omitted)}])
+    if fit.plan.options.outcome == "continuous":
+        standardize(fit, [row for row in (*presented, *fillers) if row["per"]])
     return presented, left_out, fillers
 
 

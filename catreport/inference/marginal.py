@@ -13,7 +13,7 @@ from catreport.inference.estimates import as_means, estimate_means, unadjusted
 from catreport.inference.grid import Grid, explored
 from catreport.inference.marginal_slopes import one_step, probed_values
 from catreport.inference.pairwise import pairs
-from catreport.results.model import Averaging, Mean, Pair, Slope
+from catreport.results.model import Averaging, Estimate, Mean, Pair, Slope
 
 
 def grid_of(fit: Fit, term: TermLayout) -> Grid:
@@ -36,8 +36,12 @@ def means(fit: Fit, observed: Observer) -> Iterator[Mean]:
     for term in explored(fit, fit.design.factor_terms):
         grid = grid_of(fit, term)
         rows = as_means(fit, estimate_means(fit, grid.functions()), fit.scale.mean)
-        for levels, row, group, outside in zip(grid.levels, rows, observed(term.factors), grid.outside(), strict=True):
-            yield {"term": term.name, "levels": levels, **row, "observed": group, "outside": outside}
+        yield from mean_rows(grid, term.name, rows, observed)
+
+
+def mean_rows(grid: Grid, term: str, rows: list[Estimate], observed: Observer) -> Iterator[Mean]:
+    for levels, row, group, outside in zip(grid.levels, rows, observed(grid.factors), grid.outside(), strict=True):
+        yield {"term": term, "levels": levels, **row, "observed": group, "outside": outside}
 
 
 def pairwise(fit: Fit) -> Iterator[Pair]:
@@ -52,8 +56,7 @@ def probes(fit: Fit) -> Iterator[Pair]:
     for (column, _), term in reversed(first.items()):
         grid, basis, variable = grid_of(fit, term), fit.design.numerics[column], numeric_of(fit.plan.sample, column)
         lows, highs = grid.ranges(variable.values)
-        for sds, scaled in probed_values(fit, column).items():
-            value = variable.unscaled(scaled)
+        for sds, value, scaled in probed_values(fit, column):
             inside = np.flatnonzero((lows <= scaled) & (scaled <= highs))
             covered = {frozenset(grid.levels[cell].items()) for cell in inside}
             for pair in pairs(grid, term.name, grid.functions({column: basis.at(scaled)})):

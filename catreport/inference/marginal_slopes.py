@@ -1,7 +1,7 @@
-"""A number's slope over all groups, and at three values of another number with which it interacts."""
+"""A number's slope over all groups, and at some values of another number with which it interacts."""
 
 from collections.abc import Iterator, Mapping
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -23,16 +23,28 @@ def one_step(fit: Fit, atom: Atom) -> Floats:
     return basis.per_unit(Feature([atom])) if atom.function else basis.derivative()
 
 
-def probed_values(fit: Fit, column: str) -> dict[int, float]:
-    """By SDs from the mean, on the model's scale, wherever the column's functions are defined."""
+class Probe(NamedTuple):
+    sds: int | None  # from the mean, unless the value was given
+    value: float  # in the file's units
+    scaled: float
+
+
+def around_mean(fit: Fit, column: str) -> list[Probe]:
+    """At the mean and 1 SD to each side, wherever the column's functions are defined."""
     basis, variable = fit.design.numerics[column], numeric_of(fit.plan.sample, column)
     sd = sd_of(variable.values, case_weights(fit.plan.sample))
-    return {sds: value for sds in (-1, 0, 1) if np.isfinite(basis.at(value := basis.mean + sds * sd)).all()}
+    scaled = {sds: basis.mean + sds * sd for sds in (-1, 0, 1)}
+    return [Probe(sds, variable.unscaled(at), at) for sds, at in scaled.items() if np.isfinite(basis.at(at)).all()]
+
+
+def probed_values(fit: Fit, column: str) -> list[Probe]:
+    variable, given = numeric_of(fit.plan.sample, column), fit.plan.probes.get(column, ())
+    return [Probe(None, value, variable.scaled(value)) for value in given] or around_mean(fit, column)
 
 
 def moderations(fit: Fit) -> Iterator[tuple[TermLayout, Atom, str]]:
     """Each term of two numbers, with the one that the question is about, and the other's column."""
-    order = [*fit.plan.options.focus, *fit.design.numeric_names]
+    order = [*fit.plan.options.focus, *sorted(fit.design.numeric_names, key=fit.plan.probes.__contains__)]
     for term in explored(fit, fit.design.terms):
         if not term.factors and len(term.atoms) == len({atom.column for atom in term.atoms}) == 2:
             focal, other = sorted(term.atoms, key=lambda atom: order.index(atom.column))
@@ -47,9 +59,7 @@ def marginal_slopes(fit: Fit) -> list[MarginalSlope]:
             about.append({"term": term.name, "variable": term.atoms[0].name})
             numbers.append({term.atoms[0].column: one_step(fit, term.atoms[0])})
     for term, atom, other in moderations(fit):
-        variable = numeric_of(fit.plan.sample, other)
-        for sds, scaled in probed_values(fit, other).items():
-            value = variable.unscaled(scaled)
+        for sds, value, scaled in probed_values(fit, other):
             about.append({"term": term.name, "variable": atom.name, "moderator": other, "sds": sds, "value": value})
             numbers.append({atom.column: one_step(fit, atom), other: fit.design.numerics[other].at(scaled)})
     if not about:

@@ -17,7 +17,7 @@ from catreport.inference.estimates import Estimates, critical, estimate_means
 from catreport.inference.grid import Grid, explored
 from catreport.inference.marginal_slopes import moderations, probed_values
 from catreport.inference.own_lines import own_lines
-from catreport.results.plots import Curve, OwnLines, Plots, Points, PredictedEffects
+from catreport.results.plots import Curve, EffectCurve, OwnLines, Plots, Points, PredictedEffects
 
 MOST_POINTS = 1_000
 MOST_GROUPS = 200
@@ -27,7 +27,7 @@ MOST_CURVES = 200
 MOST_NUMBERS = 8
 
 
-def plots_of(fit: Fit) -> Plots:
+def plots_of(fit: Fit, effects: list[EffectCurve]) -> Plots:
     """Single cases are drawn and, of imputed data, those of the first copy."""
     sample, cases = fit.plan.sample.one_copy, cases_of(fit.plan.sample.frequencies)
     single = sample if sample.frequencies is None else replace(sample.at(cases.rows), frequencies=cases.weights)
@@ -38,6 +38,7 @@ def plots_of(fit: Fit) -> Plots:
         points=points(of_cases, residuals),
         parameters=fit.design.rank,
         curves=list(curves(fit)),
+        effects=effects,
         own_lines=list(lines_of_groups(of_cases)) if fit.pairing or fit.random else [],
         random=list(predicted_effects(fit.random)) if fit.random else [],
     )
@@ -146,11 +147,13 @@ def curves(fit: Fit) -> Iterator[Curve]:
         if len(grid := Grid(fit, factors)) <= MOST_CURVES:
             yield from curves_along(grid, name, column, {})
     for term, atom, other in islice(moderations(fit), MOST_NUMBERS):
-        variable = numeric_of(fit.plan.sample, other)
-        for sds, scaled in probed_values(fit, other).items():
+        values = values_of(fit.plan.sample, other)
+        for sds, value, scaled in probed_values(fit, other):
+            if sds and not values.min() <= scaled <= values.max():
+                continue
             held = {other: fit.design.numerics[other].at(scaled)}
             for curve in curves_along(Grid(fit, ()), term.name, atom.column, held):
-                yield {**curve, "probe": (other, sds, variable.unscaled(scaled))}
+                yield {**curve, "probe": (other, sds, value)}
 
 
 def curves_along(grid: Grid, term: str, column: str, held: dict[str, Floats]) -> Iterator[Curve]:

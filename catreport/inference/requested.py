@@ -1,4 +1,7 @@
-"""What the config asks for under `predict`."""
+"""What the config asks for under `predict` and `test_value`."""
+
+from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 
@@ -7,9 +10,10 @@ from catreport.data.sample import Floats, evaluate
 from catreport.fit.crossing import numeric_of
 from catreport.fit.estimator import Fit
 from catreport.inference.categories import category_probabilities
-from catreport.inference.estimates import as_means, critical, estimate_means
+from catreport.inference.estimates import as_means, as_tests, critical, estimate_means, from_images, images_of
 from catreport.inference.grid import Grid
-from catreport.results.model import Prediction
+from catreport.inference.standardizing import residual_yardstick
+from catreport.results.model import OneSample, Prediction
 
 
 def prediction(fit: Fit, point: Point, categories: tuple[str, ...]) -> Prediction:
@@ -18,7 +22,7 @@ def prediction(fit: Fit, point: Point, categories: tuple[str, ...]) -> Predictio
     scaled: dict[str, Floats] = {}
     for column, value in point.values.items():
         variable = numeric_of(sample, column)
-        scaled[column] = np.array([(value - variable.center) / variable.divisor])
+        scaled[column] = np.array([variable.scaled(value)])
         if not variable.values.min() <= scaled[column][0] <= variable.values.max():
             row["outside_data"].append(column)
     numbers = {name: basis.at(scaled[name]) for name, basis in fit.design.numerics.items() if name in scaled}
@@ -37,3 +41,14 @@ def prediction(fit: Fit, point: Point, categories: tuple[str, ...]) -> Predictio
     if fit.likelihood and (interval := fit.likelihood.new_row(*centre, fit.scale.mean or np.positive)):
         row["new_row"] = interval
     return row
+
+
+def one_sample(fit: Fit) -> Iterator[OneSample]:
+    if value := fit.plan.test_value:
+        images = images_of(fit, fit.design.functions({}))
+        excess = from_images(fit, images._replace(value=images.value - value.modelled))
+        [test] = as_tests(excess, critical(fit.plan.alpha, excess.df), excess.p, fit.scale.ratio)
+        row = cast(OneSample, {"term": "Intercept", "value": value.given, **test})
+        if not fit.random and (yardstick := residual_yardstick(fit)):
+            [row["cohens_d"]] = yardstick.measure(excess, fit.plan.alpha)
+        yield row

@@ -13,7 +13,7 @@ from catreport.fit.estimator import Fit, SingularCovariance
 from catreport.inference.estimates import unadjusted
 from catreport.inference.grid import Grid, explored
 from catreport.inference.hypotheses import between, verdict
-from catreport.inference.marginal_slopes import probed_values
+from catreport.inference.marginal_slopes import around_mean
 from catreport.results.model import CurveTest, MarginalSlope, Trend
 from catreport.results.tables import grouped
 
@@ -72,9 +72,9 @@ def tangents(fit: Fit) -> Iterator[MarginalSlope]:
             continue
         basis, variable = fit.design.numerics[column], numeric_of(fit.plan.sample, column)
         low, high = variable.values.min(), variable.values.max()
-        for sds, scaled in probed_values(fit, column).items():
+        for sds, value, scaled in around_mean(fit, column):
             if low <= scaled <= high:
                 slope = fit.design.functions({}, {column: replace(basis, mean=scaled).derivative()})
                 [test] = unadjusted(fit, slope, fit.scale.ratio)
-                place = {"moderator": column, "sds": sds, "value": variable.unscaled(scaled)}
+                place = {"moderator": column, "sds": sds, "value": value}
                 yield cast(MarginalSlope, {"term": plain[0].name, "variable": plain[0].atoms[0].name, **place, **test})

@@ -7,8 +7,19 @@ from catreport.inference import marginal, shapes
 from catreport.inference.cell_contrasts import contrasts, hypotheses, outside_pairs
 from catreport.inference.coded_coefficients import coefficients
 from catreport.inference.marginal_slopes import marginal_slopes
+from catreport.inference.requested import one_sample
 from catreport.inference.term_tests import term_tests
-from catreport.results.model import Coefficient, Contrast, CurveTest, MarginalSlope, Pair, Slope, TermTest, Trend
+from catreport.results.model import (
+    Coefficient,
+    Contrast,
+    CurveTest,
+    MarginalSlope,
+    OneSample,
+    Pair,
+    Slope,
+    TermTest,
+    Trend,
+)
 
 
 class Tested(TypedDict):
@@ -27,6 +38,7 @@ class Tested(TypedDict):
     contrasts: list[Contrast]
     hypotheses: list[Contrast]
     outside_pairs: list[Contrast]
+    one_sample: list[OneSample]
 
 
 def tested_tables(fit: Fit) -> Tested:
@@ -47,4 +59,5 @@ def tested_tables(fit: Fit) -> Tested:
         contrasts=list(contrasts(fit)),
         hypotheses=list(hypotheses(fit)),
         outside_pairs=list(outside_pairs(fit)),
+        one_sample=list(one_sample(fit)),
     )

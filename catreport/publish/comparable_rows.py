@@ -86,7 +86,9 @@ def _label(model: ModelResults, row: Row) -> str:
     if "versus" not in row:
         return str(row.get("label") or row.get("name") or row.get("term", ""))
     pair = f"{model['factors'][row['factor']]['label']}: {row['level']} vs. {row['versus']}"
-    if "sds" in row:
+    if row.get("sds", 0) is None:
+        pair += f", {variable} at {row['value']:g}"
+    elif "sds" in row:
         pair += f", {variable} at {('its mean', 'its mean + 1 SD', 'its mean − 1 SD')[row['sds']]}"
     elif variable:
         pair = f"{variable} by {pair}"

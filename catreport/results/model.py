@@ -136,8 +136,20 @@ class Pair(Test):
     d_z: NotRequired[Interval]  # under `within`, in place of `d`: in SDs of people's own differences
     variable: NotRequired[str]  # slope differences: the atom; probes: the column
     value: NotRequired[float]  # probes: the column's value in the file's units
-    sds: NotRequired[int]  # probes: −1, 0 or 1 SD from the mean
+    sds: NotRequired[int | None]  # probes: −1, 0 or 1 SD from the mean, or None at a value that was given
     extrapolated: NotRequired[bool]  # probes: the value lies outside the range of one of the two groups
+
+
+class RiskPair(Estimate):
+    """The difference between two risks, or the log of their ratio. Its test is that of the same row of `pairwise`."""
+
+    term: str
+    factor: str
+    level: str
+    versus: str
+    at: Levels  # the subgroup over whose rows the risks are averaged
+    adjust: Adjustment
+    family_size: int
 
 
 class Slope(Test):
@@ -154,8 +166,41 @@ class MarginalSlope(Test):
     term: str
     variable: str
     moderator: NotRequired[str]
-    sds: NotRequired[int]
+    sds: NotRequired[int | None]
     value: NotRequired[float]
+
+
+class Span(TypedDict):
+    low: float
+    high: float
+    positive: bool
+    share: float  # of the sample
+    reaches: list[Literal["min", "max"]]  # the ends of the sample's values that it holds
+
+
+class Region(TypedDict):
+    """Johnson and Neyman's: the `spans` of a number over which a slope, or `level` − `versus`, is significant.
+
+    They are sought from `low` to `high`: over its range or, for two groups, that which both cover.
+    """
+
+    term: str
+    moderator: str
+    variable: NotRequired[str]
+    factor: NotRequired[str]
+    level: NotRequired[str]
+    versus: NotRequired[str]
+    low: float
+    high: float
+    spans: list[Span]
+
+
+class OneSample(Test):
+    """The mean of a model without predictors, less the `value` that it is tested against."""
+
+    term: str
+    value: float  # on the scale that people read
+    cohens_d: NotRequired[Interval]
 
 
 class Trend(Test):
@@ -402,6 +447,7 @@ class Method(ErrorMethod):
     anova_asked: int
     adjust: Adjustment
     means: Literal["sample", "equal"]
+    risks: bool  # the means are the log odds of risks that are averaged over the sample's rows
     intercept: bool
 
 
@@ -454,10 +500,14 @@ class ModelResults(TypedDict):
     means: list[Mean]
     probabilities: list[Probability]
     pairwise: list[Pair]
+    risk_differences: list[RiskPair]
+    risk_ratios: list[RiskPair]
     probes: list[Pair]  # pairs at the mean and ±1 SD of a covariate that interacts
     slopes: list[Slope]
     slope_differences: list[Pair]
     marginal_slopes: list[MarginalSlope]
+    regions: list[Region]
+    one_sample: list[OneSample]
     tangents: list[MarginalSlope]  # a curve's slopes, with its own number as the `moderator`
     curves: list[CurveTest]
     trends: list[Trend]

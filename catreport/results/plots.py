@@ -27,7 +27,17 @@ class Curve(TypedDict):
     term: str
     variable: str  # the column
     levels: Levels
-    probe: NotRequired[tuple[str, int, float]]  # another number's column, with its SDs from the mean and its value
+    probe: NotRequired[tuple[str, int | None, float]]  # another number's column, any SDs from its mean, and its value
+    x: list[float]  # in the file's units
+    estimate: list[float]
+    ci_low: list[float]
+    ci_high: list[float]
+
+
+class EffectCurve(TypedDict):
+    """The slope or difference of a term's row of `regions`, along its moderator and on the model's scale."""
+
+    term: str
     x: list[float]  # in the file's units
     estimate: list[float]
     ci_low: list[float]
@@ -67,6 +77,7 @@ class Plots(TypedDict):
     # Per group for each term that crosses one number with factors, per probe for each that crosses two numbers, and
     # for numbers in no such term (`term` is then the number's). Ordinal: the expected category.
     curves: list[Curve]
+    effects: list[EffectCurve]
     own_lines: list[OwnLines]
     random: list[PredictedEffects]
 

@@ -27,6 +27,8 @@ TABLES = {
     "means": TableKind(("term", *ESTIMATE), is_tracked=True),
     "probabilities": TableKind(("term", "category", *ESTIMATE), is_tracked=True),
     "pairwise": TableKind((*PAIR, *TEST), is_tracked=True, has_verdicts=True),
+    "risk_differences": TableKind((*PAIR, *ESTIMATE), is_tracked=True),
+    "risk_ratios": TableKind((*PAIR, *ESTIMATE), is_tracked=True),
     "probes": TableKind((*PAIR, "variable", "value", *TEST), is_tracked=True, has_verdicts=True),
     "slopes": TableKind(("variable", *TEST), is_tracked=True, has_verdicts=True),
     "slope_differences": TableKind(("variable", *PAIR, *TEST), is_tracked=True, has_verdicts=True),
@@ -37,6 +39,8 @@ TABLES = {
     "tangents": TableKind(("variable", "value", *TEST), has_verdicts=True),
     "curves": TableKind(("variable", "df", "df_resid", "statistic", "p"), has_verdicts=True),
     "trends": TableKind(("factor", "degree", *TEST), has_verdicts=True),
+    "one_sample": TableKind(("value", *TEST), is_tracked=True, has_verdicts=True),
+    "regions": TableKind(("term", "moderator", "low", "high")),
     "random": TableKind(("group", "term", "label", "sd")),
     "predictions": TableKind(()),
     "checks": TableKind(("name", "statistic", "p", "failed")),
@@ -79,11 +83,12 @@ def key_of(row: Row) -> Hashable:
 
 def _subject(row: Row) -> Iterator[Hashable]:
     if "versus" in row:
-        yield from (row["factor"], frozenset((row["level"], row["versus"])), frozenset(row["at"].items()))
-        yield from (row.get("variable"), row.get("sds"))
+        yield from (row["factor"], frozenset((row["level"], row["versus"])), frozenset(row.get("at", {}).items()))
+        yield from (row.get("variable"), _probe(row))
         return
     yield frozenset(row.get("term", "").split(":"))
-    yield from (row.get(field) for field in ("name", "group", "variable", "category", "below", "sds", "degree"))
+    yield from (row.get(field) for field in ("name", "group", "variable", "category", "below", "degree"))
+    yield _probe(row)
     yield "estimate" in row  # a curve's test is not its slope
     yield from (frozenset(row[field].items()) for field in ("levels", "at", "names") if field in row)
     if "weights" in row:
@@ -93,9 +98,20 @@ def _subject(row: Row) -> Iterator[Hashable]:
         yield repr((row["cells"], row.get("cell_weights")))
 
 
+def _probe(row: Row) -> Hashable:
+    """A value that follows from the mean is the same probe in the next build, wherever the mean has gone."""
+    return ("at", row["value"]) if row.get("sds", 0) is None else row.get("sds")
+
+
 def weight_of(observed: Row) -> float:
     """What a group counts for: its survey weight, its trials or its rows."""
     return float(observed.get("weight", observed.get("cases", observed["n"])))
+
+
+def events_of(observed: Row) -> tuple[int, int]:
+    """A binary outcome's events, and the cases or trials that they are out of. Not under weights or imputation."""
+    cases = round(weight_of(observed))
+    return round((observed["mean"] or 0) * cases), cases
 
 
 def share_of(observed: Row, level: str) -> float | None:

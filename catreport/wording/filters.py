@@ -85,6 +85,7 @@ def filters(decimals: int) -> dict[str, Callable[..., Any]]:
     ]
     plain += [
         numbers.as_percentage,
+        numbers.in_points,
         numbers.degrees,
         numbers.percent,
         numbers.confidence,

@@ -140,6 +140,11 @@ def as_percentage(proportion: float | None) -> str:
     return DASH if proportion is None else f"{percent(proportion)}%"
 
 
+def in_points(row: Mapping[str, Any]) -> dict[str, Any]:
+    """A difference between proportions, in percentage points."""
+    return {**row, **{field: row[field] and 100 * row[field] for field in ("estimate", "se", "ci_low", "ci_high")}}
+
+
 def confidence(alpha: float) -> str:
     """The intervals' level, such as "95%"."""
     return f"{exact(100 * (1 - alpha))}%"
@@ -223,6 +228,12 @@ def interval(row: Mapping[str, Any], decimals: int, is_probability: bool = False
         for end, lost in zip((low, high), hidden, strict=True)
     )
     return "[{}, {}]".format(*ends)
+
+
+def with_interval(row: Mapping[str, Any], decimals: int) -> str:
+    """Such as "0.94 [0.65, 1.35]"."""
+    value = number(row["estimate"], decimals)
+    return value if row["estimate"] is None else f"{value} {interval(row, decimals)}"
 
 
 def share_limits(limits: Sequence[float | None] | None, decimals: int = 2) -> str:

@@ -1,18 +1,18 @@
 """How a model's terms, columns and rows hang together. No words are made here."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cache, cached_property
 from typing import Any
 
 from catreport.results.model import Coefficient, Contrast, Levels, ModelResults, NumericInfo
-from catreport.results.tables import Row, grouped, rows_of, weight_of
+from catreport.results.tables import Row, grouped, key_of, rows_of, weight_of
 from catreport.wording.weights import Reading, read
 
 
 class Structure:
     def __init__(self, model: ModelResults) -> None:
-        self.model = model
+        self.model, self.has_risks = model, bool(rows_of(model, "risk_ratios"))
         self.checks: dict[str, Row] = {check["name"]: check for check in model["checks"]}
         self._reading, self._by_term = cache(self._read), cache(self._group_by_term)
 
@@ -115,13 +115,24 @@ class Structure:
         """The numbers that enter in more than one form."""
         return list(dict.fromkeys(self.column(atom) for atom in self.predictors if self.siblings(atom)))
 
+    @cached_property
+    def given_values(self) -> dict[str, set[float]]:
+        """Those that the config gives of a moderator, or of the outcome for a one-sample test."""
+        rows = [*rows_of(self.model, "probes"), *rows_of(self.model, "marginal_slopes")]
+        given = grouped(
+            (row for row in rows if row.get("sds", 0) is None), lambda row: row.get("moderator") or row["variable"]
+        )
+        given[self.model["outcome"]["column"]] = rows_of(self.model, "one_sample")
+        return {column: {row["value"] for row in own} for column, own in given.items()}
+
     def by_focus(self, parts: Iterable[str]) -> tuple[str, ...]:
         """What is compared comes before what moderates it. Where the focus does not say, that is a number's slope."""
         focus = self.model["focus"]
 
-        def rank(part: str) -> tuple[int, bool]:
+        def rank(part: str) -> tuple[int, bool, bool]:
             column = self.column(part)
-            return focus.index(column) if column in focus else len(focus), part in self.model["factors"]
+            place = focus.index(column) if column in focus else len(focus)
+            return place, column in self.given_values, part in self.model["factors"]
 
         return tuple(sorted(parts, key=rank))
 
@@ -131,6 +142,10 @@ class Structure:
         place = info["levels"].index(info["reference"])
         is_used = all(row[place] == -1 and sum(map(abs, row)) == 2 for row in info["weights"][1:])
         return info["reference"] if place or is_used or self.model["method"]["adjust"] == "dunnett" else None
+
+    def faces_reference(self, pair: Row) -> bool:
+        """Whether it is a comparison with the declared reference or, for want of one, with the first level."""
+        return bool(pair["versus"] == self.model["factors"][pair["factor"]]["reference"])
 
     def rows_by_term(self, table: str, term: str) -> list[Any]:
         return self._by_term(table).get(term, [])
@@ -151,6 +166,15 @@ class Structure:
         """The means or, of an ordered outcome, the probabilities of its highest level."""
         top = self.model["outcome"]["levels"][-1:]
         return [*self.model["means"], *(row for row in self.model["probabilities"] if [row["category"]] == top)]
+
+    def risks_of(self, pair: Row) -> tuple[Row, Row] | None:
+        """The difference and the ratio of the two risks whose odds a pair compares."""
+        return self._risks.get(key_of(pair))
+
+    @cached_property
+    def _risks(self) -> dict[Hashable, tuple[Row, Row]]:
+        both = zip(rows_of(self.model, "risk_differences"), rows_of(self.model, "risk_ratios"), strict=True)
+        return {key_of(rows[0]): rows for rows in both}
 
     def mean_at(self, levels: Levels) -> Row | None:
         return self._means.get(frozenset(levels.items()))

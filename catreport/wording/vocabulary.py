@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 from catreport.config.spelling import as_number
 from catreport.results.model import AtomInfo, Coefficient, ModelResults, NumericInfo
 from catreport.results.scale import one, scale_of
-from catreport.results.tables import readable
+from catreport.results.tables import Row, events_of, readable
 from catreport.results.variation import GroupingInfo
 from catreport.wording import grammar, numbers
 from catreport.wording.sentences import Wording
@@ -99,6 +99,16 @@ class Vocabulary(Structure):
         value = numbers.number(rate * 10**digits, max(decimals - digits, 1))
         xs = [self.model["numerics"][x] for x in self.exposures]
         return self.wording.phrase("names.rate", value=value, base=10**digits, xs=xs) if with_unit else Markup(value)
+
+    @property
+    def counts_events(self) -> bool:
+        """Whether an observed proportion is simply some events out of some cases."""
+        return not self.imputation and "survey" not in self.model["method"]
+
+    def observed_risk(self, observed: Row) -> str:
+        """Such as "50/408 (12.3%)"."""
+        share = numbers.as_percentage(observed["mean"])
+        return "{}/{} ({})".format(*map(numbers.count, events_of(observed)), share) if self.counts_events else share
 
     def group_noun(self, grouping: GroupingInfo) -> tuple[str | None, str | None]:
         """For one of the groups and for several, as far as its label or the dataset's `rows` gives a noun."""
@@ -213,10 +223,10 @@ class Vocabulary(Structure):
         """Such as "per year of age" or, where the sentence has `named` the column already, "per year"."""
         atom = self.model["atoms"][name]
         numeric = self.model["numerics"][atom["column"]]
-        facts = {"function": atom["function"], "name": self.atom(name), "step": self._step(name) if each else 1}
+        facts = {"function": atom["function"], "name": self.atom(name), "step": self.step(name) if each else 1}
         return self.wording.phrase("names.per", x=numeric, named=named, **facts)
 
-    def _step(self, name: str) -> float:
+    def step(self, name: str) -> float:
         """The rise in an atom for which a ratio is worth reading: per dollar of income, every ratio is 1.0000."""
         atom = self.model["atoms"][name]
         numeric = self.model["numerics"][atom["column"]]
@@ -228,7 +238,7 @@ class Vocabulary(Structure):
 
     def stepped(self, row: Mapping[str, Any], atom: str) -> Mapping[str, Any]:
         """A slope, or its ratio, for the step that `per(atom, each=True)` names."""
-        if (step := self._step(atom)) == 1:
+        if (step := self.step(atom)) == 1:
             return row
         limits = {key: row[key] and row[key] * step for key in ("estimate", "ci_low", "ci_high")}
         if not (ratio := self.back.ratio):

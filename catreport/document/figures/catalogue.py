@@ -9,6 +9,7 @@ from catreport.document.figures.forest import coefficients_figure, effects, pair
 from catreport.document.figures.mean_plots import means_figure
 from catreport.document.figures.probabilities import probabilities_figure
 from catreport.document.figures.random_plots import random_figure
+from catreport.document.figures.region_plots import region_figure
 from catreport.document.figures.residual_plots import diagnostics_figure
 from catreport.document.figures.slope_plots import slopes_figure
 from catreport.document.figures.subject import Subject, ranked, readable
@@ -57,6 +58,7 @@ def model_figures(
     highest = (row for row in model["probabilities"] if row["category"] == model["outcome"]["levels"][-1])
     offer("means", probabilities_figure, _terms(highest))
     offer("slopes", slopes_figure, (curve["term"] for curve in plots["curves"]))
+    offer("regions", region_figure, (curve["term"] for curve in plots["effects"]))
     if ranked(effects(model)):
         makers["coefficients"] = partial(coefficients_figure, subject)
     offer("pairs", pairs_figure, _terms(model["pairwise"]))

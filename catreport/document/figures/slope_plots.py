@@ -33,7 +33,7 @@ def slopes_figure(subject: Subject, term: str) -> Figure:
     unnamed = len(facets) > MOST_PANELS
     if unnamed:
         series, groups, facets = None, Cells(subject, []), Cells(subject, [])
-    banded = not unnamed and len(groups) <= MOST_BANDS
+    banded = not unnamed and max(len(groups), len(probes)) <= MOST_BANDS
 
     points = subject.plots["points"]
     xs, ys = np.array(points["numerics"][variable]), np.array(points["outcome"], float)

@@ -6,7 +6,7 @@ from typing import Literal
 from catreport.claims.orientation import reversed_pair
 from catreport.results.comparison import Comparison
 from catreport.results.model import ModelResults
-from catreport.results.tables import Row
+from catreport.results.tables import Row, rows_of
 from catreport.wording import numbers
 
 Named = Iterator[tuple[str, Row]]  # what stands in the brackets, and the result
@@ -29,7 +29,7 @@ def _coefficients(model: ModelResults) -> Named:
         yield from ((name, row) for name in [*planned, *lone] if name not in labels)
 
 
-def _both_ways(pair: Row, at: Mapping[str, str], *first: str) -> Named:
+def _both_ways(pair: Row, at: Mapping[str, str | float], *first: str) -> Named:
     yield _at(at, *first, f"{pair['factor']}: {pair['level']} - {pair['versus']}"), pair
     yield _at(at, *first, f"{pair['factor']}: {pair['versus']} - {pair['level']}"), reversed_pair(pair)
 
@@ -38,12 +38,28 @@ def _pairs(model: ModelResults) -> Named:
     for pair in model["pairwise"]:
         yield from _both_ways(pair, pair["at"])
     for probe in model["probes"]:
-        value = {-1: "mean - SD", 0: "mean", 1: "mean + SD"}[probe["sds"]]
-        yield from _both_ways(probe, {**probe["at"], probe["variable"]: value})
+        yield from _both_ways(probe, {**probe["at"], probe["variable"]: _probed(probe)})
+
+
+def _probed(row: Row) -> str | float:
+    value: float = row["value"]
+    return {-1: "mean - SD", 0: "mean", 1: "mean + SD"}.get(row["sds"], value)
+
+
+def _risk_pairs(table: str) -> Callable[[ModelResults], Named]:
+    return lambda model: (named for pair in rows_of(model, table) for named in _both_ways(pair, pair["at"]))
+
+
+def _regions(model: ModelResults) -> Named:
+    for row in model["regions"]:
+        yield f"{row.get('variable') or row['factor']}, {row['moderator']}", row
 
 
 def _slopes(model: ModelResults) -> Named:
     yield from ((_at(row["levels"], row["variable"]), row) for row in model["slopes"])
+    for row in (*model["marginal_slopes"], *model["tangents"]):
+        if "moderator" in row:
+            yield _at({row["moderator"]: _probed(row)}, row["variable"]), row
     shared = [
         row for row in model["coefficients"] if len(row["per"]) == 1 and not row["weights"] and not row["at_zero"]
     ]
@@ -66,6 +82,11 @@ def _observed(model: ModelResults) -> Named:
     for name, factor in model["factors"].items():
         groups |= {_at({name: group["level"]}): group for group in factor["groups"]}
     yield from groups.items()
+
+
+def _events(model: ModelResults) -> Named:
+    if model["outcome"]["kind"] == "binary":
+        yield from ((which, row) for which, row in _observed(model) if "numeric" not in row)
 
 
 def _probabilities(model: ModelResults) -> Named:
@@ -99,6 +120,7 @@ OF_MODEL: dict[str, Callable[[ModelResults], Named]] = {
     "n_excluded": lambda model: _count(model["flow"]["excluded"]),
     "n_dropped": lambda model: _count(model["n_dropped"]),
     "observed": _observed,
+    "events": _events,
     "correlation": _correlations,
     "fit": lambda model: iter([("", model["fit"])]),
     "term": lambda model: ((row["term"], row) for row in model["terms"]),
@@ -106,6 +128,10 @@ OF_MODEL: dict[str, Callable[[ModelResults], Named]] = {
     "mean": lambda model: ((_at(row["levels"]), row) for row in model["means"]),
     "probability": _probabilities,
     "pair": _pairs,
+    "risk_difference": _risk_pairs("risk_differences"),
+    "risk_ratio": _risk_pairs("risk_ratios"),
+    "one_sample": lambda model: (("", row) for row in model["one_sample"]),
+    "region": _regions,
     "slope": _slopes,
     "slope_difference": _slope_differences,
     "contrast": lambda model: ((row["name"], row) for row in model["contrasts"]),
@@ -138,6 +164,8 @@ PIECES = {
     "explained": "r2",
     "further": "delta_r2",
     "b": "estimate",
+    "positive": "spans",
+    "negative": "spans",
     "pi": "new_row",
     "n": "n",
     "mean": "mean",
@@ -152,7 +180,17 @@ WORDED = {
     "verdict": ("differed", "did not differ significantly"),
     "comparison": ("exceeded", "fell short of", "did not differ significantly from"),
 }
-SIGNED = ("coefficient", "pair", "slope", "slope_difference", "contrast", "correlation")
+SIGNED = (
+    "coefficient",
+    "pair",
+    "slope",
+    "slope_difference",
+    "contrast",
+    "correlation",
+    "risk_difference",
+    "risk_ratio",
+    "one_sample",
+)
 ROUNDING = 1e-9  # of a standard error: a smaller estimate is zero, and its sign the arithmetic's
 
 
@@ -174,7 +212,9 @@ def pieces_of(kind: str, row: Row) -> list[str]:
         lacking |= {"se", "size"}  # these are on the model's scale, and would mislead beside an estimate that is not
     if not has_direction(kind, row):
         lacking |= {"direction", "comparison"}
+    if kind == "risk_difference":
+        lacking.add("se")  # which is not in percentage points
     if kind != "coefficient":
         lacking.add("b")
     pieces = [piece for piece, field in PIECES.items() if field in row and piece not in lacking]
-    return ["direction"] if kind == "correlation" else pieces
+    return {"correlation": ["direction"], "events": []}.get(kind, pieces)

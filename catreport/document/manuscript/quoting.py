@@ -32,6 +32,9 @@ USES = {
     "coefficient": "coefficients",
     "slope": "slopes",
     "step": "compared",
+    "risk_difference": "risks",
+    "risk_ratio": "risks",
+    "region": "regions",
 }
 
 
@@ -43,6 +46,8 @@ def _uses(model: str, kind: str, row: Row, piece: str | None, verdict: Verdict) 
     if "adjust" in row:
         is_adjusted = row["family_size"] > 1 and piece in (*JUDGED, "ci")
         uses.add(Use(model, "contrasts" if kind == "contrast" else "pairs", row["adjust"] if is_adjusted else ""))
+    if kind == "one_sample":
+        return uses | {Use(model, kind, "d" if "cohens_d" in row and piece in (None, "d") else "")}
     if "eta2_generalized" in row and piece is None:
         uses.add(Use(model, "sizes", "eta"))
     if row.get("d_z", {}).get("estimate") is not None and piece in (None, "dz"):

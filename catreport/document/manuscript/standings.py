@@ -21,7 +21,7 @@ from catreport.results.tables import Row, key_of, readable
 from catreport.wording.text import Run, Text, plain
 
 END = re.compile(r"(?:(?<=[.?!])|(?<=[.?!][”’)]))\s+(?=[“‘(]?[A-ZÀ-Þ])")
-LEVELS = ("mean", "observed", "probability", "prediction")
+LEVELS = ("mean", "observed", "events", "probability", "prediction")
 UNKNOWN = "not estimable"
 
 
@@ -88,6 +88,8 @@ def _standings(quotations: list[Quoted], words: str) -> Iterator[tuple[str, str,
         elif each.kind == "term" and each.owner not in directed.values() and (tested := _tested_by(each)):
             subject = f"the direction behind {_name(each)}, {tested[0]},"
             yield subject, direction_of(tested[1]) or UNKNOWN, "the .direction of a pair or a slope"
+        elif each.kind == "region" and each.piece is None and each.owner not in directed.values():
+            yield f"the sign in {_name(each)}", _signs(each.row), "its .positive or .negative"
         shows_test = each.piece in (*JUDGED, "ci") or "signific" in words.lower()
         if "p" in each.row and each.row.get("kind") != "mean" and shows_test and _identity(each) not in judged:
             significant = Judge(each.model).significant(each.row) if each.model else is_significant(each.row)
@@ -97,6 +99,10 @@ def _standings(quotations: list[Quoted], words: str) -> Iterator[tuple[str, str,
     yield from _orders(
         [each for each in quotations if (each.owner not in directed.values() if each.model else not directed)]
     )
+
+
+def _signs(region: Row) -> str:
+    return ", then ".join("positive" if span["positive"] else "negative" for span in region["spans"]) or "absent"
 
 
 def _tested_by(term: Quoted) -> tuple[str, Row] | None:
@@ -119,7 +125,7 @@ def _orders(quotations: list[Quoted]) -> Iterator[tuple[str, str, str]]:
                 name = f"the {statistic} of {each.row['variable']['name']} in {each.owner}.{each.kind}"
                 alike.setdefault(name, {})[f"({each.which})"] = float(f"{value:.10g}")
         elif each.kind in LEVELS and each.piece in (None, "estimate", "size", "mean") and "numeric" not in each.row:
-            value = each.row["mean"] if each.kind == "observed" else readable(each.row)["estimate"]
+            value = each.row["mean"] if "mean" in each.row else readable(each.row)["estimate"]
             if value is not None:
                 alike.setdefault(f"{each.owner}.{each.kind}", {})[f"({each.which})"] = float(f"{value:.10g}")
     for name, values in alike.items():

@@ -124,6 +124,18 @@ WORKS: dict[str, Work] = {
         "Generalized eta and omega squared statistics: Measures of effect size for some common research designs",
         "Psychological Methods", 8, "4", (434, 447), DOI + "10.1037/1082-989X.8.4.434",
     ),
+    # Risks and moderation
+    "muller_maclehose": Article(
+        (("Muller", "C. J."), ("MacLehose", "R. F.")), 2014,
+        "Estimating predicted probabilities from logistic regression: Different methods correspond to different target "
+        "populations",
+        "International Journal of Epidemiology", 43, "3", (962, 970), DOI + "10.1093/ije/dyu029",
+    ),
+    "bauer_curran": Article(
+        (("Bauer", "D. J."), ("Curran", "P. J.")), 2005,
+        "Probing interactions in fixed and multilevel regression: Inferential and graphical techniques",
+        "Multivariate Behavioral Research", 40, "3", (373, 400), DOI + "10.1207/s15327906mbr4003_5",
+    ),
     # Adjustments
     "tukey": Article(
         (("Kramer", "C. Y."),), 1956,

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from catreport import limits
-from catreport.claims.kinds import Section
+from catreport.claims.kinds import Importance, Section, Significance
 from catreport.document.blocks import Figure, Table
-from catreport.document.sections import coefficients, means, pairs, requests, slopes, terms, variances
+from catreport.document.sections import coefficients, means, pairs, requests, risks, slopes, terms, variances
 from catreport.document.sections.model_view import ModelView
 from catreport.results.tables import Row, grouped, rows_of
 
@@ -24,9 +24,11 @@ class Exhibit:
 def exhibits_of(view: ModelView, sections: Sequence[str]) -> list[Exhibit]:
     """In the order of the sections and, within each, of the config's `tables`."""
     leads = lead_figures(view)
+    told = (claim for story in view.stories[:1] for claim in story.claims if claim.importance < Importance.DETAIL)
+    chosen = [*leads, *(claim.figure for claim in told if isinstance(claim, Significance))]
 
     def drawn(section: Section, *names: str) -> list[Exhibit]:
-        return [Exhibit(section, "figure", figure) for figure in view.figures(*names, chosen=leads)]
+        return [Exhibit(section, "figure", figure) for figure in view.figures(*names, chosen=chosen)]
 
     found: list[Exhibit] = []
     for section in sections:
@@ -38,8 +40,10 @@ def exhibits_of(view: ModelView, sections: Sequence[str]) -> list[Exhibit]:
         elif section == "pairs":
             several = (name for name in view.offered("pairs") if view.judge.rows_by_term("pairwise", name[6:])[1:])
             found += drawn("pairs", *several)
-        elif section in ("slopes", "coefficients"):
-            found += drawn(section, *view.offered(section))  # type: ignore[arg-type]
+        elif section == "slopes":
+            found += drawn("slopes", *view.offered("slopes"), *view.offered("regions"))
+        elif section == "coefficients":
+            found += drawn("coefficients", *view.offered("coefficients"))
     return found
 
 
@@ -89,6 +93,12 @@ def _means(view: ModelView, kind: str) -> list[Table]:
     return [means.table(view, rows)] if rows else []
 
 
+def _risks(view: ModelView, kind: str) -> list[Table]:
+    chosen = {row["term"] for row in _chosen(view, kind)}
+    terms = dict.fromkeys(row["term"] for row in view.model["risk_ratios"])
+    return [risks.table(view, term) for term in terms if term in chosen or view.asks_for(kind, term)]
+
+
 def _pairs(view: ModelView, kind: str) -> list[Table]:
     """Simple effects have a table for each term. The other pairs share one, unless they are many."""
     every = grouped(view.model["pairwise"], lambda row: row["term"])
@@ -107,7 +117,8 @@ def _pairs(view: ModelView, kind: str) -> list[Table]:
 
 def _by_term(view: ModelView, kind: str) -> list[Table]:
     chosen = grouped(_chosen(view, kind), lambda row: row["term"])
-    every = grouped(rows_of(view.model, kind), lambda row: row["term"])
+    simple = [row for row in view.model["marginal_slopes"] if "moderator" in row and kind == "slopes"]
+    every = grouped([*rows_of(view.model, kind), *simple], lambda row: row["term"])
     parts: dict[str, list[Any]] = {
         term: every[term] if view.asks_for(kind, term) else chosen.get(term, []) for term in every
     }
@@ -120,7 +131,7 @@ def _by_term(view: ModelView, kind: str) -> list[Table]:
 
 def _coefficients(view: ModelView, kind: str) -> list[Table]:
     is_anova = view.model["method"].get("within")  # whose coefficients are a row for each cell
-    wanted = view.asks_for(kind) or (view.may_choose("tables") and not is_anova)
+    wanted = view.asks_for(kind) or (view.may_choose("tables") and not (is_anova or view.model["one_sample"]))
     return [coefficients.table(view)] if wanted and view.model["coefficients"] else []
 
 
@@ -147,7 +158,7 @@ def _predictions(view: ModelView, kind: str) -> list[Table]:
 TABLES = {
     "contrasts": {"contrasts": _contrasts},
     "tests": {"tests": _tests},
-    "means": {"means": _means},
+    "means": {"means": _means, "risks": _risks},
     "pairs": {"probes": _by_term, "pairs": _pairs},
     "slopes": {"slopes": _by_term, "slope_differences": _by_term},
     "coefficients": {"coefficients": _coefficients, "thresholds": _thresholds},

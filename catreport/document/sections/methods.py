@@ -52,12 +52,14 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
 
     # Said of the whole report, so that models which differ only in what applies to them share a sentence.
     tested, averaged = using("tests"), [view for view in using("means") if view.judge.columns[1:]]
+    averaged = [view for view in averaged if not view.judge.has_risks]
+    trials = [view for view in views if view.judge.has_risks and (used(view, "risks") or used(view, "means"))]
     several = any(view.model["terms"][1:] for view in tested)
     weights = [
         weightings(view, {row["term"] for row in view.judge.level_rows if view.reports("means", row)})
         for view in averaged
     ]
-    model = [view.opening(views) for view in views if not used(view, "introduced")]
+    model = [view.opening(views) for view in views if not (used(view, "introduced") or used(view, "one_sample"))]
     model += [*of_kind("model"), *aspect("outcome"), *aspect("offset"), *of_kind("dependence"), *of_kind("errors")]
     imputed = [view for view in views if view.vocabulary.imputation]
     model += _scoped(views, imputed, lambda view: [view.say("imputation.origin")], named=True)
@@ -82,6 +84,14 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
             somewhere=not all(any(each.values()) for each in weights),
             numeric=any(view.judge.numeric_predictors for view in averaged),
             **{how: any(each[how] for each in weights) for how in ("equal", "proportional")},
+        ),
+        *_scoped(views, trials, lambda view: [view.say("trials.method", adjusted=view.judge.columns[1:])], named=True),
+        *_scoped(views, using("regions"), lambda view: [view.say("moderation.method")]),
+        *_scoped(
+            views,
+            using("one_sample"),
+            lambda view: [view.say("methods.one_sample", sized="d" in used(view, "one_sample"))],
+            named=True,
         ),
         *adjustments("contrasts"),
         *adjustments("pairs"),

@@ -18,7 +18,9 @@ class Clauses(NamedTuple):
 
 
 def _independent(view: ModelView) -> Clauses:
-    return Clauses(*([view.say(f"methods.{macro}")] for macro in ("family", "independence", "errors")))
+    clauses = Clauses(*([view.say(f"methods.{macro}")] for macro in ("family", "independence", "errors")))
+    is_t_test = view.model["one_sample"] and view.vocabulary.continuous and not view.model["method"]["precision"]
+    return clauses._replace(model=[]) if is_t_test else clauses
 
 
 def _within(view: ModelView) -> Clauses:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from catreport.claims.kinds import Claim, Importance, Level, Meaning, NoTerms
+from catreport.claims.kinds import Claim, Importance, Level, Meaning, NoTerms, Significance
 from catreport.document.blocks import Block, Figure, Table
 from catreport.document.sections import cautions, variances
 from catreport.document.sections.exhibits import TABLES, Exhibit, exhibits_of
@@ -23,13 +23,14 @@ def _signature(view: ModelView, section: str) -> str:
     terms_tested = [test["term"] for test in model["terms"]]
     tested = terms_tested, method["anova"] if terms_tested[1:] else None
     compared = method["adjust"], references, tested
+    probes = view.judge.given_values
     asked = {
         "tests": tested,
-        "coefficients": ([(row["label"], row["meaning"]) for row in model["coefficients"]], model["numerics"]),
-        "means": method["means"],
+        "coefficients": ([(row["label"], row["meaning"]) for row in model["coefficients"]], model["numerics"], probes),
+        "means": (method["means"], view.judge.has_risks),
         "random": [row["label"] for row in model["random"]],
-        "pairs": compared,
-        "slopes": (compared, [(x["divisor"], x["label"]) for x in model["numerics"].values() if view.thorough]),
+        "pairs": (compared, probes, view.judge.has_risks),
+        "slopes": (compared, probes, [(x["divisor"], x["label"]) for x in model["numerics"].values() if view.thorough]),
     }
     shown = view.thorough, view.table_kinds, view.figure_kinds, view.mentioned and view.name
     return repr((section, view.fit, model["focus"], asked.get(section, view.name), shown))
@@ -87,7 +88,8 @@ def _account(view: ModelView, sections: Sequence[str], opening: list[Claim], cau
     uncited = list(figures)
     for story in view.stories:
         claims = [claim for claim in story.claims if claim.importance < Importance.DETAIL and claim.section in sections]
-        shown = [figure for figure in uncited if claims and figure.key == f"{view.name}.{story.figure}"]
+        drawn = [story.figure, *(claim.figure for claim in claims if isinstance(claim, Significance))]
+        shown = [figure for figure in uncited if claims and figure.key in [f"{view.name}.{each}" for each in drawn]]
         uncited = [figure for figure in uncited if figure not in shown]
         if len(claims) == 1 and not shown and passages[1:] and len(passages[-1][0]) <= SHORT_PARAGRAPH:
             passages[-1][0].extend(claims)

@@ -33,7 +33,17 @@ def summary(views: Sequence[ModelView]) -> list[Block]:
 def _question(view: ModelView) -> str:
     model, method = view.model, view.model["method"]
     planned = [(row["name"], row["cells"], row["cell_weights"]) for row in view.judge.planned]
-    return repr((view.fit, model["focus"], planned, method["adjust"], method["anova"]))
+    return repr(
+        (
+            view.fit,
+            model["focus"],
+            planned,
+            method["adjust"],
+            method["anova"],
+            view.judge.has_risks,
+            view.judge.given_values,
+        )
+    )
 
 
 def headlines(view: ModelView, alone: bool) -> list[Claim]:

@@ -16,7 +16,7 @@ from catreport.wording import numbers
 
 
 def _family(row: Pair) -> tuple[object, ...]:
-    return row["term"], row["factor"], *row["at"].values(), row.get("sds")
+    return row["term"], row["factor"], *row["at"].values(), row.get("value")
 
 
 def _setting(view: ModelView, row: Pair) -> Markup:
@@ -33,10 +33,7 @@ def table(view: ModelView, kind: str, term: str, rows: list[Pair]) -> Table:
     adjustment = view.say("tables.adjustment", row=first, sizes=sizes)
     if len(rows) > limits.PAIRS_PER_TABLE:
         return _summary(view, key, title, rows, adjustment)
-    reference = {name: info["reference"] for name, info in view.model["factors"].items()}
-    families = {
-        at: sorted(each, key=lambda row: row["versus"] != reference[row["factor"]]) for at, each in families.items()
-    }
+    families = {at: sorted(each, key=view.judge.faces_reference, reverse=True) for at, each in families.items()}
     rows = [row for family in families.values() for row in family]
     letters, specific = tabulate.marks(view, rows)
     names: list[str] = []

@@ -60,6 +60,12 @@ def uses_of(view: ModelView, claims: Iterable[Claim], brief: bool = False) -> It
             case kinds.TermClaim() | kinds.NoTerms():
                 yield view.use("tests")
                 yield from [view.use("sizes", "eta")] if "eta2_generalized" in getattr(claim, "row", ()) else []
+            case kinds.Significance():
+                yield view.use("regions")
+            case kinds.OneSample():
+                yield view.use("one_sample", "d" if "cohens_d" in claim.row and not brief else "")
+            case kinds.Risks():
+                yield view.use("risks")
             case kinds.MeanRange():
                 yield view.use("means")
             case kinds.Trend() | kinds.Level() | kinds.Meaning():

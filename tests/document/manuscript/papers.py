@@ -25,6 +25,15 @@ MODELS = {
     "cats": lambda: analysed("cats.csv", "Hwt ~ Sex * Bwt", predict=[{"Sex": "F", "Bwt": "2.5"}]),
     "cars.v2": lambda: analysed("cars.csv", "mpg ~ cyl * gear + wt + hp", CARS),
     "births": lambda: analysed("birth_weight.csv", "low ~ race", BIRTHS, family="binomial", adjust="none"),
+    "trial": lambda: analysed(
+        "birth_weight.csv",
+        "low ~ smoke + race + lwt",
+        {name: {"type": "categorical"} for name in ("smoke", "race")},
+        family="binomial",
+        risks=True,
+    ),
+    "moderation": lambda: analysed("cars.csv", "mpg ~ wt * hp", probe={"hp": [100, 250]}),
+    "single": lambda: analysed("cars.csv", "mpg ~ 1", test_value=18),
     "homes": lambda: analysed("housing.csv", "Sat ~ Infl", HOUSING, family="ordinal"),
 }
 

@@ -20,6 +20,19 @@ def quoted(folder, name):
     ("name", "expected"),
     [
         ("warp.n", "54"),
+        ("trial.events(smoke = 1)", "30/74 (40.5%)"),
+        ("trial.mean(smoke = 1).estimate", ".45"),
+        ("trial.risk_difference(smoke: 1 - 0)", "risk difference = 21.2 percentage points, 95% CI [7.0, 35.4]"),
+        ("trial.risk_difference(smoke: 0 - 1).estimate", "−21.2"),
+        ("trial.risk_difference(smoke: 0 - 1).size", "21.2 percentage points"),
+        ("trial.risk_difference(smoke: 0 - 1).direction", "lower"),
+        ("trial.risk_ratio(smoke: 1 - 0)", "risk ratio = 1.91, 95% CI [1.24, 2.92]"),
+        ("trial.risk_ratio(smoke: 0 - 1).ci", "95% CI [0.34, 0.80]"),
+        ("moderation.slope(wt, hp = 100).estimate", "−5.43"),
+        ("moderation.region(wt, hp)", "below 236.48"),
+        ("moderation.region(wt, hp).positive", "at no observed value"),
+        ("single.one_sample", "difference = 2.09, 95% CI [−0.08, 4.26], t(31) = 1.96, p = .059, d = 0.35"),
+        ("single.one_sample.comparison", "not significantly different from"),
         ("homes.n_read", "1,681"),
         ("warp.n_dropped", "0"),
         ("warp.term(wool:tension)", "F(2, 48) = 4.19, p = .021, η2p = .15"),
@@ -105,10 +118,12 @@ def test_a_result_in_apa_form(tmp_path, name, expected):
 def test_every_name_that_is_offered_can_be_quoted(tmp_path, model):
     names = [f"{model}.{kind}({which})" for kind, rows in OF_MODEL.items() for which, _ in rows(fitted(model)[0])]
     said = body(written(tmp_path, "\n\n".join(f"{{{{ {name} }}}}" for name in names), models=[model]))
-    assert len(said) == len(names) > 10
+    assert len(said) == len(names) > (5 if model == "single" else 10)
     for name, paragraph in zip(names, said, strict=True):
         text = plain(paragraph.text)
-        assert "not estimable" in text or (any(map(str.isdigit, text)) and "—" not in text), (name, text)
+        assert (
+            "not estimable" in text or "observed value" in text or (any(map(str.isdigit, text)) and "—" not in text)
+        ), (name, text)
 
 
 def test_symbols_keep_their_style_within_the_authors_own(tmp_path):

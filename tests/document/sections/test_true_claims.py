@@ -196,6 +196,21 @@ def check_slope(truth, claim, said):
         assert_scale(truth, claim.row, said)
 
 
+def check_significance(truth, claim, said):
+    predict, row = truth.under(claim.conditions), claim.region
+    if "variable" in row:
+        sides, words = [{row["variable"]: value} for value in (2, 1)], ("increased", "decreased")
+    else:
+        sides, words = [{row["factor"]: row[side]} for side in ("level", "versus")], ("higher", "lower")
+    rises = [
+        np.subtract(*(predict(**side, **{row["moderator"]: span[end]}) for side in sides)) > 0
+        for span in row["spans"]
+        for end in ("low", "high")
+    ]
+    assert rises[::2] == rises[1::2]
+    assert re.findall("|".join(words), said) == [words[not each] for each in rises[::2]]
+
+
 def check_curve(truth, claim, said):
     predict = truth.under(claim.conditions)
     steps = np.diff([predict(x=x) for x in np.linspace(truth.frame.x.min(), truth.frame.x.max(), 9)])
@@ -224,6 +239,7 @@ CHECKS = {
     kinds.Pattern: check_pattern,
     kinds.MeanRange: check_mean_range,
     kinds.Slope: check_slope,
+    kinds.Significance: check_significance,
     kinds.Curve: check_curve,
     kinds.Trend: check_trend,
 }

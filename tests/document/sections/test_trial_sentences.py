@@ -1,0 +1,91 @@
+"""The numbers are those of tests/inference/test_risks.py, which has them from R."""
+
+import pandas as pd
+from analysing import DATA
+from reporting import report_of, says
+
+from catreport.document.blocks import Figure
+from catreport.wording.text import legible
+
+BIRTHS = pd.read_csv(DATA / "birth_weight.csv")
+VARIABLES = {
+    "low": {"label": "low birth weight", "levels": {0: "no", 1: "yes"}},
+    "smoke": {"levels": {0: "nonsmokers", 1: "smokers"}},
+    "race": {"levels": {1: "White", 2: "Black", 3: "other"}},
+}
+
+
+def trial(formula="low ~ smoke + race + lwt", data=BIRTHS, model=None, **settings):
+    model = {"formula": formula, "family": "binomial", "risks": True, "focus": ["smoke"], **(model or {})}
+    return report_of(data, model, VARIABLES, **settings)
+
+
+def test_counts_and_adjusted_risks_stand_beside_the_odds_ratio():
+    report = trial()
+    says(
+        report,
+        "were higher for smokers than for nonsmokers, OR = 2.89, 95% CI [1.38, 6.06]",
+        "The observed risk of low birth weight was 30/74 (40.5%) for smokers and 29/115 (25.2%) for nonsmokers; "
+        "adjusted risk difference = 21.2 percentage points, 95% CI [7.0, 35.4]; adjusted risk ratio = 1.91, 95% CI "
+        "[1.24, 2.92].",
+        "averaged over the sample (marginal standardization; Muller & MacLehose, 2014)",
+    )
+    assert report.rows("main.table.risks.smoke") == [
+        ["nonsmokers", "29/115 (25.2%)", "23.3%", "", "", "", ""],
+        ["smokers", "30/74 (40.5%)", "44.5%", "21.2 [7.0, 35.4]", "1.91 [1.24, 2.92]", "2.89 [1.38, 6.06]", ".005"],
+    ]
+    assert "main.table.means" not in report.keys
+
+
+def test_another_reference_turns_every_measure_round():
+    report = trial(references={"smoke": "smokers"})
+    says(
+        report,
+        "risk difference = −21.2 percentage points, 95% CI [−35.4, −7.0]; "
+        "adjusted risk ratio = 0.52, 95% CI [0.34, 0.80]",
+    )
+    assert [row[0] for row in report.rows("main.table.risks.smoke")] == ["smokers", "nonsmokers"]
+
+
+def test_without_other_predictors_nothing_is_called_adjusted():
+    report = trial("low ~ smoke")
+    says(report, "for nonsmokers; risk difference = 15.3 percentage points", "had delta-method intervals")
+    assert "djusted" not in report.under() and len(report.table("main.table.risks.smoke").columns) == 6
+
+
+def test_no_note_holds_the_risks_at_the_means_of_other_predictors():
+    report = trial(report={"detail": "full"})
+    [figure] = (each for each in report.of(Figure) if each.key == "main.means.smoke")
+    assert "averaged over the sample’s values of the other predictors" in report.notes("main.table.means")
+    assert "averaged over the sample’s values of the other predictors" in legible(figure.notes[0])
+    assert "at their means" not in report.under("Analysis")
+
+
+def test_subgroups_have_a_block_each():
+    report = trial("low ~ smoke * race + lwt", report={"tables": ["risks"]})
+    rows = report.rows("main.table.risks.smoke:race")
+    assert rows[0] == ["For the White group"] and rows[2][:2] == ["smokers", "19/52 (36.5%)"]
+    assert rows[2][3].startswith("25.0 [9.2, 40.8]")
+    assert "each subgroup’s values of lwt" in report.notes("main.table.risks.smoke:race")
+    assert "Odds ratios are averaged equally over race" in report.notes("main.table.risks.smoke")
+
+
+def test_weighted_risks_come_without_counts_that_would_not_give_them():
+    report = trial("low ~ smoke + age", dataset={"survey": {"weights": "lwt"}})
+    share = BIRTHS.query("smoke == 1").eval("(low * lwt).sum() / lwt.sum()")
+    says(report, f"The weighted risk of low birth weight was {share:.1%} for smokers", "over the weighted sample")
+
+
+def test_an_arm_without_events_still_has_its_counts():
+    report = trial(data=BIRTHS.assign(low=BIRTHS["low"] * BIRTHS["smoke"]))
+    says(report, "The observed risk of low birth weight was 30/74 (40.5%) for smokers and 0/115 (0.0%) for nonsmokers.")
+
+
+def test_intervals_that_disagree_say_so():
+    # By Wald's intervals, 1/40 against 7/40 has a difference of [2.3, 27.7] points, and an odds ratio of [0.97, 70.7].
+    frame = pd.DataFrame({"smoke": [0] * 40 + [1] * 40, "low": [1] + [0] * 39 + [1] * 7 + [0] * 33, "race": 1})
+    says(
+        trial("low ~ smoke", frame),
+        "95% CI [2.3, 27.7]",
+        "do not all agree on significance, so the result is borderline.",
+    )
