@@ -15,6 +15,7 @@ save(as.data.frame(nlme::Machines), "machines")
 save(MASS::bacteria[c("ID", "trt", "week", "y")], "bacteria")
 save(MASS::Pima.tr2, "diabetes")
 save(MASS::epil[c("subject", "trt", "base", "age", "period", "y")], "seizures")
+save(survival::colon, "colon_cancer")
 
 # Each of 24 people sees each of 32 words once, after a related or an unrelated prime. Both vary in level and in priming.
 set.seed(1)
