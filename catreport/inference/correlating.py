@@ -1,8 +1,9 @@
 """Correlations, each with the test that its rows allow."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import batched, combinations
 from math import atanh, sqrt, tanh
 from statistics import fmean, variance
 
@@ -19,6 +20,7 @@ from catreport.inference.totals import ByReplicates, ByStages, TotalsVariance
 from catreport.results.described import Correlated, Correlation, Correlations, CorrelationTest
 
 CONSTANT = 1e-22  # a variance below this share of the squared mean is rounding error
+BATCH = 15
 NEARLY_ONE = 1 - 1e-15
 FEWEST_DF = 3  # of a design, for its test
 
@@ -45,6 +47,11 @@ class Correlator:
     drawn: CorrelatedSample
 
     @cached_property
+    def scores(self) -> dict[str, list[Scores]]:
+        is_ranked = self.drawn.method == "spearman"
+        return {x.variable["name"]: [Scores(copy, is_ranked) for copy in x.copies] for x in self.drawn.sample.variables}
+
+    @cached_property
     def weights(self) -> list[Floats]:
         sample = self.drawn.sample
         return [np.ones(len(sample.variables[0].copies[0])) if each is None else each for each in sample.weights]
@@ -64,12 +71,28 @@ class Correlator:
             return None
         return "survey" if sample.design else "cluster"
 
-    def pair(self, names: list[str], first: list[Scores], second: list[Scores]) -> Correlation:
-        """From each one's scores in each copy."""
-        copies = [self.in_copy(names, *each) for each in zip(first, second, self.weights, strict=True)]
+    def pairs(self, batch: Sequence[tuple[str, str]]) -> list[Correlation]:
+        """Several at a time, as a design's errors then take one pass over its replicates."""
+        copies = [[self.in_copy(names, copy) for copy in range(len(self.weights))] for names in batch]
+        found = [self.combined([pair for pair, _ in each]) for each in copies]
+        if self.design and self.test:
+            products = np.array([each[0][1] for each in copies])
+            for pair, total, spread in zip(found, products.sum(axis=1), self.design.variances(products), strict=True):
+                first, second = (self.scores[name][0] for name in pair["between"])
+                # A score test that the cross-products add up to 0. Wald's is too often significant in uneven clusters.
+                if (
+                    pair["r"] is not None
+                    and spread > 0
+                    and (df := self.design.df(first.known & second.known)) >= FEWEST_DF
+                ):
+                    pair["df"], pair["p"] = df, _p(total / sqrt(spread), df)
+        return found
+
+    def combined(self, copies: list[Correlation]) -> Correlation:
+        """With its test, if the rows are independent."""
         found, rs = copies[0], [r for each in copies if (r := each["r"]) is not None]
         if len(rs) < len(copies):
-            return _blank(names, found["n"])
+            return _blank(found["between"], found["n"])
         zs, n = [atanh(max(-NEARLY_ONE, min(r, NEARLY_ONE))) for r in rs], found["n"]
         z, alpha = fmean(zs), self.drawn.alpha
         found["r"] = tanh(z) if copies[1:] else rs[0]
@@ -84,32 +107,26 @@ class Correlator:
             found["ci_low"], found["ci_high"] = tanh(z - reach), tanh(z + reach)
         return found
 
-    def in_copy(self, names: list[str], first: Scores, second: Scores, weights: Floats) -> Correlation:
+    def in_copy(self, names: tuple[str, str], copy: int) -> tuple[Correlation, Floats]:
+        """The coefficient, and each row's weighted cross-product."""
+        first, second = (self.scores[name][copy] for name in names)
         both = first.known & second.known
-        weights = weights * both
+        weights = self.weights[copy] * both
         total = float(weights.sum())
-        found = _blank(names, int(np.count_nonzero(both)) if self.drawn.sample.design else round(total))
+        found = _blank([*names], int(np.count_nonzero(both)) if self.drawn.sample.design else round(total))
         if found["n"] < 3:
-            return found
+            return found, np.zeros(len(both))
         (x, x_mean), (y, y_mean) = first.centred(weights, total), second.centred(weights, total)
-        weighted = weights * x
-        xx, xy, yy = float(weighted @ x), float(weighted @ y), float((weights * y) @ y)
-        if xx <= CONSTANT * total * x_mean**2 or yy <= CONSTANT * total * y_mean**2:
-            return found
-        found["r"] = max(-1.0, min(xy / sqrt(xx) / sqrt(yy), 1.0))
-        if self.design and self.test and (df := self.design.df(both)) >= FEWEST_DF:
-            # A score test that the cross-products add up to zero. Wald's is too often significant in uneven clusters.
-            error = sqrt(self.design.variance(weighted * y))
-            found["df"], found["p"] = df, _p(xy / error, df) if error else None
-        return found
+        products = weights * x
+        xx, yy = float(products @ x), float((weights * y) @ y)
+        products *= y
+        if xx > CONSTANT * total * x_mean**2 and yy > CONSTANT * total * y_mean**2:
+            found["r"] = max(-1.0, min(float(products.sum()) / sqrt(xx) / sqrt(yy), 1.0))
+        return found, products
 
 
 def correlations(drawn: CorrelatedSample) -> Correlations:
     correlator, sample = Correlator(drawn), drawn.sample
-    scores = {
-        each.variable["name"]: [Scores(copy, drawn.method == "spearman") for copy in each.copies]
-        for each in sample.variables
-    }
     return Correlations(
         **sample.coverage,
         method=drawn.method,
@@ -119,7 +136,7 @@ def correlations(drawn: CorrelatedSample) -> Correlations:
         test=correlator.test,
         clusters=[" and ".join(each.labels) for each in drawn.clusters],
         variables=[_correlated(drawn, each) for each in sample.variables],
-        pairs=[correlator.pair([one, other], scores[one], scores[other]) for one, other in combinations(scores, 2)],
+        pairs=[*correlator.pairs(batch) for batch in batched(combinations(correlator.scores, 2), BATCH, strict=False)],
     )
 
 

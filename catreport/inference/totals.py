@@ -1,4 +1,4 @@
-"""The variance of a weighted total under a sample design."""
+"""The variances of weighted totals under a sample design. Each total is that of a row of terms."""
 
 import numpy as np
 
@@ -14,7 +14,10 @@ class ByStages:
         self.strata = np.zeros(self.units.max() + 1, np.intp)  # by cluster
         self.strata[self.units] = stages.strata
 
-    def variance(self, terms: Floats) -> float:
+    def variances(self, terms: Floats) -> list[float]:
+        return [*map(self._variance, terms)]
+
+    def _variance(self, terms: Floats) -> float:
         totals, sizes = np.bincount(self.units, terms), self.stages.sizes
         sums, squares = (np.bincount(self.strata, each, len(sizes)) for each in (totals, totals**2))
         return max(float(self.stages.corrections @ (squares - sums**2 * (sizes > 1) / sizes)), 0)
@@ -32,9 +35,9 @@ class ByReplicates:
         products = np.linalg.eigvalsh(replication.weights.T @ replication.weights)
         self.rank = int(np.count_nonzero(products > 1e-10 * products[-1]))  # as in R's survey
 
-    def variance(self, terms: Floats) -> float:
-        changes = (terms / self.weights) @ self.replication.weights - terms.sum()
-        return float(self.replication.multiplier * changes @ changes)
+    def variances(self, terms: Floats) -> list[float]:
+        changes = (terms / self.weights) @ self.replication.weights - terms.sum(axis=1, keepdims=True)
+        return [*(self.replication.multiplier * (changes**2).sum(axis=1)).tolist()]
 
     def df(self, rows: Mask) -> int:
         return min(self.rank, int(np.count_nonzero(rows))) - 1
