@@ -13,6 +13,10 @@ MIXED_VALUES = 60_000_000  # rows × columns, fixed and random
 CR2_COLUMNS = 200
 CR2_WORK = 40_000_000_000  # clusters × columns⁴
 
+DESCRIBED_LEVELS = 60  # of one variable
+DESCRIBED_GROUPS = 24
+CORRELATED = 40
+
 CONFIG_BYTES = 1_000_000
 CONFIG_DEPTH = 20
 CONFIG_VALUES = 100_000  # once aliases are expanded

@@ -4,12 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
+from catreport import limits
 from catreport.config.rules import Rule
 from catreport.config.section import Section
-
-DESCRIBED_LEVELS = 60  # of one variable
-DESCRIBED_GROUPS = 24
-CORRELATED = 40
 
 
 class TableSpec(Section):
@@ -54,7 +51,7 @@ class CorrelationsSpec(TableSpec):
     """A table of means, standard deviations and correlations."""
 
     variables: list[str] = Field(
-        [], max_length=CORRELATED, description="The columns, in order. By default those of the `model`."
+        [], max_length=limits.CORRELATED, description="The columns, in order. By default those of the `model`."
     )
     method: Literal["pearson", "spearman"] = "pearson"
     missing: Literal["pairwise", "listwise"] = Field("pairwise", description="Which rows a missing value leaves out.")

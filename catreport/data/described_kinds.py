@@ -5,8 +5,6 @@ import numpy as np
 from catreport import limits
 from catreport.config.described_checks import variables_of
 from catreport.config.described_keys import (
-    DESCRIBED_GROUPS,
-    DESCRIBED_LEVELS,
     CorrelationsSpec,
     DescriptivesSpec,
     TableSpec,
@@ -47,7 +45,7 @@ def summaries_of(dataset: Dataset, config: Config, spec: TableSpec, at: KeyPath)
                     raise refusal(f"The table has '{name}' twice, counting its `by`. Remove one.", *at, key)
                 seen.append(dataset[name])
                 if key == "by":
-                    _check_levels(dataset, name, DESCRIBED_GROUPS, (*at, key))
+                    _check_levels(dataset, name, limits.DESCRIBED_GROUPS, (*at, key))
                 else:
                     summaries[name] = _summary(dataset, config, spec, name, at)
     findings.raise_any()
@@ -73,7 +71,7 @@ def _summary(dataset: Dataset, config: Config, spec: TableSpec, name: str, at: K
         key, held = "median" if is_median else "average", "dates" if kind == "dates" else "levels"
         raise refusal(f"`{key}` is for numbers, and '{name}' holds {held}. Remove it there.", *at, key)
     if kind == "categorical":
-        _check_levels(dataset, name, DESCRIBED_LEVELS, listed)
+        _check_levels(dataset, name, limits.DESCRIBED_LEVELS, listed)
         return "counts"
     if kind == "dates" and isinstance(spec, CorrelationsSpec):
         advice = f"Derive days since the start, as in `days: {{compute: {name} - '2026-01-01'}}`, and list those."

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from catreport.config.described_keys import DESCRIBED_GROUPS, DescriptivesSpec, TableSpec
+from catreport import limits
+from catreport.config.described_keys import DescriptivesSpec, TableSpec
 from catreport.config.schema import Config
 from catreport.config.spelling import in_yaml, list_in_yaml
 from catreport.data.cell_values import Mask
@@ -207,8 +208,8 @@ def grouped_sample(dataset: Dataset, config: Config, name: str) -> GroupedSample
     for each, size in zip(by, shape, strict=True):
         cells = [cell * size + copy for cell, copy in zip(cells, each.copies, strict=True)]
     present, members = _levels_left(list(np.ndindex(*shape)), cells)
-    if len(present) > DESCRIBED_GROUPS:
-        message = f"`by` makes {len(present)} groups, but a table is limited to {DESCRIBED_GROUPS}."
+    if len(present) > limits.DESCRIBED_GROUPS:
+        message = f"`by` makes {len(present)} groups, but a table is limited to {limits.DESCRIBED_GROUPS}."
         raise refusal(message, *at, "by")
     if by and not present:
         raise refusal(f"No row of the table '{name}' has a group. Check `by` and `subset`.", *at, "by")

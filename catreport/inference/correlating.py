@@ -73,19 +73,17 @@ class Correlator:
 
     def pairs(self, batch: Sequence[tuple[str, str]]) -> list[Correlation]:
         """Several at a time, as a design's errors then take one pass over its replicates."""
-        copies = [[self.in_copy(names, copy) for copy in range(len(self.weights))] for names in batch]
-        found = [self.combined([pair for pair, _ in each]) for each in copies]
-        if self.design and self.test:
-            products = np.array([each[0][1] for each in copies])
-            for pair, total, spread in zip(found, products.sum(axis=1), self.design.variances(products), strict=True):
-                first, second = (self.scores[name][0] for name in pair["between"])
-                # A score test that the cross-products add up to 0. Wald's is too often significant in uneven clusters.
-                if (
-                    pair["r"] is not None
-                    and spread > 0
-                    and (df := self.design.df(first.known & second.known)) >= FEWEST_DF
-                ):
-                    pair["df"], pair["p"] = df, _p(total / sqrt(spread), df)
+        if not (self.design and self.test):
+            copies = range(len(self.weights))
+            return [self.combined([self.in_copy(names, copy)[0] for copy in copies]) for names in batch]
+        computed = [self.in_copy(names, 0) for names in batch]
+        found, products = [pair for pair, _ in computed], np.array([row for _, row in computed])
+        for pair, total, spread in zip(found, products.sum(axis=1), self.design.variances(products), strict=True):
+            first, second = (self.scores[name][0] for name in pair["between"])
+            df = self.design.df(first.known & second.known)
+            # A score test that the cross-products add up to 0. Wald's is too often significant in uneven clusters.
+            if pair["r"] is not None and spread > 0 and df >= FEWEST_DF:
+                pair["df"], pair["p"] = df, _p(total / sqrt(spread), df)
         return found
 
     def combined(self, copies: list[Correlation]) -> Correlation:
