@@ -1,6 +1,6 @@
 """Claims about a factor's means, and the differences among them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
 from catreport.claims.judging import Judge
@@ -29,6 +29,7 @@ from catreport.wording import weights
 
 MOST_SPELT = 4  # pairs or families that get a sentence each
 MOST_PAIRS_SPELT = 3  # significant ones
+MOST_COUNTS = 3
 MOST_CLAUSES = 2
 MOST_LEVELS_NAMED = 9
 MOST_LETTERS_NAMED = 60
@@ -192,34 +193,45 @@ def mean_range(judge: Judge, term: str) -> Iterator[MeanRange]:
     )
 
 
+def _place(pair: Pair) -> Hashable:
+    return *pair["at"].values(), pair.get("value")
+
+
 def among_pairs(judge: Judge, pairs: list[Pair]) -> list[Claim]:
     """What was found among one factor's levels, in one family of pairs or in several."""
-    families = list(grouped(pairs, lambda pair: (*pair["at"].values(), pair.get("value"))).values())
+    families = list(grouped(pairs, _place).values())
     known = [pair for pair in pairs if pair["estimate"] is not None]
     if not known:
         return []
     if len(families) == len(pairs):
         return _two_levels(judge, pairs, known)
     found = [pair for pair in known if judge.significant(pair)]
+    # One count over all places would hide a place in which nothing differed, such as the baseline.
+    is_by_place = bool(found) and 1 < len(families) <= MOST_COUNTS
     if 0 < len(found) <= MOST_PAIRS_SPELT:
-        return _one_by_one(judge, pairs, found)
-    claims: list[Claim] = [count(judge, pairs)]
+        return [claim for each in (families if is_by_place else [pairs]) for claim in _one_by_one(judge, each)]
     patterns = [_pattern(judge, each) for each in families[: MOST_SPELT + 1] if any(map(judge.significant, each))]
+    claims: list[Claim] = [count(judge, pairs)]
+    if is_by_place:
+        unspelt = (each for each in families if not (all(patterns) and any(map(judge.significant, each))))
+        claims = [count(judge, each) for each in unspelt]
     if all(patterns) and len(families) <= MOST_SPELT:
         # Otherwise the range of the means sums them up.
         leads = len(families) > 1 or pairs[0]["adjust"] == "dunnett"
         claims += (_ranked(pattern, leads) for pattern in filter(None, patterns))
     # One pair is singled out only to give the size of a difference from the reference.
     reference = judge.reference(pairs[0]["factor"])
-    versus = [pair for pair in found if pair["versus"] == reference and not (pair["at"] or pair.get("extrapolated"))]
-    if not all(patterns):  # nothing else would give one
-        versus = [pair for pair in found if pair["versus"] == reference and not pair.get("extrapolated")]
+    versus = [pair for pair in found if pair["versus"] == reference and not pair.get("extrapolated")]
+    if all(patterns):  # otherwise nothing else would give one
+        versus = [pair for pair in versus if not pair["at"]]
     widest = max(versus, key=lambda pair: abs(pair["estimate"] or 0), default=None)
     return claims + ([_ranked(pair_claim(judge, widest), "sds" in widest)] if widest else [])
 
 
-def _one_by_one(judge: Judge, pairs: list[Pair], found: list[Pair]) -> list[Claim]:
+def _one_by_one(judge: Judge, pairs: list[Pair]) -> list[Claim]:
     """The significant pairs, those with the reference first, and then the rest together."""
+    if not (found := list(filter(judge.significant, pairs))):
+        return [count(judge, pairs)]
     reference, rest = judge.reference(pairs[0]["factor"]), [pair for pair in pairs if not judge.significant(pair)]
     found = sorted(found, key=lambda pair: pair["versus"] != reference and not pair["at"] and "sds" not in pair)
     claims: list[Claim] = [_ranked(pair_claim(judge, pair), True) for pair in found]
@@ -287,21 +299,29 @@ def count(judge: Judge, pairs: list[Pair]) -> PairCount:
     overturns = [each for pair in tested for each in judge.overturns(pair)]
     changed = grouped(overturns, lambda each: each.analysis["method"]).values()
     adjusted = any(map(is_adjusted, pairs))
+    is_one_place = len({_place(pair) for pair in pairs}) == 1
     return PairCount(
         section="pairs",
-        conditions=replace(conditions, at={}, probe=None),
-        within=tuple(first["at"]),
+        conditions=conditions if is_one_place else replace(conditions, at={}, probe=None),
+        within=() if is_one_place else tuple(first["at"]),
         verdict=Verdict(tested=bool(tested), adjust=first["adjust"] if adjusted else None),
         factor=first["factor"],
         versus=first["versus"] if first["adjust"] == "dunnett" else None,
         found=sum(map(judge.significant, tested)),
         tested=len(tested),
         total=len(pairs),
-        probed=first["variable"] if "sds" in first else None,
+        probed=first["variable"] if "sds" in first and not is_one_place else None,
         values=len({pair.get("value") for pair in pairs}),
         extrapolated=sum(_is_extrapolated(judge, pair, conditions) for pair in tested),
         changed=tuple(map(Turnover.of, changed)),
     )
+
+
+def in_brief(judge: Judge, pairs: list[Pair]) -> list[Claim]:
+    """Two levels by the places in which each was the higher, and more by a count."""
+    is_two = len(judge.model["factors"][pairs[0]["factor"]]["levels"]) == 2
+    places = list(_many_places(judge, pairs)) if is_two and any(map(judge.significant, pairs)) else []
+    return places if any(isinstance(claim, Places) for claim in places) else [count(judge, pairs)]
 
 
 def _is_extrapolated(judge: Judge, pair: Pair, conditions: Conditions) -> bool:

@@ -1,5 +1,6 @@
 """Claims about how the outcome moves along a number, or along ordered levels."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import NormalDist
@@ -58,6 +59,7 @@ def among_slopes(judge: Judge, rows: Sequence[Row]) -> list[Claim]:
         return [replace(slope_claim(judge, row), importance=Importance.HEADLINE) for row in known]
     ends = [pick(known, key=lambda row: row["estimate"]) for pick in (min, max)]
     claim = slope_claim(judge, known[0])
+    is_in_doubt = any(row["p"] is None or judge.overturns(row) for row in known)
     return [
         SlopeRange(
             section="slopes",
@@ -66,6 +68,10 @@ def among_slopes(judge: Judge, rows: Sequence[Row]) -> list[Claim]:
             atom=claim.atom,
             lowest=ends[0],
             highest=ends[1],
+            tested=len(known),
+            found=None
+            if is_in_doubt
+            else dict(Counter(row["estimate"] > 0 for row in known if judge.significant(row))),
         )
     ]
 

@@ -10,6 +10,7 @@ from catreport.wording.numbers import column_decimals
 from catreport.wording.weights import Blend
 
 MOST_PLACES_NAMED = 6
+MOST_OF_SAMPLE = 0.9
 
 Section = Literal["contrasts", "tests", "means", "pairs", "slopes", "coefficients", "random", "predictions"]
 
@@ -177,16 +178,23 @@ class Difference(Claim):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Risks(Claim):
-    """Two levels' observed risks, with the model's difference and ratio of them. The odds ratio has the verdict."""
+class RiskDifference(Difference):
+    """The difference and the ratio of two risks, beside their odds ratio, whose `row` has the test."""
 
-    macro = "risks"
+    macro = "risk_difference"
 
-    factor: str
-    sides: tuple[Row, Row]  # their rows of the means
     difference: Row
     ratio: Row
-    disputed: bool  # of these intervals and the odds ratio's, some include no difference and some do not
+    odds_conditions: Conditions
+    agree: bool  # the three intervals lie on the same side of no difference, or all include it
+
+
+@dataclass(frozen=True, kw_only=True)
+class ObservedRisks(Claim):
+    macro = "observed_risks"
+
+    factor: str
+    means: tuple[Row, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -338,6 +346,8 @@ class SlopeRange(Claim):
     atom: str
     lowest: Row
     highest: Row
+    tested: int
+    found: dict[bool, int] | None  # significant slopes, by whether they rise; None where one needs a caveat
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -357,6 +367,19 @@ class Significance(Claim):
     @property
     def figure(self) -> str:
         return f"regions.{self.region['term']}"
+
+    @property
+    def is_extrapolated(self) -> bool:
+        """A boundary, or much of the sample, lies where only one of two groups was observed."""
+        row, overlap = self.region, self.region.get("overlap")
+        inner = {span[end] for span in row["spans"] for end in ("low", "high")} - {row["low"], row["high"]}
+        return bool(
+            overlap
+            and (
+                overlap["share"] < MOST_OF_SAMPLE
+                or any(not overlap["low"] <= each <= overlap["high"] for each in inner)
+            )
+        )
 
     @property
     def has_boundary(self) -> bool:

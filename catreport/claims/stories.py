@@ -21,7 +21,7 @@ from catreport.claims.kinds import (
     Pattern,
     Places,
     Predicted,
-    Risks,
+    RiskDifference,
     Slope,
     TermClaim,
     Trend,
@@ -116,7 +116,7 @@ def stories_of(judge: Judge) -> list[Story]:
 def _as_in_a_trial(judge: Judge, story: Story) -> Story:
     """The table of risks has the means, and every comparison with the reference."""
     claims = list(with_risks(judge, story.claims))
-    if any(isinstance(claim, Risks) and claim.importance < Importance.DETAIL for claim in claims):
+    if any(isinstance(claim, RiskDifference) and claim.importance < Importance.DETAIL for claim in claims):
         claims = [
             replace(each, importance=Importance.DETAIL) if isinstance(each, MeanRange) else each for each in claims
         ]
@@ -156,13 +156,22 @@ def _factor(judge: Judge, factor: str, test: TermClaim) -> Story:
     if not pairs:
         return Story([replace(test, importance=Importance.HEADLINE)], frozenset([factor]))
     # Pairs that were planned have their own verdicts, which a second set would only blur.
-    is_planned = any(sorted(row["cell_weights"]) == [-1, 1] and [*row["cells"][0]] == [factor] for row in judge.planned)
+    planned = [
+        {cell[factor] for cell in row["cells"]}
+        for row in judge.planned
+        if sorted(row["cell_weights"]) == [-1, 1] and [*row["cells"][0]] == [factor]
+    ]
+    is_planned = bool(planned)
     among = _at_most(Importance.DETAIL if is_planned else Importance.HEADLINE, differences.among_pairs(judge, pairs))
     if len(pairs) == 1 and among:
         claims = [*among, _beside(test, among[0]), *_range_beside(judge, term, among)]
         return Story(claims, frozenset([factor]), f"means.{term}", {"means": means})
     claims = _several_levels(judge, test, among) if is_planned else _unplanned(judge, test, among, pairs)
-    return Story(claims, frozenset([factor]), f"means.{term}", {"means": means, "pairs": [] if is_planned else pairs})
+    is_asked = judge.model["method"]["adjust"] == "dunnett" and not any(
+        {p["level"], p["versus"]} in planned for p in pairs
+    )
+    tabled = pairs if is_asked or not is_planned else []
+    return Story(claims, frozenset([factor]), f"means.{term}", {"means": means, "pairs": tabled})
 
 
 def _unplanned(judge: Judge, test: TermClaim, among: list[Claim], pairs: list[Pair]) -> list[Claim]:
@@ -235,7 +244,7 @@ def _further_pairs(judge: Judge, pairs: list[Pair]) -> list[Claim]:
     """Of a second focal factor. Where its patterns say it all, a count or an example would only repeat them."""
     claims = differences.among_pairs(judge, pairs)
     claims = [claim for claim in claims if isinstance(claim, Pattern)] or claims
-    return _at_most(Importance.SUPPORT, [differences.count(judge, pairs)] if claims[MOST_FURTHER:] else claims)
+    return _at_most(Importance.SUPPORT, differences.in_brief(judge, pairs) if claims[MOST_FURTHER:] else claims)
 
 
 def _cells(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
@@ -311,7 +320,8 @@ def _crossed(judge: Judge, columns: frozenset[str], tests: list[TermClaim]) -> S
         kind, table = ("probes", "probes") if first.row["factors"] else ("slopes", "marginal_slopes")
         return Story([*tests], columns, figure, {kind: judge.rows_by_term(table, first.row["term"])})
     has_gaps = any(cell.keys() <= columns for cell in judge.model["rank"]["empty_cells"]) and "means" in rows
-    return Story([*tests], columns, figure, {"means": rows["means"]} if has_gaps else {})
+    is_tabled = has_gaps or (judge.has_risks and "means" in rows)  # a trial gives its subgroups in any case
+    return Story([*tests], columns, figure, {"means": rows["means"]} if is_tabled else {})
 
 
 def _abridged(judge: Judge, stories: list[Story]) -> list[Story]:

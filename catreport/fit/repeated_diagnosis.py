@@ -26,12 +26,13 @@ class RepeatedDiagnosis(RowDiagnosis):
 
     @cached_property
     def checks(self) -> list[Check]:
-        """Occasions may differ in variance, but groups of people may not."""
+        """Occasions may differ in variance, but groups of people may not, over all occasions or on any one."""
         repeated, fit = self.repeated, self.repeated.decorrelated
         between = [name for name in fit.design.factor_names if name not in repeated.within]
-        squares = np.sum(fit.maximum.scores[repeated.rows] ** 2, axis=1)
+        together = np.sum(fit.maximum.scores[repeated.rows] ** 2, axis=1)
+        squares = [together, *(self.fit.maximum.scores[repeated.rows] ** 2).T]
         return [
-            *variance.equal_among_groups(squares, repeated.groups, between),
+            *variance.equal_in_any(squares, repeated.groups, between),
             *shape.normality(fit),
             *influence.outliers(fit, fit.maximum.scores**2),
         ]

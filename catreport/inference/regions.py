@@ -13,14 +13,14 @@ from typing import cast
 import numpy as np
 from scipy.optimize import brentq
 
-from catreport.data.sample import Floats
+from catreport.data.sample import Floats, Numeric
 from catreport.data.weighting import case_weights, mean_of
 from catreport.fit.crossing import numeric_of
 from catreport.fit.estimator import Fit
 from catreport.inference.estimates import critical, estimate
 from catreport.inference.grid import Grid, explored
 from catreport.inference.marginal_slopes import moderations, one_step
-from catreport.results.model import Region, Span
+from catreport.results.model import Region, Span, Stretch
 from catreport.results.plots import EffectCurve
 
 SEARCH_POINTS = 101
@@ -30,8 +30,16 @@ SEARCH_POINTS = 101
 class ModeratedEffect:
     fit: Fit
     about: dict[str, str]  # the fields of its `Region` that say what it is
-    ends: tuple[float, float]  # scaled
     functions: Callable[[Floats], Floats]  # from rows of the moderator's basis
+    overlap: tuple[float, float] | None = None  # scaled
+
+    @cached_property
+    def moderator(self) -> Numeric:
+        return numeric_of(self.fit.plan.sample, self.about["moderator"])
+
+    @cached_property
+    def ends(self) -> tuple[float, float]:
+        return float(self.moderator.values.min()), float(self.moderator.values.max())
 
     def band(self, scaled: Floats | float) -> Floats:
         """The estimate, and its lower and upper limits."""
@@ -54,22 +62,24 @@ class ModeratedEffect:
                     brentq(lambda x, limit=limit: self.band(x)[limit, 0], places[at], places[at + 1], xtol=1e-10)
                 )
 
+    def stretch(self, low: float, high: float) -> Stretch:
+        values, unscaled = self.moderator.values, self.moderator.unscaled
+        share = mean_of((low <= values) * (values <= high) * 1.0, case_weights(self.fit.plan.sample))
+        return Stretch(low=unscaled(low), high=unscaled(high), share=share)
+
     def region(self) -> Region:
-        sample = self.fit.plan.sample
-        variable, spans = numeric_of(sample, self.about["moderator"]), []
-        for low, high in pairwise(sorted([*self.ends, *self.boundaries()])):
-            _, lower, upper = self.band((low + high) / 2)[:, 0]
+        spans: list[Span] = []
+        for start, end in pairwise(sorted([*self.ends, *self.boundaries()])):
+            _, lower, upper = self.band((start + end) / 2)[:, 0]
             if lower * upper > 0:
-                share = mean_of((low <= variable.values) * (variable.values <= high) * 1.0, case_weights(sample))
-                ends = {"low": variable.unscaled(low), "high": variable.unscaled(high)}
-                reaches = ["min"] * bool(low == variable.values.min()) + ["max"] * bool(high == variable.values.max())
-                spans.append(cast(Span, {**ends, "positive": bool(lower > 0), "share": share, "reaches": reaches}))
-        low, high = map(variable.unscaled, self.ends)
-        return cast(Region, {**self.about, "low": low, "high": high, "spans": spans})
+                spans.append({**self.stretch(start, end), "positive": bool(lower > 0)})
+        low, high = map(self.moderator.unscaled, self.ends)
+        overlap = {"overlap": self.stretch(*self.overlap)} if self.overlap else {}
+        return cast(Region, {**self.about, "low": low, "high": high, "spans": spans, **overlap})
 
     def curve(self) -> EffectCurve:
         places, band = self.searched
-        x = numeric_of(self.fit.plan.sample, self.about["moderator"]).unscaled(places)
+        x = self.moderator.unscaled(places)
         value, low, high = band.tolist()
         return EffectCurve(term=self.about["term"], x=x.tolist(), estimate=value, ci_low=low, ci_high=high)
 
@@ -79,7 +89,7 @@ def moderated_effects(fit: Fit) -> list[ModeratedEffect]:
     first: dict[tuple[str, ...], ModeratedEffect] = {}
     for effect in (*_slopes(fit), *_differences(fit)):
         first.setdefault(tuple(value for key, value in effect.about.items() if key != "term"), effect)
-    return [each for each in first.values() if each.ends[0] < each.ends[1] and np.isfinite(each.searched[1]).all()]
+    return [each for each in first.values() if np.isfinite(each.searched[1]).all()]
 
 
 def _slopes(fit: Fit) -> Iterator[ModeratedEffect]:
@@ -88,10 +98,9 @@ def _slopes(fit: Fit) -> Iterator[ModeratedEffect]:
 
     for term, atom, other in moderations(fit):
         if len(fit.design.numerics[atom.column].columns) == 1:  # a curve has no one slope
-            values = numeric_of(fit.plan.sample, other).values
             about = {"term": term.name, "moderator": other, "variable": atom.name}
             functions = partial(slope, {atom.column: one_step(fit, atom)}, other)
-            yield ModeratedEffect(fit, about, (float(values.min()), float(values.max())), functions)
+            yield ModeratedEffect(fit, about, functions)
 
 
 def _differences(fit: Fit) -> Iterator[ModeratedEffect]:
@@ -106,5 +115,8 @@ def _differences(fit: Fit) -> Iterator[ModeratedEffect]:
             weights = np.array([[1.0 if each == level else -1.0 for each in coding.levels]])
             lows, highs = Grid(fit, term.factors).ranges(numeric_of(fit.plan.sample, moderator).values)
             about = {"term": term.name, "moderator": moderator, "factor": factor, "level": level}
-            ends, functions = (float(lows.max()), float(highs.min())), partial(difference, factor, weights, moderator)
-            yield ModeratedEffect(fit, about | {"versus": coding.reference}, ends, functions)
+            overlap, functions = (
+                (float(lows.max()), float(highs.min())),
+                partial(difference, factor, weights, moderator),
+            )
+            yield ModeratedEffect(fit, about | {"versus": coding.reference}, functions, overlap)

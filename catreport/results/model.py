@@ -170,18 +170,20 @@ class MarginalSlope(Test):
     value: NotRequired[float]
 
 
-class Span(TypedDict):
+class Stretch(TypedDict):
     low: float
     high: float
-    positive: bool
     share: float  # of the sample
-    reaches: list[Literal["min", "max"]]  # the ends of the sample's values that it holds
+
+
+class Span(Stretch):
+    positive: bool
 
 
 class Region(TypedDict):
     """Johnson and Neyman's: the `spans` of a number over which a slope, or `level` − `versus`, is significant.
 
-    They are sought from `low` to `high`: over its range or, for two groups, that which both cover.
+    They are sought over its range, from `low` to `high`.
     """
 
     term: str
@@ -193,6 +195,7 @@ class Region(TypedDict):
     low: float
     high: float
     spans: list[Span]
+    overlap: NotRequired[Stretch]  # of the two groups' own ranges
 
 
 class OneSample(Test):

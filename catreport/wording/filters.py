@@ -27,6 +27,10 @@ def opening(text: Any) -> Markup:
     return Markup(markup[:1].upper() + markup[1:])
 
 
+def quote(text: str) -> str:
+    return f"“{text}”"
+
+
 def reference(key: str) -> Markup:
     return Markup('<ref to="{}"/>').format(key)
 
@@ -73,6 +77,7 @@ def filters(decimals: int) -> dict[str, Callable[..., Any]]:
     plain: list[Callable[..., Any]] = [
         series,
         opening,
+        quote,
         see,
         named,
         roman,

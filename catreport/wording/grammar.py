@@ -13,7 +13,9 @@ ANSWER = re.compile(
 )
 CODE = re.compile(r"[A-Za-z]|[A-Z]{2,3}|[A-Za-z]\S*[\d/]\S*|[<>≤≥]=? ?\d.*|\d+ ?([-–]|to) ?\d+|\d+\+")
 AMOUNT = re.compile(r"\d[\d.,]* [^\W\d].*")
-QUANTITY = re.compile(r"(no|not|non|over|under|up to|more than|less than) ", re.I)
+QUANTITY = re.compile(
+    r"(no|not|non|over|under|up to|more than|less than|one|two|three|four|five|six|seven|eight|nine|ten) ", re.I
+)
 PEOPLE = re.compile(r"\b((wo)?men|children|people|mice)$", re.I)
 PERSONAL = re.compile(r"sex|gender|race|ethnic|religio|status|group|countr|nation|language|educat|employ|income")
 # Labels that "group" already stands for.
@@ -92,6 +94,8 @@ def group_style(label: str, levels: list[str]) -> LevelStyle:
     is_numbered = all(re.fullmatch(r"[a-z]+ \d+", level) for level in levels)
     if is_numbered or (PLACE.search(label) and all(level[0].isupper() for level in levels)):
         return "name"
+    if re.search(r"\barm$", label) and not any(is_answer(level) or is_phrase(level) for level in levels):
+        return "adjective"
     is_plain = re.fullmatch(r"[a-z]{5,}|[a-z]{4,} [a-z]+|side", label) and not (
         GROUPING.search(label) or is_plural(label)
     )
@@ -128,7 +132,12 @@ def is_answer(level: str) -> bool:
 def is_phrase(level: str) -> bool:
     """Such a level would run into the words around it, as in "the no limit group"."""
     is_graded = re.match(r"(very|somewhat|fairly|quite|slightly|moderately|strongly) ", level, re.I)
-    return bool(is_graded or QUANTITY.match(level) or re.search(r" (in|of|on|and|or|to|with|for) ", level))
+    return bool(
+        is_graded
+        or level.count(" ") > 1
+        or QUANTITY.match(level)
+        or re.search(r" (in|of|on|and|or|to|with|for) ", level)
+    )
 
 
 def is_adjective(level: str) -> bool:
@@ -187,6 +196,16 @@ def singular(unit: str) -> str:
 def capitalized(label: str) -> str:
     """A label at the start of a table's cell. Only a plain word changes, so "pH" and "ln(x)" stay as they are."""
     return label[:1].upper() + label[1:] if re.match(r"[a-z]+($|[ :,’']|-[a-z]{2}|&#39;)", label) else label
+
+
+def is_noun_of(label: str, event: str) -> bool:
+    """As "survival" is of "survived", so that the label names the event."""
+    stem = event.casefold().removesuffix("ed")
+    return (
+        stem != event.casefold()
+        and len(stem) > 3
+        and bool(re.fullmatch(rf"{re.escape(stem)}(al|ion|ment|y|ance)", label))
+    )
 
 
 def is_affirmative(event: str) -> bool:

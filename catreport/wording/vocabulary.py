@@ -45,6 +45,7 @@ class Vocabulary(Structure):
         name = self._written(outcome) if numeric else escape(outcome["label"])
         if model["offsets"] and self.continuous:
             name = wording.phrase("names.less_offset", name=name, offsets=self.labels(model["offsets"]))
+        says_yes = grammar.is_affirmative(outcome["event"] or "")
         facts: dict[str, Any] = {
             "scale": self.scale,
             "label": outcome["label"],
@@ -52,7 +53,9 @@ class Vocabulary(Structure):
             "plural": grammar.is_plural(outcome["label"]),
             "event": outcome["event"],
             # A bare column name, such as `cured`, is often no noun.
-            "affirmative": grammar.is_affirmative(outcome["event"] or "") and outcome["label"] != outcome["column"],
+            "affirmative": (says_yes and outcome["label"] != outcome["column"])
+            or grammar.is_noun_of(outcome["label"], outcome["event"] or ""),
+            "affirmative_level": says_yes,
             "trials": outcome["trials"] and self.label(outcome["trials"]),
             "per_exposure": wording.phrase("names.per_exposure", xs=[model["numerics"][x] for x in self.exposures]),
             "scaling": numeric and numeric["scale"],
@@ -148,6 +151,7 @@ class Vocabulary(Structure):
         # Nothing is in two groups at once.
         for columns in self.term_columns.values():
             groups = [name for name in columns if styles.get(name) == "group"]
+            groups = [name for name in groups if not all(map(grammar.is_collective, factors[name]["levels"]))]
             things = (
                 name for name in groups if grammar.takes_adjectives(factors[name]["label"], factors[name]["levels"])
             )

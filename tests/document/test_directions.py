@@ -60,7 +60,7 @@ def test_the_odds_are_those_of_the_event(event, word):
     data = tallied(A={"ill": 20, "well": 40}, B={"ill": 40, "well": 20})
     report = report_of(data, {"formula": "y ~ arm", "family": "binomial", "event": event})
     b, a = ("66.7%", "33.3%")[:: 1 if event == "ill" else -1]
-    says(report.under("Results"), f"odds of y = {event} were {word} for arm B", b, "than for arm A", a)
+    says(report.under("Results"), f"odds of y being “{event}” were {word} for arm B", b, "than for arm A", a)
 
 
 @both("word, ratio", ("higher", "2.00"), ("lower", "0.50"))

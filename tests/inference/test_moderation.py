@@ -34,10 +34,14 @@ def test_a_slope_s_region_agrees_with_r_and_ends_with_the_data(formula, options,
 @pytest.mark.parametrize(
     ("options", "positive"), [({}, True), ({"references": {"am": "1"}, "coding": {"am": "sum"}}, False)]
 )
-def test_two_groups_are_compared_only_where_both_were_observed(options, positive):
+def test_two_groups_are_compared_over_the_sample_s_range(options, positive):
     results = results_of(CARS, "mpg ~ am * wt + qsec", FACTORS, **options)
-    assert spans(results) == [(2.465, 2.80344709, positive)]
-    assert results["regions"][0]["high"] == 3.57
+    assert spans(results) == [(1.513, 2.80344709, positive), (4.76475589, 5.424, not positive)]
+    assert results["regions"][0]["overlap"] == {
+        "low": 2.465,
+        "high": 3.57,
+        "share": CARS["wt"].between(2.465, 3.57).mean(),
+    }
 
 
 def test_a_region_can_lie_between_two_boundaries():

@@ -46,7 +46,7 @@ def axis(scale, scaling=None, least=1):
 
 
 def held(factors=(), numbers=(), shown=()):
-    v = vocabulary({"factors": factors}, predictors=factors, interactions=True, scale="plain")
+    v = vocabulary({"factors": factors}, predictors=factors, interactions=True, scale="plain", has_risks=False)
     return {"v": v, "facts": {"numbers": list(numbers)}, "shown": shown, "what": "The means"}
 
 

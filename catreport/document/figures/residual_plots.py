@@ -30,6 +30,8 @@ def diagnostics_figure(subject: Subject) -> Figure:
     drawers = {"fitted": _against_fitted, "normal": _normal}
     if subject.thorough or max(points["cooks"], default=0) > INFLUENTIAL:
         drawers |= {"spread": _spread, "leverage": _leverage} if points["leverage"] else {"spread": _spread}
+    if not subject.model["terms"] and not subject.model["random"]:  # whose fitted values are all the same
+        drawers = {"normal": _normal}
     if points["factors"] and subject.thorough:
         drawers["groups"] = _by_group
     whole = canvas.room()

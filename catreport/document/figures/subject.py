@@ -13,7 +13,7 @@ from catreport.wording.sentences import Wording
 from catreport.wording.text import Run, Text, legible, plain
 from catreport.wording.vocabulary import Vocabulary
 
-OF_ESTIMATES, OF_SUMMARIES = ("coefficients", "pairs", "random", "probabilities", "region"), ("counts",)
+OF_ESTIMATES, OF_SUMMARIES = ("coefficients", "pairs", "random", "probabilities"), ("counts",)
 
 
 def readable(row: Interval) -> Interval:

@@ -94,9 +94,15 @@ def _means(view: ModelView, kind: str) -> list[Table]:
 
 
 def _risks(view: ModelView, kind: str) -> list[Table]:
-    chosen = {row["term"] for row in _chosen(view, kind)}
+    """A list of tables gets those that we would choose, as the others would be rival estimates of the same effect."""
+    told = {row["term"] for story in view.stories for row in story.rows.get(kind, ())}
+    chosen = told if view.may_choose("tables") or view.asks_for(kind) else set()
     terms = dict.fromkeys(row["term"] for row in view.model["risk_ratios"])
-    return [risks.table(view, term) for term in terms if term in chosen or view.asks_for(kind, term)]
+    return [
+        risks.table(view, term)
+        for term in terms
+        if term in chosen or view.key(kind, term) in view.mentioned or (view.thorough and view.asks_for(kind))
+    ]
 
 
 def _pairs(view: ModelView, kind: str) -> list[Table]:
@@ -130,8 +136,7 @@ def _by_term(view: ModelView, kind: str) -> list[Table]:
 
 
 def _coefficients(view: ModelView, kind: str) -> list[Table]:
-    is_anova = view.model["method"].get("within")  # whose coefficients are a row for each cell
-    wanted = view.asks_for(kind) or (view.may_choose("tables") and not (is_anova or view.model["one_sample"]))
+    wanted = view.asks_for(kind) or (view.may_choose("tables") and view.has_coefficients_to_show)
     return [coefficients.table(view)] if wanted and view.model["coefficients"] else []
 
 

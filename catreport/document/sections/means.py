@@ -64,7 +64,10 @@ def table(view: ModelView, rows: Rows) -> Table:
         cells, specific = Series(cells.column, list(marked)), [view.say("tables.extrapolated_note", columns=outside)]
     columns = _probabilities(view, rows) if "category" in rows[0] else _means(view, rows)
     numerics = [view.model["numerics"][column] for column in view.judge.numeric_predictors]
-    note = view.say("tables.means_note", numbers=numerics, **weightings(view, {row["term"] for row in rows}))
+    subgroups = any(len(row["levels"]) > 1 for row in rows)
+    note = view.say(
+        "tables.means_note", numbers=numerics, subgroups=subgroups, **weightings(view, {row["term"] for row in rows})
+    )
     title, uses = view.say("tables.means_title"), [view.use("means")]
     return tabulate.table(view, view.key("means"), title, [cells, *columns], [note], specific, groups, uses=uses)
 

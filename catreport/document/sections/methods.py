@@ -24,6 +24,7 @@ OF_SHARE = ("outlier", "missing_interaction", "curvature")
 MOST_CODINGS_SPELT = 4
 
 Pattern = Literal["reference", "previous", "grand", "sample", "earlier", "later", "trends", "planned", "other"]
+Schemes = dict[tuple[str, Pattern, bool], dict[str, str]]  # by scheme, pattern and scaling: each label's reference
 
 
 def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping[str, str]) -> list[Block]:
@@ -55,6 +56,7 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
     averaged = [view for view in averaged if not view.judge.has_risks]
     trials = [view for view in views if view.judge.has_risks and (used(view, "risks") or used(view, "means"))]
     several = any(view.model["terms"][1:] for view in tested)
+    in_subgroups = any(row["at"] for view in trials for row in view.model["risk_ratios"])
     weights = [
         weightings(view, {row["term"] for row in view.judge.level_rows if view.reports("means", row)})
         for view in averaged
@@ -64,8 +66,11 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
     imputed = [view for view in views if view.vocabulary.imputation]
     model += _scoped(views, imputed, lambda view: [view.say("imputation.origin")], named=True)
     model += _scoped(views, imputed, lambda view: [view.say("imputation.pooling")], named=True)
-    codings = {*_codings(view, brief=False) for view in using("coefficients")}
-    model += _scoped(views, using("coefficients"), partial(_codings, brief=len(codings) > MOST_CODINGS_SPELT))
+    coded = _shared({view.name: _schemes(view) for view in using("coefficients")})
+    brief = (
+        len({repr((kind, factors)) for each in coded.values() for kind, factors in each.items()}) > MOST_CODINGS_SPELT
+    )
+    model += _scoped(views, using("coefficients"), lambda view: _codings(view, coded[view.name], brief))
     model += _scoped(views, views, _scalings)
     inference = [
         *aspect(
@@ -75,7 +80,7 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
             several=several,
             joint=_joint_pooling(tested),
         ),
-        _type_three([view for view in tested if view.model["method"]["anova"] == 3]),
+        _type_three([view for view in tested if view.model["method"]["anova"] == 3 and "" in used(view, "tests")]),
         *aspect(
             "means",
             averaged,
@@ -85,7 +90,12 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
             numeric=any(view.judge.numeric_predictors for view in averaged),
             **{how: any(each[how] for each in weights) for how in ("equal", "proportional")},
         ),
-        *_scoped(views, trials, lambda view: [view.say("trials.method", adjusted=view.judge.columns[1:])], named=True),
+        *_scoped(
+            views,
+            trials,
+            lambda view: [view.say("trials.method", adjusted=view.judge.columns[1:], subgroups=in_subgroups)],
+            named=True,
+        ),
         *_scoped(views, using("regions"), lambda view: [view.say("moderation.method")]),
         *_scoped(
             views,
@@ -222,22 +232,30 @@ def _pattern(view: ModelView, factor: str) -> tuple[Pattern, str, bool]:
     return next((pattern for pattern, holds in tests.items() if holds), "other"), "", scaled
 
 
-def _codings(view: ModelView, brief: bool) -> list[Markup]:
-    """`brief` leaves the factors and references to the coefficients' labels, where one scheme codes them all."""
+def _schemes(view: ModelView) -> Schemes:
     unseen = {test["term"] for test in folded_terms(view)}
     patterns = {factor: _pattern(view, factor) for factor in coded_factors(view) if factor not in unseen}
     alike = grouped(patterns, lambda name: (view.model["factors"][name]["scheme"], *patterns[name][::2]))
+    return {kind: {view.vocabulary.label(name): patterns[name][1] for name in names} for kind, names in alike.items()}
+
+
+def _shared(by_model: dict[str, Schemes]) -> dict[str, Schemes]:
+    """Models that never code a factor differently share one account of all their factors."""
+    union: Schemes = {}
+    for schemes in by_model.values():
+        for kind, factors in schemes.items():
+            union.setdefault(kind, {}).update(factors)
+    labels = [label for factors in union.values() for label in factors]
+    agree = all(own.items() <= union[kind].items() for each in by_model.values() for kind, own in each.items())
+    return dict.fromkeys(by_model, union) if agree and len(labels) == len({*labels}) else by_model
+
+
+def _codings(view: ModelView, schemes: Schemes, brief: bool) -> list[Markup]:
+    """`brief` leaves the factors and references to the coefficients' labels, where one scheme codes them all."""
+    is_named = len(schemes) > 1 or not brief
     return [
-        view.say(
-            "methods.coding",
-            scheme=scheme,
-            pattern=pattern,
-            scaled=scaled,
-            factors={view.vocabulary.label(name): patterns[name][1] for name in names}
-            if len(alike) > 1 or not brief
-            else {},
-        )
-        for (scheme, pattern, scaled), names in alike.items()
+        view.say("methods.coding", scheme=scheme, pattern=pattern, scaled=scaled, factors=factors if is_named else {})
+        for (scheme, pattern, scaled), factors in schemes.items()
     ]
 
 

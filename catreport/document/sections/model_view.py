@@ -96,7 +96,13 @@ class ModelView:
     def reports(self, table: str, row: Row) -> bool:
         """Whether a row's verdict can be read in the text or in a table."""
         everything = self.thorough or self._tables or self.mentioned
-        return bool(everything) or table in ("terms", "coefficients") or key_of(row) in self._told
+        is_tabled = table == "terms" or (table == "coefficients" and self.has_coefficients_to_show)
+        return bool(everything) or is_tabled or key_of(row) in self._told
+
+    @property
+    def has_coefficients_to_show(self) -> bool:
+        """Those of a repeated-measures ANOVA are a row for each cell, and a one-sample test has only its mean."""
+        return not (self.model["method"].get("within") or self.model["one_sample"])
 
     def changed(self, analysis: Sensitivity, changes: list[Change]) -> list[Changed]:
         """A comparison that the report does not make is no conclusion of it."""

@@ -60,6 +60,7 @@ def table(view: ModelView, term: str) -> Table:
         factor=factor,
         adjusted=adjusted,
         subgroups=len(subgroups) > 1,
+        interaction=judge.rows_by_term("terms", term)[0] if len(subgroups) > 1 else None,
         setting=view.say("claims.averaging", conditions=judge.conditions([factor], tested[0])),
         adjustment=view.say("tables.adjustment", row=tested[0], sizes=_family_sizes(tested)),
     )

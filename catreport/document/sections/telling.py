@@ -45,7 +45,7 @@ def tell(view: ModelView, claims: Sequence[Claim], brief: bool = False, earlier:
             "word" if before else "named" if len(adjusted) <= most else "others",
         )
         said.append(view.say(f"claims.{claim.macro}", claim=claim, voice=voice))
-        before, warned = adjusted, warned | beyond
+        before, warned = before if isinstance(claim, kinds.ObservedRisks) else adjusted, warned | beyond
         valued.update(claim.conditions.at_means)
         if unplaced and claim is unplaced[-1]:
             said.append(view.say("claims.held_at", columns=held, shares=list(map(view.judge.share_if_atypical, held))))
@@ -58,13 +58,14 @@ def uses_of(view: ModelView, claims: Iterable[Claim], brief: bool = False) -> It
         yield from (view.use("second", each.analysis["method"]) for each in claim.verdict.overturns)
         match claim:
             case kinds.TermClaim() | kinds.NoTerms():
-                yield view.use("tests")
+                is_lower = isinstance(claim, kinds.NoTerms) or claim.conditions.averaged or claim.conditions.at_means
+                yield view.use("tests", "" if is_lower else "highest")
                 yield from [view.use("sizes", "eta")] if "eta2_generalized" in getattr(claim, "row", ()) else []
             case kinds.Significance():
                 yield view.use("regions")
             case kinds.OneSample():
                 yield view.use("one_sample", "d" if "cohens_d" in claim.row and not brief else "")
-            case kinds.Risks():
+            case kinds.RiskDifference():
                 yield view.use("risks")
             case kinds.MeanRange():
                 yield view.use("means")

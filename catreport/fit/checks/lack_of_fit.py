@@ -159,7 +159,30 @@ def explained_by_pairs(fit: Regression, pairs: list[Pair], scores: Floats) -> It
             (score, size), sums = totals(factor), by_level(factor, weighted)
             information = about_mean(by_level(factor, squared), sums, size)
             along = by_level(factor, scored) - score * sums / size
-            yield (factor, number), ratio_sum(along, information), int(np.sum(information > 1e-9)) - 1
+            line = ratio_sum(along, information), int(np.sum(information > 1e-9)) - 1
+            is_curved = len(fit.design.numerics[number].columns) > 1
+            yield (factor, number), *(explained_by_curves(fit, scores, factor, number) if is_curved else line)
+
+
+def explained_by_curves(fit: Regression, scores: Floats, factor: str, number: str) -> tuple[float, int]:
+    """Each level gets all of a number's columns, as its curve may differ in shape and not only in tilt."""
+    codes, weights = factor_of(fit.plan.sample, factor).codes, fit.maximum.weights
+    earlier, explained, df = [np.ones(len(codes))], 0.0, 0
+    for column in fit.design.numerics[number].columns:
+        x = column.of(values_of(fit.plan.sample, number))
+        whole = np.bincount(codes, weights * x**2)
+        for each in earlier:
+            x = (
+                x
+                - each
+                * (np.bincount(codes, weights * x * each) / np.bincount(codes, weights * each**2).clip(1e-300))[codes]
+            )
+        information = np.bincount(codes, weights * x**2)
+        is_new = information > 1e-9 * whole
+        explained += ratio_sum(np.bincount(codes, scores * x), information * is_new)
+        df += max(int(is_new.sum()) - 1, 0)
+        earlier.append(x * is_new[codes])
+    return explained, df
 
 
 def explained_by_numbers(fit: Regression, pairs: list[Pair], scores: Floats) -> Iterator[tuple[Pair, float, int]]:

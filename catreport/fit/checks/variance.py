@@ -1,6 +1,6 @@
 """Whether the outcome varies as much as the model assumes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy.special import chdtrc
@@ -42,6 +42,14 @@ def equal_variance(fit: Regression) -> Iterator[Check]:
         return  # in cells of two the squares are equal in pairs, whatever the variances
     ratios = ((sd_ratio(squares, groups, cases), names) for names, groups in groupings(fit))
     yield variance_check(statistic, df, *max(ratios, key=lambda each: each[0]))
+
+
+def equal_in_any(squares: Sequence[Floats], groups: Integers, subjects: list[str]) -> Iterator[Check]:
+    """The clearest of several tests of the same people, with Bonferroni's p."""
+    if checks := [check for each in squares for check in equal_among_groups(each, groups, subjects)]:
+        clearest = min(checks, key=lambda check: check["p"] or 0)
+        p = min((clearest["p"] or 0) * len(checks), 1.0)
+        yield clearest | {"p": p, "failed": clearest["failed"] and p < thresholds.UNLIKELY}
 
 
 def equal_among_groups(squares: Floats, groups: Integers, subjects: list[str]) -> Iterator[Check]:

@@ -147,7 +147,9 @@ class CR2(Sandwich):
     def pulls(self, contrasts: Floats) -> Floats:
         """T, as contrast × cluster × coordinate, times the root of the cluster's count."""
         blocks = [(along * each.stretch[:, :, None]).mT @ each.rows for along, each in self.along_exact(contrasts)]
-        return np.ascontiguousarray(np.vstack(blocks).swapaxes(0, 1) * np.sqrt(self.counts)[:, None])
+        stacked, roots = np.vstack(blocks).swapaxes(0, 1), np.sqrt(self.counts)
+        weighted: Floats = stacked * roots[:, None]
+        return np.ascontiguousarray(weighted)
 
 
 def over_all_pairs(pulls: Floats) -> float:

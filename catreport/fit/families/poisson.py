@@ -20,7 +20,8 @@ FAMILY = Family(
     row_deviances=COUNTS.row_deviances,
     draw=COUNTS.draw,
     new_row=COUNTS.new_count,
-    may_overdisperse=lambda _: True,
+    # One event at most, as in a follow-up that ends with it, says nothing of dispersion.
+    may_overdisperse=lambda fit: bool(fit.observations.outcome.max() > 1),
     if_overdispersed="quasipoisson",
     checks=(
         shape.normality,

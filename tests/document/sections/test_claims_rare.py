@@ -228,7 +228,7 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (
             ("missing_interaction", "failed", "swayed"),
             {"subjects": ["arm", "z"], "size": 0.2, **SIDES},
-            "extreme values. The model’s slope for z was too low for arm C, and too high for arm A.",
+            "The slope of z appeared more positive for arm C than for arm A.",
         ),
         (
             ("missing_interaction", "failed"),
@@ -320,7 +320,7 @@ def test_a_changed_conclusion_is_named(say, change, words):
         ({"further": True}, "besides the changes noted in the results, the test of arm was no longer significant"),
         (
             {"weaker": True},
-            "after), and the test of z was no longer significant (p = .010 before, p = .200 after), perhaps",
+            "and the test of z was no longer significant (p = .200; originally p = .010), perhaps",
         ),
     ],
 )

@@ -234,10 +234,11 @@ def test_pairs_within_the_cells_of_two_factors_are_counted():
     says(text, "None of the other 10", "within the combinations of site and lot")
 
 
-def test_pairs_at_three_values_of_a_number_are_counted():
+def test_pairs_at_three_values_of_a_number_are_told_value_by_value():
     data = exact(lambda arm, x: bump(arm, 3 * (x - 3)), arm="ABC", x=X)
     text = report_of(data, {"formula": "y ~ arm * x", "focus": ["arm"]}).under("Results")
-    says(text, "four of the nine", "at three values of x")
+    says(text, "(M), mean y did not differ significantly in any of the three Tukey-adjusted comparisons")
+    says(text, "(M − 1 SD), mean y was significantly higher for arm A and C")
 
 
 def test_values_at_which_two_levels_do_not_differ_share_a_sentence():
@@ -312,7 +313,7 @@ def test_a_line_and_a_square_that_are_not_significant():
 def test_a_model_without_predictors_gives_the_mean():
     report = report_of(arms(20, 22), "y ~ 1")
     says(report.under(), "Mean y was 21.00, 95% CI")
-    says(report.under("Method"), "had no predictor of y")
+    says(report.under("Method"), "A one-sample t test compared mean y with 0")
 
 
 # Predictions

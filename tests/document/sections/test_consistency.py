@@ -74,7 +74,7 @@ def test_every_t_and_z_in_a_table_agrees_with_its_p(report):
                 relation, p = re.match(r"([<>]?) ?(\.\d+)", row[heads.index("p")]).groups()
                 assert_agrees(symbol, df, row[heads.index(symbol)], relation or "=", p)
                 checked += 1
-    assert checked
+    assert checked or report.results["models"]["main"]["one_sample"]
 
 
 def test_verdicts_agree_with_the_printed_p(report):

@@ -110,12 +110,13 @@ def test_a_curve_s_coefficients_are_not_compared_between_models():
     assert report.results["comparisons"]["c"]["shifts"] and "With adjustment for" not in report.text
 
 
-def test_a_count_of_probes_says_how_many_values_there_were():
+def test_a_count_of_probes_says_which_are_extrapolated():
     # The mean less an SD is negative, and so has no log. Only arm A reaches the mean plus an SD.
     data = exact(lambda arm, x: "ABC".index(arm) * (3 + np.log(x)), arm="ABC", x=[1, 2, 3, 4, 60])
     data = pd.concat([data[(data.x < 60) | (data.arm == "A")], data[data.x == 4].assign(x=12)])
     text = report_of(data, {"formula": "y ~ arm * log(x)", "focus": ["arm"]}).under("Results")
-    says(text, "at two values of x (three of them extrapolated beyond the range observed for a group)")
+    says(text, "(M), mean y differed significantly in all three Tukey-adjusted comparisons between levels of arm. ")
+    says(text, "between levels of arm (each extrapolated beyond the range observed for a group)")
 
 
 def test_a_planned_pair_of_two_levels_is_told_once():

@@ -123,7 +123,7 @@ def test_an_odds_ratio_reads_in_the_direction_of_its_event(event, odds, ratio):
     model = {"formula": "low ~ smoke", "family": "binomial", "event": event}
     report = report_of("birth_weight", model, BIRTHS, report=FULL)
     assert report.under().startswith(f"The odds of {odds} than for smoking = no") and ratio in report.under()
-    assert f"The event that was modeled was low birth weight = {event}." in report.text
+    assert f"low birth weight = {event}" in report.under("Method")
     assert "χ²(1) = 4.87, p = .027" in report.text
 
 
@@ -227,7 +227,7 @@ def test_an_odds_ratios_shift_is_not_put_down_to_confounding():
         name: {"formula": f"low ~ smoke{more}", "family": "binomial"} for name, more in {"a": "", "b": "+lwt"}.items()
     }
     text = report_of("birth_weight", models, BIRTHS, comparisons={"both": {"models": ["a", "b"]}}).text
-    assert "the odds ratio between levels yes and no of smoking changed little, from 2.02 to" in text
+    assert "the odds ratio between levels “yes” and “no” of smoking changed little, from 2.02 to" in text
     assert "nearer to zero" not in text
     # Only a move away from 1 can come from noncollapsibility, as that from 2.02 to 3.05 with race may.
     assert "even without confounding" not in text

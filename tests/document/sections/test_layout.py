@@ -58,7 +58,7 @@ def test_without_tables_the_text_mentions_none_and_keeps_its_cautions():
     assert "Table" not in report.text
     assert "Figure" not in report.text
     assert "with Welch’s standard errors" in report.under("Pairwise Comparisons")
-    assert re.search(r"p = \.023.*p = \.055", report.under("Checks"))
+    assert re.search(r"p = \.055; originally p = \.023", report.under("Checks"))
 
 
 def test_titles_are_the_users_text():

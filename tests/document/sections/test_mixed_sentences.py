@@ -157,11 +157,13 @@ def test_a_singular_fit_says_what_vanished_what_to_try_and_what_follows():
     lone = singular(level, "y ~ a + (1 | g)")
     says(
         lone,
-        "The variance among the people was estimated as zero. A simpler model to try omits (1 | g). Satterthwaite’s",
+        "The variance among the people was estimated as zero. A simpler model would omit (1 | g). Satterthwaite’s",
     )
     assert "The fit was singular, so the degrees of freedom may be too large." in lone.under()
     adjusted = singular(without_variation(frame, "a"), "y ~ a + (a | g)", df="kenward_roger")
-    says(adjusted, "the slope for a had no variance. A simpler model to try has (1 | g) for (1 + a | g). Kenward and")
+    says(
+        adjusted, "the slope for a had no variance. A simpler model would replace (1 + a | g) with (1 | g). Kenward and"
+    )
     assert "singular" not in adjusted.under()
     apart = singular(
         level.assign(y=level.y - level.groupby("item").y.transform("mean")), "y ~ a + (a || g) + (1 | item)"
@@ -171,14 +173,14 @@ def test_a_singular_fit_says_what_vanished_what_to_try_and_what_follows():
     tied = frame.assign(y=without_variation(frame, "x").y + frame.groupby("g").y.transform("mean") * frame.x)
     says(
         singular(tied, "y ~ x + (x | g)"),
-        "as when two correlate perfectly. A simpler model to try has (1 + x || g) for",
+        "two random effects correlated perfectly (r = 1). A simpler model would replace (1 + x | g) with (1 + x || g)",
     )
 
 
 def test_several_singular_terms_and_a_slope_that_lost_a_part():
     lost = {"term": "a", "wholly": False, "group": "g", "simpler": None}
     v = {
-        "model": {"vanished": [lost], "method": {}},
+        "model": {"vanished": [lost], "random": [], "method": {}},
         "groupings": {"g": {"labels": ["g"]}},
         "group_noun": lambda _: ("person", "people"),
         "term": str,
@@ -186,8 +188,19 @@ def test_several_singular_terms_and_a_slope_that_lost_a_part():
     }
     assert legible(WORDING.say("mixed.singular", v=v)) == (
         "The fit was singular: Among the people, the slope for a lost part of its variance. "
-        "A simpler model to try omits (1 | a), omits (1 | b), and has (1 | c) for (x | c)."
+        "A simpler model would omit (1 | a), omit (1 | b), and replace (x | c) with (1 | c)."
     )
+
+
+def test_a_lost_direction_among_three_random_effects_is_no_one_correlation():
+    v = {
+        "model": {"random": [{"group": "g"}] * 3},
+        "groupings": {"g": {"labels": ["g"]}},
+        "group_noun": lambda _: ("person", "people"),
+        "term": str,
+    }
+    said = WORDING.say("mixed.lost", v=v, each={"term": "a", "wholly": False, "group": "g", "simpler": "(a || g)"})
+    assert "a combination of the slope for a and the other random effects had no variance" in legible(said)
 
 
 def test_every_omitted_slope_is_named_with_its_grouping_and_retried():

@@ -42,11 +42,15 @@ def test_a_slope_s_region_is_told_and_drawn():
     assert report.keys[:2] == ["main.slopes.wt:hp", "main.regions.wt:hp"]
 
 
-def test_a_span_that_stops_where_one_group_does_gives_both_of_its_ends():
+def test_a_region_beyond_one_group_s_range_is_an_extrapolation():
+    apart = simulated(lambda w: w - 14)
+    apart["w"] += 7 * apart["x"]
+    says(report_of(apart, {"formula": "y ~ g * w", "focus": ["g"]}, NUMERIC, **FULL), "values of w did not overlap")
     report = report_of("cars", {"formula": "mpg ~ am * wt + qsec", "focus": ["am"]}, CARS)
     says(
         report,
-        "than for the automatic group where weight was between 2.47 and 2.80 (13% of the",
+        "where weight was below 2.80 (34% of the sample), and significantly lower where weight was above 4.76 (9%)",
+        "Only values from 2.47 to 3.57 lay within the ranges of both groups, so the rest is an extrapolation.",
     )
     assert "the manual group minus the automatic group" in note_of(report, "main.regions.am:wt")
 
@@ -62,7 +66,7 @@ def test_a_span_that_stops_where_one_group_does_gives_both_of_its_ends():
             lambda w: (w - 3.8) / 5.2,
             r"was not significantly associated with x anywhere in the observed range of w",
         ),
-        ("g", lambda w: (w - 3.8) / 5.2, r"between g = b and g = a anywhere in the range of w observed for both"),
+        ("g", lambda w: (w - 3.8) / 5.2, r"between g = b and g = a anywhere in the observed range of w"),
     ],
 )
 def test_each_shape_of_region_has_its_sentence(predictor, slope, said):
@@ -105,10 +109,12 @@ def test_given_values_have_their_table_though_the_interaction_is_not_significant
 
 
 def test_a_simple_slope_outside_the_data_is_marked_in_its_table_and_not_drawn():
-    data = simulated(lambda w: w) | {"w": np.tile([0, 0, 0, 1, 2, 7, 0, 0], 50)}
+    data = simulated(lambda w: 0 * w) | {"w": np.tile([0, 0, 0, 1, 2, 7, 0, 0], 50)}
+    data["y"] += data["x"] * data["w"]
     report = report_of(data, "y ~ x * w", NUMERIC, report={"tables": ["slopes"]})
+    [figure] = (each for each in report.of(Figure) if each.key == "main.slopes.x:w")
     assert [row[0].endswith("‡") for row in report.rows("main.table.slopes.x:w")] == [True, False, False]
-    assert [text for text in report.of(Figure)[0].drawing.texts if "(M" in text] == ["1.25 (M)", "3.53 (M + 1 SD)"]
+    assert [text[:4] for text in figure.drawing.texts if "M" in text] == ["1.25", "3.53"]
 
 
 def test_the_intercept_alone_reads_as_a_t_test():
@@ -135,4 +141,4 @@ def test_a_change_score_is_tested_against_zero_unless_it_is_a_comparison_s_basel
 def test_a_one_sample_verdict_that_rests_on_an_outlier_says_so():
     data = {"y": [*np.linspace(0.5, 1.5, 15), -40]}
     says(report_of(data, "y ~ 1"), "however, the difference was significant without the extreme observation in Row 17")
-    assert report_of(data, "y ~ 1", **FULL).rows("main.table.changes")[0][0].startswith("The difference from 0")
+    assert report_of(data, "y ~ 1", **FULL).rows("main.table.changes")[1][0] == "The difference from 0"

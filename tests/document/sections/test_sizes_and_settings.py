@@ -59,7 +59,7 @@ def test_a_trend_over_uneven_levels_runs_from_the_first_to_the_last():
     data = exact(lambda dose: 2 * dose, dose=[1, 2, 8])
     model = {"formula": "y ~ dose", "coding": {"dose": {"scheme": "polynomial", "scores": [1, 2, 8]}}}
     summary = report_of(data, model, {"dose": {"type": "categorical"}}).under()
-    says(summary, "rising linear trend", "change = 14.00 from the first level to the last")
+    says(summary, "rising linear trend", "change = 14.00 in all")
 
 
 @HIGHER
@@ -192,7 +192,7 @@ def test_occasions_and_groups_are_called_so():
     model = {"formula": "y ~ group * time", "focus": ["group"], "se": "classical"}
     dataset = {"id": "who", "variables": {"time": {"levels": ["before", "after"]}}}
     text = report_of(data, model, datasets={"data": dataset}).text
-    says(text, "comparisons between groups on each occasion")
+    says(text, "Beforehand, mean y did not differ significantly in any of the three", "comparisons between groups")
     says(text, "Afterward, mean y was")
     says(text, "For the new group, mean y was higher after", "than before", "difference = 9.00")
 

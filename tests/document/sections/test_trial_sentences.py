@@ -24,10 +24,10 @@ def test_counts_and_adjusted_risks_stand_beside_the_odds_ratio():
     report = trial()
     says(
         report,
-        "were higher for smokers than for nonsmokers, OR = 2.89, 95% CI [1.38, 6.06]",
-        "The observed risk of low birth weight was 30/74 (40.5%) for smokers and 29/115 (25.2%) for nonsmokers; "
-        "adjusted risk difference = 21.2 percentage points, 95% CI [7.0, 35.4]; adjusted risk ratio = 1.91, 95% CI "
-        "[1.24, 2.92].",
+        "The observed risk of low birth weight was 30/74 (40.5%) for smokers and 29/115 (25.2%) for nonsmokers",
+        "Adjusted for race and lwt, the risk of low birth weight was higher for smokers than for nonsmokers, risk "
+        "difference = 21.2 percentage points, 95% CI [7.0, 35.4]; risk ratio = 1.91, 95% CI [1.24, 2.92]; OR = 2.89, "
+        "95% CI [1.38, 6.06], z = 2.80, p = .005",
         "averaged over the sample (marginal standardization; Muller & MacLehose, 2014)",
     )
     assert report.rows("main.table.risks.smoke") == [
@@ -41,15 +41,14 @@ def test_another_reference_turns_every_measure_round():
     report = trial(references={"smoke": "smokers"})
     says(
         report,
-        "risk difference = −21.2 percentage points, 95% CI [−35.4, −7.0]; "
-        "adjusted risk ratio = 0.52, 95% CI [0.34, 0.80]",
+        "risk difference = −21.2 percentage points, 95% CI [−35.4, −7.0]; risk ratio = 0.52, 95% CI [0.34, 0.80]",
     )
     assert [row[0] for row in report.rows("main.table.risks.smoke")] == ["smokers", "nonsmokers"]
 
 
 def test_without_other_predictors_nothing_is_called_adjusted():
     report = trial("low ~ smoke")
-    says(report, "for nonsmokers; risk difference = 15.3 percentage points", "had delta-method intervals")
+    says(report, "for nonsmokers, risk difference = 15.3 percentage points", "had delta-method intervals")
     assert "djusted" not in report.under() and len(report.table("main.table.risks.smoke").columns) == 6
 
 
@@ -63,11 +62,20 @@ def test_no_note_holds_the_risks_at_the_means_of_other_predictors():
 
 def test_subgroups_have_a_block_each():
     report = trial("low ~ smoke * race + lwt", report={"tables": ["risks"]})
+    assert "main.table.risks.race" not in report.keys
+    assert "For the interaction, χ²(2) = 2.40, p = .301." in report.notes("main.table.risks.smoke:race")
+    says(report, "OR (averaged equally over race) = 2.76", "or over a subgroup’s own members")
     rows = report.rows("main.table.risks.smoke:race")
     assert rows[0] == ["For the White group"] and rows[2][:2] == ["smokers", "19/52 (36.5%)"]
     assert rows[2][3].startswith("25.0 [9.2, 40.8]")
     assert "each subgroup’s values of lwt" in report.notes("main.table.risks.smoke:race")
     assert "Odds ratios are averaged equally over race" in report.notes("main.table.risks.smoke")
+
+
+def test_three_arms_are_counted_once_and_have_simultaneous_intervals():
+    report = trial(model={"focus": ["race"], "adjust": "bonferroni"})
+    assert report.under("Results").count("23/96 (24.0%)") == 1
+    says(report, "risk difference = 25.6 percentage points, simultaneous 95% CI [0.6, 50.5]")
 
 
 def test_weighted_risks_come_without_counts_that_would_not_give_them():
@@ -87,5 +95,5 @@ def test_intervals_that_disagree_say_so():
     says(
         trial("low ~ smoke", frame),
         "95% CI [2.3, 27.7]",
-        "do not all agree on significance, so the result is borderline.",
+        "do not agree on significance, so this result is inconclusive.",
     )

@@ -208,7 +208,7 @@ def check_significance(truth, claim, said):
         for end in ("low", "high")
     ]
     assert rises[::2] == rises[1::2]
-    assert re.findall("|".join(words), said) == [words[not each] for each in rises[::2]]
+    assert re.findall("|".join(words), said.replace("odds of higher", "")) == [words[not each] for each in rises[::2]]
 
 
 def check_curve(truth, claim, said):
