@@ -1,6 +1,7 @@
 """Each check sees the fault that it is for, and stays quiet on data that meets the assumptions."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from analysing import check_of, plan_of, results_of, simulated
 from scipy import stats
@@ -125,3 +126,31 @@ def test_curvature_in_a_logistic_model_is_raos_test_allowing_for_overdispersion(
     assert check["statistic"] == pytest.approx(
         float(np.squeeze(rao)) / max(line.pearson_chi2 / line.df_resid, 1), rel=1e-5
     )
+
+
+def test_events_that_end_a_follow_up_are_not_called_overdispersed():
+    random = np.random.default_rng(0)
+    arm, onset = np.repeat(["a", "b"], 300), random.exponential(30, 600)
+    frame = pd.DataFrame({"arm": arm, "time": onset.clip(max=5), "y": (onset < 5) * 1})
+    assert ((frame.y - frame.time / 30) ** 2 / (frame.time / 30)).mean() > 2  # as Pearson's χ² would have it
+    results = results_of(frame, "y ~ arm + offset(log(time))", family="poisson")
+    assert "dispersion" not in [check["name"] for check in results["checks"]]
+    assert "quasipoisson" not in [each["method"] for each in results["sensitivity"]]
+
+
+def test_groups_whose_curves_bend_in_opposite_ways_lack_an_interaction():
+    x, sign = np.tile(np.linspace(-1, 1, 40), 2), np.repeat([1, -1], 40)
+    noise = np.random.default_rng(0).normal(0, 0.3, 80)
+    frame = pd.DataFrame({"x": x, "arm": np.repeat(["a", "b"], 40), "y": sign * x**2 + noise})
+    check = check_of(results_of(frame, "y ~ arm + x + I(x^2)"), "missing_interaction")
+    shared = np.column_stack([np.ones(80), sign, x, x**2])
+    less, more = (np.linalg.lstsq(each, frame.y)[1][0] for each in (shared, np.c_[shared, sign * x, sign * x**2]))
+    assert check["failed"] and check["df"] == 2 and check["size"] == pytest.approx(1 - more / less)
+
+
+def test_groups_that_vary_unequally_on_one_occasion_fail_though_their_totals_are_alike():
+    draws = np.random.default_rng(0).normal(size=(2, 200, 2)) * np.array([[[1, 2]], [[2, 1]]])
+    frame = pd.DataFrame({"person": np.arange(400).repeat(2), "time": ["pre", "post"] * 400, "y": draws.ravel()})
+    frame["arm"] = np.repeat(["a", "b"], 400)
+    check = check_of(results_of(frame, "y ~ arm * time", dataset={"id": "person"}, within=["time"]), "breusch_pagan")
+    assert check["failed"] and check["size"] == pytest.approx(2, rel=0.15)

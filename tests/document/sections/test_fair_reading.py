@@ -122,3 +122,17 @@ def test_a_count_of_probes_says_which_are_extrapolated():
 def test_a_planned_pair_of_two_levels_is_told_once():
     report = report_of(arms(10, 14), {"formula": "y ~ arm", "contrasts": {"gain": {"arm": {"B": 1, "A": -1}}}})
     assert report.under("Results").count("difference = 4.00") == 1
+
+
+def test_a_subset_of_a_panel_is_not_counted_in_the_noun_of_its_rows():
+    data = exact(lambda arm, year: 3 * (arm == "B"), arm="AB", year=[2009, 2010])
+    model = {"formula": "y ~ arm", "subset": {"year": {"min": 2010, "max": 2010}}}
+    text = report_of(data, model, dataset={"rows": "countries"}).under("Method")
+    assert f"{len(data)} countries" not in text and f"{len(data) // 2} countries" in text and "year = 2010" in text
+
+
+def test_an_event_that_its_label_names_needs_no_second_name():
+    data = pd.DataFrame({"arm": ["A", "B"] * 20, "y": ["died", "survived", "survived", "survived", "died"] * 8})
+    model = {"formula": "y ~ arm", "family": "binomial"}
+    for event, words in (("survived", "odds of survival did not"), ("died", "odds of survival being “died” did not")):
+        says(report_of(data, model | {"event": event}, {"y": {"label": "survival"}}).under(), words)
