@@ -60,6 +60,11 @@ def simulate(workload: Workload, seed: int) -> pd.DataFrame:
         "rating": lambda: 1 + np.digitize(signal / 5 + random.logistic(size=rows), [-2, -0.5, 0.5, 2]),
         "household": lambda: random.integers(0, rows // 5, rows),
         "weight": lambda: random.integers(1, 10, rows),
+        "enrolled": lambda: np.datetime64("2025-01-01") + random.integers(0, 700, rows),
+        **{
+            f"answer{number}": lambda: 1 + np.digitize(signal + random.normal(0, 3, rows), [-4, -1, 1, 4])
+            for number in range(10)
+        },
     }
     frame = pd.DataFrame(data | {name: make() for name, make in makers.items() if name in named})
     if "impute" in named or "imputation" in named:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from analysing import DATA, column, results_of
+from stacks import TYPES, copy_of, stack
 
 from catreport.errors import InputError
 
@@ -89,6 +90,17 @@ def test_rows_of_trials_and_of_frequencies_give_what_single_cases_do():
     counted = risks_of(formula, cells.value_counts().reset_index(), dataset={"frequency": "count"})
     expected = close(*estimates(risks_of(formula)["risk_differences"]))
     assert estimates(tallied["risk_differences"]) == expected and estimates(counted["risk_differences"]) == expected
+
+
+def test_imputed_risks_are_close_to_rubin_s_rules_on_each_copy_s_own():
+    model = {"family": "binomial", "risks": True, "focus": ["awards"]}
+    copies = [copy_of(number).eval("top = api00 > 650") for number in range(1, 6)]
+    each = [results_of(copy, "top ~ awards + ell", TYPES, **model)["risk_differences"][0] for copy in copies]
+    values, errors = column(each, "estimate"), column(each, "se")
+    frame = stack().eval("top = api00 > 650")
+    pooled = results_of(frame, "top ~ awards + ell", TYPES, dataset={"imputation": "copy"}, **model)
+    [row], se = pooled["risk_differences"], np.sqrt(np.mean(errors**2) + 1.2 * values.var(ddof=1))
+    assert row["estimate"] == pytest.approx(values.mean(), abs=se / 20) and row["se"] == pytest.approx(se, rel=0.03)
 
 
 def test_an_arm_without_events_has_no_interval_that_would_take_its_risk_for_known():
