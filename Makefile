@@ -3,20 +3,16 @@
 RECENT = -c 'import sys; sys.exit(sys.version_info < (3, 15))'
 PYTHON ?= $(shell for each in python3 python python3.15; do \
 	if $$each $(RECENT) 2>/dev/null; then echo $$each; break; fi; done)
-# Homebrew on Apple silicon keeps Pango where Python does not look by itself.
-LIBRARIES = DYLD_FALLBACK_LIBRARY_PATH=/opt/homebrew/lib:/usr/local/lib
-RUN = $(LIBRARIES) .venv/bin/
 PYTEST = pytest -n auto --dist worksteal
-HAS_PANGO = $(RUN)python -c 'import weasyprint' >/dev/null 2>&1
+HAS_PANGO = .venv/bin/python -c 'from catreport.render.outputs import has_pango; exit(not has_pango())'
 
 .PHONY: demo test lowest coverage lint pango
 
 demo: pango
-	@if $(HAS_PANGO); then formats=html,pdf; else formats=html; echo "Without Pango there is no PDF, only HTML."; fi; \
-	set -x; $(RUN)catreport run configs/insect_sprays.yaml --format $$formats
+	.venv/bin/catreport run configs/insect_sprays.yaml
 
 test: .venv/dev-installed pango
-	$(RUN)$(PYTEST) $(ARGS)
+	.venv/bin/$(PYTEST) $(ARGS)
 
 # The quick tests, on the oldest version of each dependency that pyproject.toml allows. The test tools come second,
 # so that they are recent.
@@ -25,11 +21,11 @@ lowest: .venv/dev-installed pango
 	.venv/bin/uv pip install --quiet --python .venv-lowest --resolution lowest-direct --editable '.[sql,dask]'
 	.venv/bin/uv pip install --quiet --python .venv-lowest --editable '.[test]'
 	.venv-lowest/bin/python scripts/check-lowest.py
-	$(LIBRARIES) .venv-lowest/bin/$(PYTEST) -m quick $(ARGS)
+	.venv-lowest/bin/$(PYTEST) -m quick $(ARGS)
 
 # In one process. What runs only in a worker or a subprocess counts as missed.
 coverage: .venv/dev-installed pango
-	$(RUN)coverage run -m pytest $(ARGS)
+	.venv/bin/coverage run -m pytest $(ARGS)
 	.venv/bin/coverage report
 
 lint: .venv/dev-installed

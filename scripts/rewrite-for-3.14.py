@@ -7,7 +7,11 @@ from pathlib import Path
 for path in Path(sys.argv[1]).rglob("*.py"):
     tree = ast.parse(path.read_bytes())
     # A lazy import may close a circle, which an ordinary one can do only after the module's own definitions.
-    tree.body.sort(key=lambda node: 2 if isinstance(node, ast.If) and "__main__" in ast.unparse(node.test) else getattr(node, "is_lazy", 0))
+    tree.body.sort(
+        key=lambda node: (
+            2 if isinstance(node, ast.If) and "__main__" in ast.unparse(node.test) else getattr(node, "is_lazy", 0)
+        )
+    )
     for node in ast.walk(tree):
         match node:
             case ast.Import() | ast.ImportFrom():

@@ -5,7 +5,7 @@
 #   scripts/wine.sh -m pytest tests/cli                        other arguments are Python's
 #   scripts/wine.sh -m catreport run configs/factorial.yaml
 #
-# It needs Debian's wine64 and binutils, micromamba, and the .venv of `make test`. All that it makes is in .venv-wine.
+# It needs Debian's wine64 and binutils, micromamba, and the .venv and fonts of `make test`. It writes in .venv-wine.
 set -eu
 cd "$(dirname "$0")/.."
 tools=$PWD/.venv/bin
@@ -22,6 +22,7 @@ unset PYTHONDONTWRITEBYTECODE
 if [ ! -e "$python/bcryptprimitives.dll" ]; then
     micromamba create --quiet --yes --platform win-64 --prefix "$python" --channel conda-forge 'python>=3.14'
     $wine winecfg -v win10
+    find /usr/share/fonts \( -name 'Liberation*.ttf' -o -name 'DejaVu*.ttf' \) -exec cp {} "$WINEPREFIX/drive_c/windows/Fonts" \;
     # Wheels written in Rust ask for random bytes by a name that Wine 8 does not know. This library only passes it on.
     printf 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$home/random.def"
     ld -m i386pep --shared --entry 0 -o "$python/bcryptprimitives.dll" "$home/random.def"
@@ -35,7 +36,8 @@ if [ "$version" = 3.14 ]; then
     echo "conda-forge offers only Python 3.14 for Windows, so this runs a copy that is rewritten for it." >&2
     "$tools/python" scripts/rewrite-for-3.14.py "$copy"
     sed -i 's/^requires-python = .*/requires-python = ">=3.14"/' "$copy/pyproject.toml"
-    export PYTHONUTF8=1 # as 3.15 has it
+    export PYTHONUTF8=1                                # as 3.15 has it
+    export PYTHONWARNINGS=ignore::RuntimeWarning:runpy # that the package has imported the worker already
 fi
 cd "$copy"
 "$tools/uv" pip install --quiet --python "$tools/python" --target "$python/Lib/site-packages" \

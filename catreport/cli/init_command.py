@@ -1,10 +1,10 @@
 """`catreport init`."""
 
 import os
-import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from catreport.cli.shell_words import program, quoted
 from catreport.errors import InputError
 lazy from catreport.cli.init_questions import chosen_columns
 lazy from catreport.cli.init_trial import first_that_runs
@@ -62,7 +62,7 @@ def execute(arguments: Namespace) -> int:
     print(f"Wrote {target}, with the model {draft.model.keys['formula']}")
     for note in draft.dataset.notes:
         print(f"{CHECK}: {note}.")
-    print(f"Look over the lines marked {CHECK}, then: catreport run {shlex.quote(_as_path(str(target)))}")
+    print(f"Look over the lines marked {CHECK}, then: {program()} run {quoted(_as_path(str(target)))}")
     return 0
 
 

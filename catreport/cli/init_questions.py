@@ -1,9 +1,9 @@
 """Learns the outcome and the focus for `catreport init`: from its options, or by asking on a terminal."""
 
-import shlex
 import sys
 from collections.abc import Callable
 
+from catreport.cli.shell_words import quoted, remark
 from catreport.config.spelling import find
 from catreport.data.starter.choices import candidates, column_named, focus_named
 from catreport.data.starter.exclusions import Exclusions
@@ -62,12 +62,12 @@ def _answer[Answer](question: str, understood: Callable[[str], Answer]) -> Answe
 
 
 def _option(name: str) -> str:
-    return f"--outcome{'=' if name.startswith('-') else ' '}{shlex.quote(name)}"
+    return f"--outcome{'=' if name.startswith('-') else ' '}{quoted(name)}"
 
 
 def _table(rows: dict[str, str]) -> str:
-    """The description is a shell comment, so that a whole line can be pasted."""
+    """A whole line can be pasted."""
     shown = list(rows)[:MOST_LISTED]
     width = min(max(map(len, shown)), WIDEST)
     more = [f"  and {len(rows) - len(shown):,} more, which can be named too"] if len(rows) > len(shown) else []
-    return "\n".join([*(f"  {start:<{width}}  # {rows[start]}" for start in shown), *more])
+    return "\n".join([*(f"  {start:<{width}}{remark(rows[start])}" for start in shown), *more])

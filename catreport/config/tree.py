@@ -15,6 +15,7 @@ from catreport.config.spelling import tidy
 from catreport.errors import InputError, KeyPath, Problem, refusal
 
 TOO_DEEP = f"The config is nested more than {limits.CONFIG_DEPTH} deep, which is the limit."
+PATH_KEYS = ("path", "catalog", "dir", "templates")
 TOO_LARGE = f"The config holds more than {limits.CONFIG_VALUES:,} values, aliases expanded, which is the limit."
 
 
@@ -107,6 +108,10 @@ class _Builder(_Copier):
         return value
 
     def scalar(self, event: yaml.ScalarEvent, at: KeyPath) -> str | None:
+        # In double quotes, the Windows path data\new.csv holds a line break.
+        is_path = event.style == '"' and (event.value.endswith(".md") or (at and at[-1] in PATH_KEYS))
+        if is_path and re.search("[\t\n\r\x85\u2028\u2029]", event.value):
+            raise refusal("Inside double quotes, a backslash starts a special character. Write `/` between folders.")
         if re.search("[\0-\b\v\f\x0e-\x1f\ud800-\udfff]", event.value):
             raise refusal("Inside double quotes, a backslash starts a special character. Use single quotes.")
         return event.value if event.value or event.style else None

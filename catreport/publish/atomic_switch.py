@@ -9,7 +9,8 @@ Without symbolic links, the old files all leave before any new one arrives: the 
 
 import os
 import shutil
-from collections.abc import Collection, Iterator
+import stat
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -47,15 +48,19 @@ class AtomicSwitch:
 
     def settle(self) -> None:
         """Finishes a switch past its one rename, or undoes one short of it. It can itself be cut short at any point."""
-        shutil.rmtree(self.trash, ignore_errors=True)
+        self._empty_trash()
         if not self.scratch.exists():
             return
         holder = self.current if os.path.lexists(self.current) else self.old
         for name in sorted({*_names_in(self.old), *_names_in(self.new), *_names_in(holder)}):
             self._restore(name, holder / name)
         # A scratch folder that was half deleted would tell a false story.
-        self.scratch.rename(self.trash)
-        shutil.rmtree(self.trash, ignore_errors=True)
+        self.scratch.rename(_with_parents(self.trash / os.urandom(4).hex()))
+        self._empty_trash()
+
+    def _empty_trash(self) -> None:
+        """What cannot go now, as a virus scanner may hold it, is in nobody's way."""
+        shutil.rmtree(self.trash, onexc=_remove_read_only)
 
     def _restore(self, name: str, source: Path) -> None:
         path = self.folder / name
@@ -87,6 +92,14 @@ class AtomicSwitch:
     def _point(self, link: Path, target: str) -> None:
         self.spare.symlink_to(target)
         self.spare.replace(link)
+
+
+def _remove_read_only(failed: Callable[..., object], path: str, error: BaseException) -> None:
+    """Windows deletes nothing that is marked read-only."""
+    if isinstance(error, PermissionError) and failed in (os.unlink, os.rmdir):
+        with suppress(OSError):
+            Path(path).chmod(Path(path).stat().st_mode | stat.S_IWRITE)
+            failed(path)
 
 
 def _names_in(folder: Path) -> Iterator[str]:

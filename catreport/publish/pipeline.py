@@ -55,7 +55,8 @@ def run_pipeline(
                 # A lone report is written here, where the templates were compiled during the fits.
                 writer=local if project.config.for_each else InProcess(),
                 cache=cache,
-                setting=setting,
+                # So that the first run with Pango does not take the report for up to date.
+                setting=f"{setting} as {project.style.formats}" if project.shortfall else setting,
                 last=last["reports"] if last else {},
             )
             jobs = _build_reports(builder, datasets, quarantine, progress)
@@ -87,7 +88,7 @@ def _build_reports(
 
 
 def _result(project: Project, publication: Publication, jobs: list[ReportJob]) -> BuildResult:
-    result = BuildResult(project.out, current(publication.files))
+    result = BuildResult(project.out, current(publication.files), notices=[*filter(None, [project.shortfall])])
     for job in jobs:
         result.notices += [*job.alerts, *job.warnings, *job.reversals]
         result.reasons["".join(job.group.values())] = {name: reason(error) for name, error in job.errors.items()}

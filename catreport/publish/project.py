@@ -6,19 +6,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
 from catreport.coding.registry import Schemes, load_schemes
 from catreport.config.load import Loaded
-from catreport.config.output import Format
 from catreport.config.schema import Config
 from catreport.data.dataset import Dataset, load_dataset
 from catreport.errors import BrokenExtract, InputError, refusal, suggestion
 from catreport.publish import digests
+from catreport.publish.formats import chosen_formats
 from catreport.publish.provenance import source_date, versions
 from catreport.publish.request import BuildRequest
 from catreport.publish.style import Style, wording_of
-from catreport.render.outputs import require
 from catreport.results.file_format import Provenance
 lazy from catreport.document.manuscript.sources import read_manuscript
 
@@ -41,6 +40,7 @@ class Project:
     texts: str | None  # one hash of the user's templates, text, images and tables, wherever they lie
     date: str | None
     manuscript: Manuscript | None
+    shortfall: str | None  # why the usual formats are not written
 
     @cached_property
     def quotations(self) -> tuple[str, ...]:
@@ -57,8 +57,7 @@ class Project:
 
 def open_project(request: BuildRequest, loaded: Loaded) -> Project:
     config, folder = loaded.config, loaded.folder
-    formats = _formats(request, config)
-    require(formats, config.output.figures)
+    formats, shortfall = chosen_formats(request, config.output)
     overrides = folder / config.report.templates if config.report.templates else None
     if overrides and not overrides.is_dir():
         message = f"There is no folder '{overrides}'. `catreport templates DIR` makes one."
@@ -78,18 +77,16 @@ def open_project(request: BuildRequest, loaded: Loaded) -> Project:
     if manuscript:
         sources = {**manuscript.included, **sources}
         texts += manuscript.included.values()
-    out = _out(request, loaded)
-    return Project(
-        loaded, style, schemes, out, sources, digests.of_value(texts) if texts else None, source_date(), manuscript
-    )
+    out, texts_sha256 = _out(request, loaded), digests.of_value(texts) if texts else None
+    return Project(loaded, style, schemes, out, sources, texts_sha256, source_date(), manuscript, shortfall)
 
 
 def read_datasets(request: BuildRequest, project: Project, load: Loader = load_dataset) -> Datasets:
-    """Those that a model uses. One that cannot be read is the failure of its models."""
+    """Those that a model or a table uses. One that cannot be read is the failure of its models."""
     config = project.config
     frames = {_dataset_name(name, config): frame for name, frame in request.frames.items()}
     datasets: Datasets = {}
-    for name in dict.fromkeys(str(model.dataset) for model in config.models.values()):
+    for name in config.datasets_in_use:
         try:
             datasets[name] = load(config, name, project.loaded.folder, frames.get(name))
         except BrokenExtract:
@@ -108,15 +105,6 @@ def _dataset_name(given: str | None, config: Config) -> str:
     if given is not None and given not in names:
         raise InputError(f"The config has no dataset '{given}'. {suggestion(given, names)}")
     return given or names[0]
-
-
-def _formats(request: BuildRequest, config: Config) -> tuple[str, ...]:
-    known = get_args(Format)
-    formats = tuple(dict.fromkeys(config.output.formats if request.formats is None else request.formats))
-    for name in formats or [""]:
-        if name not in known:
-            raise InputError(f"There is no format '{name}'. {suggestion(name, known)}")
-    return formats
 
 
 def _out(request: BuildRequest, loaded: Loaded) -> Path:

@@ -222,4 +222,15 @@ class Publication:
                 "Let it finish, or end it."
             ) from None
         except OSError as error:
-            raise Unavailable(f"Could not write to '{self.folder}': {error.strerror or error}.") from error
+            raise Unavailable(self._account_of(error)) from error
+
+    def _account_of(self, error: OSError) -> str:
+        """Names the output that was refused, if it was one."""
+        paths = [Path(name) for name in (error.filename, error.filename2) if name]
+        outputs = [path for path in paths if path.is_file() and not path.is_relative_to(self.folder / STATE)]
+        if isinstance(error, PermissionError) and outputs:
+            return (
+                f"Could not replace '{outputs[0]}', so nothing was published. If it is open in Word or another "
+                "program, close it and run again. Otherwise, see that you may write to it and to its folder."
+            )
+        return f"Could not write to '{self.folder}': {error.strerror or error}."

@@ -17,6 +17,7 @@ from catreport.config.datasets import Expectations
 from catreport.config.schema import Config
 from catreport.data.cell_values import Mask
 from catreport.data.dataset import NO_GROUP, Dataset, groups, load_dataset, read_table, split
+from catreport.data.described_kinds import check_tables
 from catreport.data.designs import with_weights
 from catreport.data.expectations import check_expectations
 from catreport.data.readers.table import RawTable
@@ -173,6 +174,7 @@ class _Search:
                         assign_roles(dataset, name, spec)
                     with collector.gathering():  # a level that it names may have been set aside
                         apply_subset(replace(dataset, is_part=not kept.all()), name, spec)
+            check_tables(replace(dataset, is_part=not kept.all()), self.config, collector)
             collector.raise_any()
             _refuse_retyping_infinity(dataset, self.config)
         return list(dict.fromkeys(collector.problems))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from catreport.document.blocks import Document, Figure, Table
 from catreport.document.manuscript.traversal import rewritten
+from catreport.errors import InputError
 from catreport.render.characters import tied
 from catreport.render.safe_names import safe_names
 lazy from catreport.render.html import render_web_pages
@@ -22,6 +23,14 @@ def require(formats: Iterable[str], figure_formats: Iterable[str]) -> None:
     """Raises InputError if this computer cannot write one of these."""
     if {"pdf", "tex"} & {*formats, *figure_formats}:
         load_weasyprint()
+
+
+def has_pango() -> bool:
+    try:
+        load_weasyprint()
+    except InputError:
+        return False
+    return True
 
 
 def render(document: Document, format: str, overrides: Path | None) -> dict[str, bytes]:

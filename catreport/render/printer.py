@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import sys
 import threading
 from collections.abc import Iterator
@@ -21,19 +22,28 @@ INSTALL_ON_LINUX = (
     "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 fonts-liberation "
     "(Debian, Ubuntu), or sudo dnf install pango liberation-fonts (Fedora)"
 )
+# Homebrew's on Apple silicon, which Python does not search by itself, and then those that it does.
+MAC_LIBRARIES = ("/opt/homebrew/lib", "/usr/local/lib", "/usr/lib")
 
 # The logger and the environment belong to the whole process.
 ONE_AT_A_TIME = threading.Lock()
 
 
+def pango_advice() -> str:
+    return f"Install it with: {INSTALL.get(sys.platform, INSTALL_ON_LINUX)}"
+
+
 def load_weasyprint() -> ModuleType:
+    if sys.platform == "darwin":  # ctypes, which finds WeasyPrint's libraries, reads this at each search
+        folders = [*os.environ.get("DYLD_FALLBACK_LIBRARY_PATH", "~/lib").split(":"), *MAC_LIBRARIES]
+        os.environ["DYLD_FALLBACK_LIBRARY_PATH"] = ":".join(dict.fromkeys(map(os.path.expanduser, folders)))
     try:
         with redirect_stdout(io.StringIO()):  # it prints advice of its own
             import weasyprint
     except OSError as error:
         raise InputError(
-            "PDF, and the PDF figures of LaTeX, need the Pango library, which could not be loaded. Install it with: "
-            f"{INSTALL.get(sys.platform, INSTALL_ON_LINUX)}\nOr do without: --format html (or --format html,docx)."
+            "PDF, and the PDF figures of LaTeX, need the Pango library, which could not be loaded. "
+            f"{pango_advice()}\nOr do without: --format html (or --format html,docx)."
         ) from error
     module: ModuleType = weasyprint
     return module

@@ -41,6 +41,11 @@ def rasterized(picture: Picture) -> bytes:
     return saved.getvalue()
 
 
+def has_a_font() -> bool:
+    """One of those that figures are lettered in."""
+    return _installed(SANS) is not None
+
+
 @cache
 def _installed(families: tuple[str, ...]) -> str | None:
     """The first of these. In a font that it lacks, resvg draws nothing and tells no one."""
