@@ -60,6 +60,7 @@ NEEDS = {
     "xelatex": ("XeLaTeX and the apa7 class", lambda: has("pdflatex") and shutil.which("xelatex")),
     "lualatex": ("LuaLaTeX and the apa7 class", lambda: has("pdflatex") and answer("kpsewhich", "luaotfload.sty")),
     "git": ("git", lambda: shutil.which("git")),
+    "bash": ("bash", lambda: shutil.which("bash")),
 }
 
 

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from importlib import import_module
 lazy from importlib.metadata import version
 
@@ -16,6 +16,7 @@ COMMANDS = {
     "schemes": "list the coding schemes, or show one",
     "templates": "copy the templates out, to customize them",
     "schema": "print the config's JSON Schema",
+    "completion": "print a script with which a shell completes these commands",
 }
 
 
@@ -27,7 +28,7 @@ class _Version(argparse.Action):
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    arguments = _parser(words[0] if words else None).parse_args(words or ["--help"])
+    arguments = parser_of(words[:1]).parse_args(words or ["--help"])
     try:
         return int(arguments.execute(arguments))
     except tuple(exit_codes.OF_ERRORS) as error:
@@ -35,7 +36,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return next(code for kind, code in exit_codes.OF_ERRORS.items() if isinstance(error, kind))
 
 
-def _parser(chosen: str | None) -> argparse.ArgumentParser:
+def parser_of(chosen: Collection[str]) -> argparse.ArgumentParser:
+    """Only the chosen commands are imported, and get their options."""
     parser = argparse.ArgumentParser(
         prog="catreport",
         description="Regression with categorical predictors, reported in APA style.",
@@ -45,7 +47,7 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-        if name == chosen:
+        if name in chosen:
             module = import_module(f"catreport.cli.{name}_command")
             module.configure(command)
             command.set_defaults(execute=module.execute)

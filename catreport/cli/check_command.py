@@ -3,18 +3,21 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from catreport.cli.shared_options import add_data, add_plugin
 from catreport.errors import InputError
 lazy from catreport.cli.checking import checked
 lazy from catreport.config.load import load_config
+lazy from catreport.publish.data_files import with_data_files
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("config", metavar="CONFIG", type=Path, help="the config to check")
-    parser.add_argument("--plugin", type=Path, action="append", default=[], metavar="FILE", help="a local plugin")
+    add_data(parser)
+    add_plugin(parser)
 
 
 def execute(arguments: Namespace) -> int:
-    loaded = load_config(arguments.config)
+    loaded = with_data_files(load_config(arguments.config), arguments.data)
     try:
         lines = checked(arguments.config, loaded, arguments.plugin)
     except InputError as error:

@@ -2,12 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 lazy from dataclasses import replace
 
 lazy import yaml
 
 from catreport import limits
+from catreport.cli.shared_options import add_plugin
 from catreport.errors import InputError
 lazy from catreport.coding.contrasts import Coding, code_factor
 lazy from catreport.coding.registry import Offer, load_schemes
@@ -22,7 +22,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--levels", default="a,b,c,d", help="the levels in order, with commas between them")
     parser.add_argument("--reference", help="the reference level")
     parser.add_argument("--options", default="{}", help="the scheme's options in YAML, such as 'scores: [1, 2, 4]'")
-    parser.add_argument("--plugin", type=Path, action="append", default=[], metavar="FILE", help="a local plugin")
+    add_plugin(parser)
 
 
 def execute(arguments: Namespace) -> int:

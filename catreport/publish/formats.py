@@ -17,6 +17,8 @@ def chosen_formats(request: BuildRequest, output: OutputSpec) -> tuple[tuple[str
         formats = _known(request.formats)
     elif "formats" in output.model_fields_set:
         formats = _known(tuple(output.formats))
+    elif request.watcher:
+        formats = ("html",)  # a PDF takes many times as long
     elif has_pango():
         formats = tuple(output.formats)
     else:

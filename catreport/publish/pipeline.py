@@ -11,6 +11,7 @@ from catreport.errors import InputError
 from catreport.publish.archive import retire_unbuilt
 from catreport.publish.cache import Cache
 from catreport.publish.companion_pages import CompanionPages
+from catreport.publish.data_files import with_data_files
 from catreport.publish.executors import Executor, InProcess
 from catreport.publish.failures import reason
 from catreport.publish.folder_layout import RESULTS, current
@@ -30,7 +31,10 @@ lazy from catreport.publish.groups import build_groups
 def run_pipeline(
     request: BuildRequest, progress: Progress, local: Executor, cache: Cache, setting: str, last: Stamp | None
 ) -> BuildResult:
-    loaded = load_config(request.config)
+    file = request.config if isinstance(request.config, Path) else None
+    for path in filter(None, [file, *(path for _, path in request.data_files)]):
+        request.will_read(path)
+    loaded = with_data_files(load_config(request.config), request.data_files)
     if local.width > 1 and not request.scheduler:
         local.submit(import_ahead, not all(map(is_linear_mixed, loaded.config.models.values())))
     try:
@@ -38,7 +42,6 @@ def run_pipeline(
             stack.enter_context(threadpool_limits(1, "blas"))  # planning inverts matrices too
             project = open_project(request, loaded)
             last = last if last and last["folder"] == str(project.out) else None
-            file = request.config if isinstance(request.config, Path) else None
             claim = FolderClaim(project.out, file, loaded, request.take_over)
             publication = stack.enter_context(
                 Publication(project.out, remembered_record(last), progress, claim, project.texts)

@@ -2,7 +2,7 @@
 
 import sys
 import sysconfig
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,8 +12,9 @@ from catreport.coding.registry import Schemes, load_schemes
 from catreport.config.load import Loaded
 from catreport.config.schema import Config
 from catreport.data.dataset import Dataset, load_dataset
-from catreport.errors import BrokenExtract, InputError, refusal, suggestion
+from catreport.errors import BrokenExtract, InputError, refusal
 from catreport.publish import digests
+from catreport.publish.data_files import by_dataset, dataset_named
 from catreport.publish.formats import chosen_formats
 from catreport.publish.provenance import source_date, versions
 from catreport.publish.request import BuildRequest
@@ -41,6 +42,7 @@ class Project:
     date: str | None
     manuscript: Manuscript | None
     shortfall: str | None  # why the usual formats are not written
+    data_files: dict[str, str]  # by dataset: the name of a file that stands in for the config's own data
 
     @cached_property
     def quotations(self) -> tuple[str, ...]:
@@ -52,41 +54,47 @@ class Project:
 
     def provenance(self, datasets: Datasets) -> Provenance:
         hashes = {name: each.sha256 for name, each in datasets.items() if isinstance(each, Dataset)}
-        return Provenance(config_sha256=self.loaded.sha256, data_sha256=hashes, versions=versions(), date=self.date)
+        made = Provenance(config_sha256=self.loaded.sha256, data_sha256=hashes, versions=versions(), date=self.date)
+        if given := {name: file for name, file in self.data_files.items() if name in hashes}:
+            made["data_files"] = given
+        return made
 
 
 def open_project(request: BuildRequest, loaded: Loaded) -> Project:
     config, folder = loaded.config, loaded.folder
     formats, shortfall = chosen_formats(request, config.output)
     overrides = folder / config.report.templates if config.report.templates else None
-    if overrides and not overrides.is_dir():
-        message = f"There is no folder '{overrides}'. `catreport templates DIR` makes one."
-        raise refusal(message, "report", "templates")
     # Each is hashed before it is read, so that an edit during the build is one that the next build notices.
     sections = [folder / name for name in config.manuscript.files] if config.manuscript else []
     catalogs = [folder / dataset.catalog for dataset in config.datasets.values() if dataset.catalog]
-    sources = _hashes([*sections, *catalogs, *([overrides] if overrides else []), *request.plugins])
+    sources = _hashes([*sections, *catalogs, *([overrides] if overrides else []), *request.plugins], request)
+    if overrides and not overrides.is_dir():
+        message = f"There is no folder '{overrides}'. `catreport templates DIR` makes one."
+        raise refusal(message, "report", "templates")
     texts = [sources[str(path.absolute())] for path in (*sections, overrides) if path]
     schemes = load_schemes(request.plugins)
-    sources = _hashes([*schemes.sources, *_loose_modules()]) | sources
+    sources = _hashes([*schemes.sources, *loose_modules().values()], request) | sources
     if isinstance(request.config, Path):
         sources[str(request.config.absolute())] = loaded.sha256
     style = Style(config, folder, formats, overrides, sources.get(str(overrides)))
     wording_of(style)
-    manuscript = read_manuscript(config, folder) if config.has_own_text else None
+    manuscript = read_manuscript(config, folder, request.will_read) if config.has_own_text else None
     if manuscript:
         sources = {**manuscript.included, **sources}
         texts += manuscript.included.values()
     out, texts_sha256 = _out(request, loaded), digests.of_value(texts) if texts else None
-    return Project(loaded, style, schemes, out, sources, texts_sha256, source_date(), manuscript, shortfall)
+    given = {name: file.name for name, file in by_dataset(request.data_files, config).items()}
+    return Project(loaded, style, schemes, out, sources, texts_sha256, source_date(), manuscript, shortfall, given)
 
 
 def read_datasets(request: BuildRequest, project: Project, load: Loader = load_dataset) -> Datasets:
     """Those that a model or a table uses. One that cannot be read is the failure of its models."""
     config = project.config
-    frames = {_dataset_name(name, config): frame for name, frame in request.frames.items()}
+    frames = {dataset_named(name, config, "data={{'{}': frame}}"): frame for name, frame in request.frames.items()}
     datasets: Datasets = {}
     for name in config.datasets_in_use:
+        if path := config.datasets[name].path:
+            request.will_read(project.loaded.folder / path)
         try:
             datasets[name] = load(config, name, project.loaded.folder, frames.get(name))
         except BrokenExtract:
@@ -98,15 +106,6 @@ def read_datasets(request: BuildRequest, project: Project, load: Loader = load_d
     return datasets
 
 
-def _dataset_name(given: str | None, config: Config) -> str:
-    names = list(config.datasets)
-    if given is None and len(names) > 1:
-        raise InputError(f"The config has several datasets. Say which this is, as in data={{'{names[0]}': frame}}.")
-    if given is not None and given not in names:
-        raise InputError(f"The config has no dataset '{given}'. {suggestion(given, names)}")
-    return given or names[0]
-
-
 def _out(request: BuildRequest, loaded: Loaded) -> Path:
     if request.out:
         return request.out.absolute()
@@ -114,15 +113,19 @@ def _out(request: BuildRequest, loaded: Loaded) -> Path:
     return loaded.folder / Path(loaded.config.output.dir or f"reports/{stem}").expanduser()
 
 
-def _hashes(paths: list[Path]) -> dict[str, str | None]:
+def _hashes(paths: list[Path], request: BuildRequest) -> dict[str, str | None]:
+    for path in paths:
+        request.will_read(path)
     return {str(path.absolute()): digests.of_path(path) for path in paths}
 
 
-def _loose_modules() -> Iterator[Path]:
+def loose_modules() -> dict[str, Path]:
     """Code that no version number stands for, such as a helper that a plugin under development imports."""
     versioned = tuple(sysconfig.get_paths()[key] for key in ("stdlib", "platstdlib", "purelib", "platlib"))
+    loose = {}
     for name, module in list(sys.modules.items()):
         file = getattr(module, "__dict__", {}).get("__file__")
         ours = name == "__main__" or name.partition(".")[0] in digests.OUR_PACKAGES
         if isinstance(file, str) and not ours and not file.startswith(versioned) and "-packages" not in file:
-            yield Path(file)
+            loose[name] = Path(file).absolute()
+    return loose

@@ -1,6 +1,6 @@
 """What a build is asked, what it tells on the way, and what it answers."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,6 +24,12 @@ class BuildRequest:
     strict: bool = False
     take_over: bool = False
     accept_reversals: bool = False
+    data_files: tuple[tuple[str | None, Path], ...] = ()  # each with its dataset, as in `frames`
+    watcher: Callable[[Path], None] | None = None  # hears of each input before it is read
+
+    def will_read(self, path: Path) -> None:
+        if self.watcher:
+            self.watcher(path.absolute())
 
 
 class Progress:

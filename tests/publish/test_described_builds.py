@@ -33,6 +33,24 @@ def test_a_rebuild_notices_a_column_that_is_only_described(study):
     assert "Reused plain" in said and "Reused base" not in said
 
 
+def test_each_group_has_its_own_tables_and_its_own_faults(study):
+    rows = weighed(sites=("north", "south", "west"))
+    rows[-1]["weight"] = "heavy"
+    start(study, rows, for_each="site")
+    assert "'heavy'" in command("run", study.config, "--jobs", "1").err
+    assert not (study.out / "west" / "results.json").exists()
+    assert mean_weight(study.json("south/results.json")) == approx(sum(row["weight"] for row in rows[36:72]) / 36)
+
+
+def test_a_table_may_have_a_dataset_that_no_model_uses(study):
+    datasets = {"trial": {"path": "data.csv"}, "screened": {"path": "data.csv"}}
+    models = {"plain": {"formula": "score ~ arm", "dataset": "trial"}}
+    tables = {"base": {"variables": ["weight"], "dataset": "screened"}}
+    start(study, weighed(), datasets=datasets, models=models, descriptives=tables, correlations={})
+    study.run()
+    assert "describes all 36 observations of the dataset “screened”." in study.text()
+
+
 def test_check_shows_the_tables_and_places_their_mistakes(study):
     start(study, weighed())
     said = command("check", study.config).out

@@ -91,13 +91,14 @@ def _content(path: Path, source: str) -> bytes:
             raise refusal(f"The path {source} is not a file. Give the data file's own path.")
         return path.read_bytes()
     except FileNotFoundError:
-        if "\\" in source:
+        if "\\" in path.as_posix():  # never on Windows, where a backslash does part folders
             advice = "Write `/` between folders."
         elif path.parent.is_dir():
             advice = suggestion(path.name, sorted(entry.name for entry in path.parent.iterdir() if entry.is_file()))
         else:
             advice = f"There is no folder {path.parent}."
-        raise refusal(f"The file {source} does not exist. A path is relative to the config. {advice}") from None
+        start = "" if PurePath(source).is_absolute() else " A path is relative to the config."
+        raise refusal(f"The file {source} does not exist.{start} {advice}") from None
     except (OSError, ValueError) as error:
         raise refusal(f"The file {source} cannot be read: {getattr(error, 'strerror', error)}.") from None
 

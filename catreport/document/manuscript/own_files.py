@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from catreport.config.decoding import encoding_of
@@ -27,14 +28,15 @@ def decoded(data: bytes, path: Path, *key: str | int) -> str:
 class OwnFiles:
     """`hashes` has those of the very bytes that were read, so that the next build notices any edit since."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, will_read: Callable[[Path], None]) -> None:
+        self.folder, self._will_read = folder, will_read
         self.hashes: dict[str, str] = {}
         self._bytes = 0
 
     def read(self, path: Path, most: int) -> bytes:
         try:
             real = self._confined(path)
+            self._will_read(path)
             if not real.is_file():
                 others = sorted(file.name for file in real.parent.glob(f"*{path.suffix}") if file.is_file())
                 hint = suggestion(path.name, others) if others else "A path starts from the file in which it stands."

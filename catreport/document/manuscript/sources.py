@@ -1,7 +1,7 @@
 """The authors' files, read and checked. This needs no results, so mistakes in them show before any fit."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,9 +44,10 @@ class Manuscript:
         return tuple(run.text for block in self.blocks for run in runs_in(block) if run.target)
 
 
-def read_manuscript(config: Config, folder: Path) -> Manuscript:
+def read_manuscript(config: Config, folder: Path, will_read: Callable[[Path], None] = lambda _: None) -> Manuscript:
+    """`will_read` hears of the introduction and of each image and table, even one that turns out to be missing."""
     spec, findings = config.manuscript, ProblemCollector()
-    files = OwnFiles(folder)
+    files = OwnFiles(folder, will_read)
     floats = OwnFloats(files, {*config.models, *config.comparisons, *(name for _, name in config.tables)})
     sources: dict[str, Source] = {}
     works: list[Reference] = []
