@@ -23,6 +23,8 @@ if [ ! -e "$python/bcryptprimitives.dll" ]; then
     micromamba create --quiet --yes --platform win-64 --prefix "$python" --channel conda-forge 'python>=3.14'
     $wine winecfg -v win10
     find /usr/share/fonts \( -name 'Liberation*.ttf' -o -name 'DejaVu*.ttf' \) -exec cp {} "$WINEPREFIX/drive_c/windows/Fonts" \;
+    # Wine 8 crashes in this function, which shutil can do without.
+    echo 'import _winapi; del _winapi.CopyFile2' >"$python/Lib/site-packages/sitecustomize.py"
     # Wheels written in Rust ask for random bytes by a name that Wine 8 does not know. This library only passes it on.
     printf 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$home/random.def"
     ld -m i386pep --shared --entry 0 -o "$python/bcryptprimitives.dll" "$home/random.def"

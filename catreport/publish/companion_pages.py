@@ -1,7 +1,7 @@
 """The pages that a build writes about reports: what changed, and the index of groups."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -19,7 +19,8 @@ class CompanionPages:
 
     def __init__(self, overrides: Path | None = None) -> None:
         self.overrides = overrides
-        self._environment = lru_cache(self._new_environment)
+        # The user's are compiled afresh, as they may have been edited since the last build of this process.
+        self._environment = cache(partial(_environment, overrides)) if overrides else _built_in
 
     def fill(self, name: str, **values: Any) -> str:
         with template_errors(self.overrides):
@@ -41,19 +42,23 @@ class CompanionPages:
         group = "".join(f"In {column} '{value}': " for column, value in changes["group"].items())
         return group + " ".join(self.fill(name, **values).split())
 
-    def _new_environment(self, html: bool) -> Environment:
-        environment = sandbox(self.overrides, autoescape=html, keep_trailing_newline=True)
-        formats: Mapping[str, Any] = {
-            "count": numbers.count,
-            "apart": _apart,
-            "number": numbers.number,
-            "p": numbers.p_value,
-            "percent": numbers.percent,
-            "related": numbers.related,
-            "link": quote,
-        }
-        environment.filters.update(formats)
-        return environment
+
+def _environment(overrides: Path | None, html: bool) -> Environment:
+    environment = sandbox(overrides, autoescape=html, keep_trailing_newline=True)
+    formats: Mapping[str, Any] = {
+        "count": numbers.count,
+        "apart": _apart,
+        "number": numbers.number,
+        "p": numbers.p_value,
+        "percent": numbers.percent,
+        "related": numbers.related,
+        "link": quote,
+    }
+    environment.filters.update(formats)
+    return environment
+
+
+_built_in = cache(partial(_environment, None))
 
 
 def _apart(moved: Movement) -> list[str]:
