@@ -30,7 +30,7 @@ ONE_AT_A_TIME = threading.Lock()
 
 
 def pango_advice() -> str:
-    return f"Install it with: {INSTALL.get(sys.platform, INSTALL_ON_LINUX)}"
+    return f"Install Pango with: {INSTALL.get(sys.platform, INSTALL_ON_LINUX)}"
 
 
 def load_weasyprint() -> ModuleType:

@@ -37,7 +37,8 @@ def watched(study, monkeypatch):
             if next(steps, Enough) is Enough:
                 raise Enough
             said.seek(0), said.truncate()
-            assert (changed := watcher.changes())
+            changed = watcher.changes()
+            assert changed
             return changed
 
         def say(run, news):
