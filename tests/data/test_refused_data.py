@@ -1,5 +1,7 @@
 """Files, columns and samples that are refused, where no other test of their topic meets the refusal."""
 
+import os
+
 import openpyxl
 import pandas as pd
 import pytest
@@ -34,12 +36,16 @@ def test_a_file_that_does_not_suit_its_keys(saved, name, content, keys, words):
 
 
 @pytest.mark.parametrize(
-    ("path", "words"),
-    [("data\\d.csv", "Write `/`"), ("absent/d.csv", "no folder"), ("d" * 300 + ".csv", "cannot be read")],
+    ("path", "words", "on_windows"),
+    [
+        ("data\\d.csv", "Write `/`", "no folder"),
+        ("absent/d.csv", "no folder", "no folder"),
+        ("d" * 300 + ".csv", "cannot be read", "does not exist"),
+    ],
     ids=["backslash", "folder", "long"],
 )
-def test_a_path_that_cannot_be_followed(tmp_path, path, words):
-    refused(words, loaded, tmp_path / path, MODELS)
+def test_a_path_that_cannot_be_followed(tmp_path, path, words, on_windows):
+    refused(on_windows if os.name == "nt" else words, loaded, tmp_path / path, MODELS)
 
 
 @pytest.mark.parametrize(("limit", "words"), [("DATA_BYTES", "larger than 1 bytes"), ("GROUPS", "limited to 1")])

@@ -158,7 +158,7 @@ def test_mistakes_in_a_query(database):
 
 def test_an_absent_sqlite_file_is_not_created(tmp_path, monkeypatch):
     monkeypatch.setenv("TRIAL_URL", f"sqlite:///{tmp_path}/absent.db")
-    refused(f"there is no file {tmp_path}/absent.db", run_query, "TRIAL_URL", "SELECT 1")
+    refused(f"there is no file {tmp_path / 'absent.db'}", run_query, "TRIAL_URL", "SELECT 1")
     assert not list(tmp_path.iterdir())
 
 

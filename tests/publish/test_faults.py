@@ -91,8 +91,10 @@ def is_gone(process):
     return True
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_a_signal_leaves_no_worker_and_no_scratch(study, tmp_path, number):
+@pytest.mark.skipif(os.name == "nt", reason="needs signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_a_signal_leaves_no_worker_and_no_scratch(study, tmp_path, name):
+    number = signal.Signals[name]
     study.configure(for_each="site", models=ONE_MODEL)
     study.run()
     before = study.files()
