@@ -34,6 +34,8 @@ class Checked:
     # "slight" is unlikely by chance but small, and "weak" is significant at α but short of the checks' own level.
     grade: Literal["failed", "slight", "weak", "clear"]
     consequence: Consequence = ""
+    sloped: str | None = None  # the number whose one slope an omitted interaction would moderate
+    falling: bool = False  # that slope
 
     @property
     def macro(self) -> str:
@@ -56,10 +58,19 @@ def is_gross(check: Row) -> bool:
 
 def checked(judge: Judge) -> list[Checked]:
     """Failed checks first."""
-    found = [Checked(check, _grade(judge, check), _consequence(judge, check)) for check in judge.checks.values()]
+    found = [
+        Checked(check, _grade(judge, check), _consequence(judge, check), *_moderated_slope(judge, check))
+        for check in judge.checks.values()
+    ]
     separated = judge.checks.get("separation", {}).get("failed")
     found = [each for each in found if not (separated and each.macro == "convergence")]
     return sorted(found, key=lambda each: each.grade != "failed")
+
+
+def _moderated_slope(judge: Judge, check: Row) -> tuple[str | None, bool]:
+    subjects = check["subjects"] if check["name"] == "missing_interaction" else ()
+    number = next((name for name in subjects if name in judge.numeric_predictors and name not in judge.curved), None)
+    return number, bool(number and judge.falls_with(number))
 
 
 def _grade(judge: Judge, check: Row) -> Literal["failed", "slight", "weak", "clear"]:

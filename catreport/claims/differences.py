@@ -65,12 +65,15 @@ def pair_claim(judge: Judge, pair: Pair) -> Difference:
     cells = [{factor: pair["level"]}, {factor: pair["versus"]}]
     outside: tuple[Beyond, ...]
     if "sds" in pair:
-        sides, outside = [Side(cell) for cell in cells], (Beyond(pair["variable"]),) if pair["extrapolated"] else ()
+        sides, outside = (
+            [Side(cell) for cell in cells],
+            (Beyond(pair["variable"], tuple(pair["beyond"])),) if pair["beyond"] else (),
+        )
     else:
         sides, outside = [side(judge, cell, at) for cell in cells], outside_of(judge, [at | cell for cell in cells])
     conditions = judge.conditions([factor], pair)
     if sides[0].mean is None:  # so only a number that the difference depends on can make it an extrapolation
-        outside = tuple(each for each in outside if not each.cells or each.column in conditions.at_means)
+        outside = tuple(each for each in outside if conditions.probe or each.column in conditions.at_means)
     return Difference(
         section="pairs",
         conditions=conditions if sides[0].mean is None else placed_on_curves(judge, conditions),

@@ -27,7 +27,6 @@ MOST_SPELT = 4
 def slope_claim(judge: Judge, row: Row) -> Slope:
     atom = row["variable"]
     conditions = judge.conditions([judge.column(atom)], row)
-    check = judge.checks.get("curvature", {})
     if judge.siblings(atom) and row.get("moderator") != judge.column(atom):
         conditions = replace(conditions, at_means=(*conditions.at_means, judge.column(atom)))
     return Slope(
@@ -38,8 +37,13 @@ def slope_claim(judge: Judge, row: Row) -> Slope:
         atom=atom,
         rises=(row["estimate"] or 0) > 0,
         is_tangent=bool(judge.siblings(atom)),
-        bent=bool(check.get("failed")) and check["subjects"] == [judge.column(atom)],
+        bent=_is_bent(judge, judge.column(atom)),
     )
+
+
+def _is_bent(judge: Judge, column: str) -> bool:
+    check = judge.checks.get("curvature", {})
+    return bool(check.get("failed")) and check["subjects"] == [column]
 
 
 def is_slope(judge: Judge, row: Row) -> bool:
@@ -98,6 +102,8 @@ def curve_claim(judge: Judge, rows: Sequence[Row]) -> Curve | None:
     column = judge.column(line["variable"])
     x = judge.model["numerics"][column]
     turn = x["mean"] - line["estimate"] / (2 * square["estimate"]) * x["divisor"]
+    misfits = _is_bent(judge, column)
+    turns = x["min"] < turn < x["max"]
     return Curve(
         section="slopes",
         importance=Importance.HEADLINE,
@@ -105,10 +111,11 @@ def curve_claim(judge: Judge, rows: Sequence[Row]) -> Curve | None:
         verdict=judge.verdict(square),
         row=square,
         column=column,
-        turn=turn if x["min"] < turn < x["max"] and _turns_clearly(judge, column, line, square) else None,
-        is_monotone=not x["min"] < turn < x["max"],
+        turn=turn if turns and not misfits and _turns_clearly(judge, column, line, square) else None,
+        is_monotone=not (turns or misfits),
         bends_up=square["estimate"] > 0,
         steepens=turn <= x["min"],
+        misfits=misfits,
     )
 
 

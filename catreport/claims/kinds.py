@@ -49,10 +49,10 @@ class Conditions:
 
 @dataclass(frozen=True)
 class Beyond:
-    """A number that is held outside its range in some groups. Without `cells`, it is not known in which."""
+    """A number that is held outside its range in some groups."""
 
     column: str
-    cells: tuple[Levels, ...] = ()
+    cells: tuple[Levels, ...]
 
 
 @dataclass(frozen=True)
@@ -171,7 +171,8 @@ class Difference(Claim):
 
     @property
     def extrapolation(self) -> Extrapolation | None:
-        return Extrapolation.of(self.outside, any(each.column in self.conditions.at_means for each in self.outside))
+        depends = self.conditions.probe or any(each.column in self.conditions.at_means for each in self.outside)
+        return Extrapolation.of(self.outside, bool(depends))
 
     def decimals(self, least: int) -> int:
         return column_decimals(map(readable, self.means), least)
@@ -398,6 +399,7 @@ class Curve(Claim):
     is_monotone: bool  # as fitted. Otherwise, without a `turn`, the data do not show that it does turn
     bends_up: bool
     steepens: bool
+    misfits: bool  # a check found more to the shape, so that where a parabola turns says little
 
 
 @dataclass(frozen=True, kw_only=True)

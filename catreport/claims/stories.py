@@ -192,6 +192,17 @@ def _unplanned(judge: Judge, test: TermClaim, among: list[Claim], pairs: list[Pa
 def _several_levels(judge: Judge, test: TermClaim, among: list[Claim]) -> list[Claim]:
     sized = [claim for claim in among if claim.importance == Importance.HEADLINE]
     ranges = _range_beside(judge, test.row["term"], sized)
+    ends = [
+        {repr(row["levels"]) for row in (each.lowest, each.highest)}
+        for each in ranges
+        if isinstance(each, MeanRange) and each.importance == Importance.HEADLINE
+    ]
+    among = [
+        replace(claim, importance=Importance.DETAIL)  # which would only give the range's two means again
+        if isinstance(claim, Difference) and {repr(claim.first.levels), repr(claim.second.levels)} in ends
+        else claim
+        for claim in among
+    ]
     return [replace(test, importance=Importance.HEADLINE), *ranges, *gradients.trends(judge, test.parts[0]), *among]
 
 

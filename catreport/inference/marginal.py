@@ -60,10 +60,16 @@ def probes(fit: Fit) -> Iterator[Pair]:
             inside = np.flatnonzero((lows <= scaled) & (scaled <= highs))
             covered = {frozenset(grid.levels[cell].items()) for cell in inside}
             for pair in pairs(grid, term.name, grid.functions({column: basis.at(scaled)})):
-                sides = {
-                    frozenset({**pair["at"], pair["factor"]: each}.items()) for each in (pair["level"], pair["versus"])
+                sides = ({**pair["at"], pair["factor"]: each} for each in (pair["level"], pair["versus"]))
+                beyond = [cell for cell in sides if frozenset(cell.items()) not in covered]
+                yield {
+                    **pair,
+                    "variable": column,
+                    "value": value,
+                    "sds": sds,
+                    "extrapolated": bool(beyond),
+                    "beyond": beyond,
                 }
-                yield {**pair, "variable": column, "value": value, "sds": sds, "extrapolated": not sides <= covered}
 
 
 def slope_functions(fit: Fit, term: TermLayout) -> Floats:

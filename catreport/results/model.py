@@ -138,6 +138,7 @@ class Pair(Test):
     value: NotRequired[float]  # probes: the column's value in the file's units
     sds: NotRequired[int | None]  # probes: −1, 0 or 1 SD from the mean, or None at a value that was given
     extrapolated: NotRequired[bool]  # probes: the value lies outside the range of one of the two groups
+    beyond: NotRequired[list[Levels]]  # those groups
 
 
 class RiskPair(Estimate):

@@ -181,7 +181,7 @@ def one_of(noun: str) -> str | None:
 
 
 def is_plural(label: str) -> bool:
-    head = re.split(r" (?:of|per|in|at|on|to|for|with|after|from) | ?[(,]", label)[0]
+    head = re.split(r" (?:of|per|in|at|on|to|for|with|without|after|from) | ?[(,]", label)[0]
     return bool(re.search(r"[a-z]{2}(?<![siu])(?<!ic)(?<!bia)(?<!diabete)s$", head))
 
 
@@ -196,6 +196,11 @@ def singular(unit: str) -> str:
 def capitalized(label: str) -> str:
     """A label at the start of a table's cell. Only a plain word changes, so "pH" and "ln(x)" stay as they are."""
     return label[:1].upper() + label[1:] if re.match(r"[a-z]+($|[ :,’']|-[a-z]{2}|&#39;)", label) else label
+
+
+def is_one_event(label: str) -> bool:
+    """As "infection" is, and "cases" or "number infected" are not."""
+    return not (is_plural(label) or re.match(r"(number|count|total|no\.?|n) |\w+ed$", label, re.I))
 
 
 def is_noun_of(label: str, event: str) -> bool:

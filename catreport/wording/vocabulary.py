@@ -46,6 +46,7 @@ class Vocabulary(Structure):
         if model["offsets"] and self.continuous:
             name = wording.phrase("names.less_offset", name=name, offsets=self.labels(model["offsets"]))
         says_yes = grammar.is_affirmative(outcome["event"] or "")
+        is_counted = bool(outcome["trials"]) and grammar.is_one_event(outcome["label"])
         facts: dict[str, Any] = {
             "scale": self.scale,
             "label": outcome["label"],
@@ -53,7 +54,7 @@ class Vocabulary(Structure):
             "plural": grammar.is_plural(outcome["label"]),
             "event": outcome["event"],
             # A bare column name, such as `cured`, is often no noun.
-            "affirmative": (says_yes and outcome["label"] != outcome["column"])
+            "affirmative": ((says_yes or is_counted) and outcome["label"] != outcome["column"])
             or grammar.is_noun_of(outcome["label"], outcome["event"] or ""),
             "affirmative_level": says_yes,
             "trials": outcome["trials"] and self.label(outcome["trials"]),

@@ -58,11 +58,14 @@ def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
         for each in every
         if each not in told and each.macro not in ("convergence", "singular", overdispersed and "normality")
     ]
+    # A doubt about randomized residuals may be gone in the next draw.
+    rest = [each for each in rest if each.grade == "clear" or each.macro != "normality" or view.vocabulary.continuous]
     doubts = {each.macro: each.check for each in rest if each.grade != "clear" and each.consequence != "allowed"}
     names, exhibits = (
         [each.macro for each in rest if each.grade == "clear"],
         {"figures": keys(figures), "tables": keys(tables)},
     )
+    names = [] if names == ["collinearity"] else names
     said.append(view.say("checks.passed", names=names, doubts=doubts, **exhibits))
     said += [view.say("mixed.figure", key=figure.key) for figure in effects]
     return [*paragraph(*said, uses=(each.use("checks") for each in alike)), *figures, *effects, *tables]

@@ -7,7 +7,7 @@ from typing import Any
 from catreport import limits
 from catreport.claims.kinds import Importance, Section, Significance
 from catreport.document.blocks import Figure, Table
-from catreport.document.sections import coefficients, means, pairs, requests, risks, slopes, terms, variances
+from catreport.document.sections import coefficients, means, pairs, requests, risk_table, slopes, terms, variances
 from catreport.document.sections.model_view import ModelView
 from catreport.results.tables import Row, grouped, rows_of
 
@@ -99,7 +99,7 @@ def _risks(view: ModelView, kind: str) -> list[Table]:
     chosen = told if view.may_choose("tables") or view.asks_for(kind) else set()
     terms = dict.fromkeys(row["term"] for row in view.model["risk_ratios"])
     return [
-        risks.table(view, term)
+        risk_table.table(view, term)
         for term in terms
         if term in chosen or view.key(kind, term) in view.mentioned or (view.thorough and view.asks_for(kind))
     ]

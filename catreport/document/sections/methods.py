@@ -108,6 +108,7 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
         first.say(
             "methods.effect_size",
             adjusted=any(view.judge.columns[1:] for view in using("d")),
+            crossed=any(test["factors"][1:] for view in using("d") for test in view.model["terms"]),
             transformed=any(view.model["outcome"]["function"] for view in using("d")),
         )
         if using("d")

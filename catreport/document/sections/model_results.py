@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from catreport.claims.kinds import Claim, Importance, Level, Meaning, NoTerms, Significance
-from catreport.document.blocks import Block, Figure, Table
+from catreport.document.blocks import Block, Figure, Table, Use
 from catreport.document.sections import cautions, variances
 from catreport.document.sections.exhibits import TABLES, Exhibit, exhibits_of
 from catreport.document.sections.model_view import ModelView, headed, keys, paragraph
-from catreport.document.sections.telling import tell, uses_of
+from catreport.document.sections.telling import MOST_CONTROLS_NAMED, tell, uses_of
 from catreport.results.model import Coefficient
 from catreport.results.tables import grouped
 
@@ -48,7 +48,8 @@ class ResultsWriter:
         earlier = {name: self._first.setdefault(_signature(view, name), view) for name in sections}
         own = [name for name in sections if earlier[name] is view]
         same_fit = next((other for other in earlier.values() if other is not view), None)
-        opening = [view.opening(self._views)] if view.number and not same_fit else []
+        is_implied = self._is_implied(view)
+        opening = [view.opening(self._views)] if view.number and not (same_fit or is_implied) else []
         if same_fit:
             opening.append(
                 view.say(
@@ -60,7 +61,15 @@ class ResultsWriter:
         if view.thorough:
             return [*blocks, *caution, *_by_section(view, own)]
         claims = _recoded(view) if same_fit and "coefficients" in own else []
-        return [*blocks, *_account(view, own, claims, caution)]
+        introducing = [view.use("introduced")] if is_implied else []
+        return [*blocks, *_account(view, own, claims, caution, introducing)]
+
+    def _is_implied(self, view: ModelView) -> bool:
+        """Whether the first finding names all that a sentence on the model would: the outcome and each predictor."""
+        judge, told = view.judge, (claim for story in view.stories[:1] for claim in story.claims)
+        is_plain = len(judge.model["terms"]) == len(judge.columns) <= MOST_CONTROLS_NAMED + 1 and not judge.interactions
+        is_short = view.number and not view.thorough and all(other.sample == view.sample for other in self._views)
+        return bool(is_plain and is_short and any(claim.importance == Importance.HEADLINE for claim in told))
 
 
 def _recoded(view: ModelView) -> list[Claim]:
@@ -80,7 +89,9 @@ def _own_weights(row: Coefficient) -> list[float]:
     return sorted(round(weight, 9) for name in row["own"] for weight in row["weights"][name].values())
 
 
-def _account(view: ModelView, sections: Sequence[str], opening: list[Claim], caution: list[Block]) -> list[Block]:
+def _account(
+    view: ModelView, sections: Sequence[str], opening: list[Claim], caution: list[Block], uses: list[Use]
+) -> list[Block]:
     exhibits = exhibits_of(view, sections)
     figures = [each.block for each in exhibits if isinstance(each.block, Figure)]
     tables = [each for each in exhibits if isinstance(each.block, Table)]
@@ -99,7 +110,7 @@ def _account(view: ModelView, sections: Sequence[str], opening: list[Claim], cau
     for index, (claims, shown) in enumerate(passages):
         said = tell(view, claims, earlier=[*each for each, _ in passages[:index]])
         said[0] = _citing(view, said[0], shown)
-        blocks += paragraph(*said, uses=uses_of(view, claims))
+        blocks += paragraph(*said, uses=[*uses, *uses_of(view, claims)])
     blocks += (
         variances.summary(view, tabled=any(each.kind == "random" for each in tables)) if "random" in sections else []
     )

@@ -36,7 +36,7 @@ def tell(view: ModelView, claims: Sequence[Claim], brief: bool = False, earlier:
     for claim in claims:
         adjusted = claim.conditions.adjusted
         most = MOST_CONTROLS_NAMED if not earlier and before is None else MOST_NAMED_AGAIN
-        beyond = {(each.column, repr(cell)) for each in getattr(claim, "outside", ()) for cell in each.cells or [None]}
+        beyond = {(each.column, repr(cell)) for each in getattr(claim, "outside", ()) for cell in each.cells}
         voice = Voice(
             brief,
             view.thorough,

@@ -37,7 +37,8 @@ class Speaker:
 
     def check(self, name, grade, consequence="", **facts):
         check = {"name": name, "statistic": 12, "df": 1, "p": 0.002, "failed": grade == "failed", **facts}
-        checked = Checked(check, grade, consequence)
+        sloped = "z" if "z" in facts.get("subjects", ()) else None
+        checked = Checked(check, grade, consequence, sloped, facts.get("falling", False))
         return self(f"checks.{checked.macro}", checked=checked, check=check, limits=LIMITS)
 
 
@@ -223,7 +224,7 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (
             ("missing_interaction", "slight"),
             {"subjects": ["arm", "z"], "size": 0.004, **SIDES},
-            "explained 0.4% of",
+            "explained at least 0.4% of",
         ),
         (
             ("missing_interaction", "failed", "swayed"),
@@ -233,9 +234,19 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (
             ("missing_interaction", "failed"),
             {"subjects": ["x", "z"], "size": 0.2, "rises": True},
-            "x appeared more positive at higher values of z",
+            "z appeared more positive at higher values of x",
         ),
-        (("missing_interaction", "failed"), {"subjects": ["x", "z"], "size": 0.2, "rises": False}, "more negative at"),
+        (("missing_interaction", "failed"), {"subjects": ["x", "z"], "size": 0.2, "rises": False}, "less positive at"),
+        (
+            ("missing_interaction", "failed"),
+            {"subjects": ["z", "x"], "size": 0.2, "rises": False, "falling": True},
+            "z appeared more negative at higher values of x",
+        ),
+        (
+            ("missing_interaction", "failed"),
+            {"subjects": ["arm", "z"], "size": 0.2, "falling": True, **SIDES},
+            "z appeared less negative for arm C than for arm A",
+        ),
         (
             ("missing_interaction", "failed"),
             {"subjects": ["arm", "site"], "size": 0.2, **SIDES},

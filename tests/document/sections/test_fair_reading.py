@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from document.known_truth import FULL, X, arms, exact, says
 from reporting import report_of
 
@@ -136,3 +137,33 @@ def test_an_event_that_its_label_names_needs_no_second_name():
     model = {"formula": "y ~ arm", "family": "binomial"}
     for event, words in (("survived", "odds of survival did not"), ("died", "odds of survival being “died” did not")):
         says(report_of(data, model | {"event": event}, {"y": {"label": "survival"}}).under(), words)
+
+
+def test_a_parabola_that_misfits_is_not_said_to_turn_anywhere():
+    data = exact(lambda x: -(x**2) + x**3 / 4, x=np.linspace(-3, 3, 25))
+    text = report_of(data, "y ~ x + I(x^2)").under("Results")
+    says(text, "bending downward", "the residuals suggested a more complex shape")
+    assert "maximum" not in text
+
+
+@pytest.mark.parametrize(("slope", "words"), [(8, "less positive"), (-8, "more negative")])
+def test_an_omitted_interaction_does_not_give_a_slope_the_wrong_sign(slope, words):
+    data = exact(lambda x, z: x * (slope - z), x=[1, 2, 3, 4], z=[1, 2, 3, 4])
+    numeric = {name: {"type": "numeric"} for name in "xz"}
+    says(
+        report_of(data, "y ~ x + z", numeric).under("Checks"), f"The slope of x appeared {words} at higher values of z"
+    )
+
+
+def test_a_count_of_events_out_of_trials_is_called_by_its_label():
+    data = pd.DataFrame({"arm": list("ABAB"), "y": [10, 30, 12, 28], "n": 100})
+    model = {"formula": "y ~ arm", "family": "binomial", "trials": "n"}
+    says(report_of(data, model, {"y": {"label": "infection"}}).under(), "The odds of infection were higher")
+
+
+def test_a_unit_that_is_a_rate_gets_no_third_per():
+    data = exact(lambda x: 2 * x, x=[1, 2, 3, 4.5])
+    says(
+        report_of(data, "y ~ x", {"x": {"unit": "pounds per week"}}).under(),
+        "b = 2.00 for each additional pound per week",
+    )
