@@ -20,6 +20,7 @@ from catreport.results.file_format import Provenance, Results
 from catreport.results.plots import Plots
 from catreport.wording.sentences import Wording
 from catreport.wording.text import plain
+lazy from catreport.document.manuscript.picture_text import lettered
 lazy from catreport.document.manuscript.quoting import Quoter
 lazy from catreport.document.manuscript.sources import Manuscript, read_manuscript
 
@@ -35,6 +36,7 @@ def assemble(results: Results, plots: dict[str, Plots], config: Config, wording:
         blocks, front = _paper(config.manuscript, manuscript, title, report)
     else:
         blocks, front = _report(report, manuscript), None
+    blocks = list(map(lettered, blocks)) if manuscript else blocks
     provenance = results["provenance"]
     byline = config.report.subtitle or "", tuple(config.report.author)
     return Document(title, tuple(blocks), front, config.report.paper, provenance["date"], one_line(provenance), *byline)

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 from catreport.document.drawing import Drawing
 from catreport.wording.text import Run, Text
 
+BLANK = "\0"  # which no XML can hold
+
 
 class Use(NamedTuple):
     """A method on which a printed result rests, and which the document's methods must therefore describe."""
@@ -85,6 +87,10 @@ class Picture:
     format: Literal["png", "jpeg", "svg"]
     content: bytes = field(repr=False)
     texts: tuple[str, ...] = ()  # that need a font
+    # Until results take the place of their names: each <text> that quotes one, in stretches for which `content` has
+    # a BLANK each, and an alt text that does.
+    quoting: tuple[tuple[Text, ...], ...] = ()
+    alt: Text = ()
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ TOO_MANY_PIXELS = f"has more than {IMAGE_PIXELS:,} pixels, which is the limit. S
 
 def picture_of(content: bytes, path: Path, width: str | None) -> Picture:
     try:
-        picture = _read(content, path.suffix.lower() == ".svg")
+        picture = _read(content, path)
     except LineError as error:
         raise InputError(f"{path}, line {error.line}: {error}") from None
     except InputError as error:
@@ -48,9 +48,9 @@ def _points(width: str) -> float:
 
 
 @lru_cache(maxsize=OWN_FLOATS)
-def _read(content: bytes, is_svg: bool) -> Picture:
+def _read(content: bytes, path: Path) -> Picture:
     """Once for all the reports of a build."""
-    return svg_picture(content, opened) if is_svg else _raster(opened(content))
+    return svg_picture(content, str(path), opened) if path.suffix.lower() == ".svg" else _raster(opened(content))
 
 
 def opened(content: bytes) -> Image.Image:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
+from pathlib import Path
 from typing import Any, Literal
 
 from markdown_it.token import Token
@@ -14,7 +15,7 @@ from catreport.document.manuscript.dialect import DEFINITION, parser
 from catreport.limits import FOOTNOTE_CHARACTERS
 from catreport.wording.text import Run, Text, plain
 
-QUOTE = "quote:"  # a run's target, followed by its line, while its text is still the name of a result
+QUOTE = "quote:"  # a run's target, followed by its place, while its text is still the name of a result
 SOFT, HARD = Run("\n"), Run("\\\n")  # line breaks, until `joined` has dealt with them
 STYLES = {"em": "italic", "i": "italic", "strong": "bold", "b": "bold", "sub": "subscript", "sup": "superscript"}
 COMMENTS = re.compile(r"(?:\s*<!--(?:(?!-->).)*-->)+\s*", re.DOTALL)
@@ -35,6 +36,16 @@ REFUSALS = {
     "citation": "Citation keys are not looked up. Write the citation out, as in (Author, 2020).",
     "unclosed": "This {{ has no }} after it. Close it, or write \\{{ for two plain braces.",
 }
+
+
+def quotation(name: str, line: int, file: str = "", **style: Any) -> Run:
+    """`file` is where it stands, if that is not the Markdown file."""
+    return Run(" ".join(name.split()) or " ", target=f"{QUOTE}{line} {file}", **style)
+
+
+def place_of(name: Run, source: Path) -> str:
+    line, _, file = (name.target or "").removeprefix(QUOTE).partition(" ")
+    return f"{file or source}, line {line}"
 
 
 def lines_of(text: Text, breaks: tuple[Run, ...]) -> list[Text]:
@@ -165,7 +176,7 @@ class Markdown:
             if token.type in ("text", "code_inline"):
                 runs.append(Run(token.content, code=token.type == "code_inline", **style))
             elif token.type == "quote":
-                runs.append(Run(" ".join(token.content.split()) or " ", target=f"{QUOTE}{line}", **style))
+                runs.append(quotation(token.content, line, **style))
             elif token.type in ("mark", "inline_footnote"):
                 if may_call:
                     # Two marks in a row would read as one number.

@@ -14,13 +14,16 @@ from catreport.document.blocks import Block, Figure
 from catreport.document.manuscript.markdown import Markdown, joined, line_of, source_of
 from catreport.document.manuscript.own_files import OwnFiles, decoded
 from catreport.document.manuscript.own_tables import delimited_table, typed_table
+from catreport.document.manuscript.picture_text import with_names
 from catreport.document.manuscript.traversal import Float
 from catreport.errors import InputError, suggestion
 from catreport.wording.text import Run, Text, legible, plain
 lazy from catreport.document.manuscript.images import picture_of
 
 INCLUDED = re.compile(
-    r"!\[(?P<title>.*?)\]\((?P<path>[^\[\]\n]*?)\)(?: ?\{(?P<options>[^{}]*)\})?[ \t]*(?:\n(?P<note>.*))?", re.DOTALL
+    r"!\[(?P<title>.*?)\]\((?P<path>[^\[\]\n]*?)\)"
+    r"(?: ?\{(?P<options>(?:[^{}]|\{\{[^{}]*\}\})*+)\})?[ \t]*(?:\n(?P<note>.*))?",
+    re.DOTALL,
 )
 CAPTION = re.compile(r"(?:Table)?: (?P<title>.*?)(?:\{(?P<options>[^{}]*)\})?", re.DOTALL)
 OPTION = re.compile(r"""\s*(?:#([\w:-]+)|([\w-]+)=(?:"([^"]*)"|'([^']*)'|([^\s"']+)))""")
@@ -76,6 +79,8 @@ class OwnFloats:
             return replace(table, key=key, title=title, notes=notes)
         picture = picture_of(self.files.read(path, limits.IMAGE_BYTES), path, options.get("width"))
         alt = options.get("alt") or legible(tuple(Run("…") if run.target else run for run in title))
+        if "{{" in (typed := options.get("alt", "")):
+            picture = replace(picture, alt=with_names([typed], [line] * len(typed))[0])
         return Figure(key, title, picture, " ".join(alt.split()), notes, by_author=True)
 
     def _typed(self, markdown: Markdown, node: SyntaxTreeNode, after: Nodes, source: Path) -> Float:

@@ -9,7 +9,7 @@ from catreport.claims.kinds import Verdict
 from catreport.document.blocks import Block, Figure, Heading, Use
 from catreport.document.manuscript.footnotes import FOOTNOTE
 from catreport.document.manuscript.lookup import Lookup, Quoted
-from catreport.document.manuscript.markdown import QUOTE
+from catreport.document.manuscript.markdown import place_of
 from catreport.document.manuscript.names import WORDED, direction_of
 from catreport.document.manuscript.sources import Source
 from catreport.document.manuscript.table_names import is_significant
@@ -87,8 +87,7 @@ class Quoter:
                 try:
                     runs += self._quote(run, refers) if run.target else [run]
                 except InputError as error:
-                    line = (run.target or "").removeprefix(QUOTE)
-                    findings.add(f"{source.path}, line {line}: {{{{ {run.text} }}}}: {error}")
+                    findings.add(f"{place_of(run, source.path)}: {{{{ {run.text} }}}}: {error}")
             return tuple(runs)
 
         blocks = []

@@ -9,7 +9,7 @@ from itertools import groupby
 from catreport.claims.judging import Judge
 from catreport.document.blocks import Footnote, Table
 from catreport.document.manuscript.lookup import Lookup, Quoted
-from catreport.document.manuscript.markdown import QUOTE
+from catreport.document.manuscript.markdown import place_of
 from catreport.document.manuscript.names import direction_of, has_direction
 from catreport.document.manuscript.quoting import JUDGED
 from catreport.document.manuscript.sources import Manuscript
@@ -41,7 +41,7 @@ def standings_of(manuscript: Manuscript, results: Results) -> dict[str, list[Sta
             for text in texts_and_footnotes(block):
                 for sentence in [text] if isinstance(block, Table) and text not in block.notes else _sentences(text):
                     if names := [run for run in sentence if run.target]:
-                        place = f"{source.path}, line {(names[0].target or '').removeprefix(QUOTE)}"
+                        place = place_of(names[0], source.path)
                         words = " ".join(plain(sentence).split())
                         found.setdefault(words, []).extend(
                             Standing(place, *each) for each in _standings(list(_quoted(names, lookup)), words)

@@ -2,14 +2,15 @@
 
 import re
 from base64 import b64decode
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from math import isfinite
 from xml.etree.ElementTree import Element, TreeBuilder, tostring
 from xml.parsers import expat
 
-from catreport.document.blocks import Picture
+from catreport.document.blocks import BLANK, Picture
 from catreport.document.manuscript.own_files import LineError
+from catreport.document.manuscript.picture_text import with_names
 from catreport.errors import InputError
 from catreport.limits import SVG_DEPTH, SVG_ELEMENTS
 
@@ -31,15 +32,34 @@ TOO_MANY = f"draws more than {SVG_ELEMENTS:,} elements, which is the limit. Expo
 TOO_DEEP = f"is nested more than {SVG_DEPTH} deep, which is the limit. {EXPORT}"
 
 
-def svg_picture(content: bytes, check_image: Callable[[bytes], object]) -> Picture:
+def svg_picture(content: bytes, file: str, check_image: Callable[[bytes], object]) -> Picture:
     """An error without a line goes on from the file's name, as in "is nested…"."""
-    root = _Cleaner(check_image).tree_of(content)
+    cleaner = _Cleaner(check_image)
+    root = cleaner.tree_of(content)
     _check_reuse(root)
     width, height = _size(root)
     root.attrib.setdefault("viewBox", f"0 0 {width / POINTS['px']:g} {height / POINTS['px']:g}")
     root.attrib |= {"xmlns": SVG, "xmlns:xlink": XLINK, "width": f"{width:g}pt", "height": f"{height:g}pt"}
-    texts = tuple("".join(text.itertext()) for text in root.iter("text"))
-    return Picture(width, height, "svg", tostring(root, "unicode").encode(), texts)
+    texts, quoting = [], []
+    for text, lines in cleaner.lines.items():
+        places = list(_stretches(text))
+        stretches = [getattr(*place) or "" for place in places]
+        if "{{" in (words := "".join(stretches)):
+            quoting.append(with_names(stretches, lines, file))
+            for place in places:
+                setattr(*place, BLANK)
+        else:
+            texts.append(words)
+    return Picture(width, height, "svg", tostring(root, "unicode").encode(), tuple(texts), tuple(quoting))
+
+
+def _stretches(element: Element) -> Iterator[tuple[Element, str]]:
+    """Where an element keeps the words that it draws, in their order."""
+    if element.tag != "style":
+        yield element, "text"
+    for child in element:
+        yield from _stretches(child)
+        yield child, "tail"
 
 
 class _Cleaner:
@@ -50,6 +70,7 @@ class _Cleaner:
         self.builder, self.parser = TreeBuilder(), expat.ParserCreate(namespace_separator=" ")
         self.open: list[str | None] = []  # None for an element that is left out
         self.count = 0
+        self.lines: dict[Element, list[int]] = {}  # of each character of each <text>
 
     def tree_of(self, content: bytes) -> Element:
         self.parser.StartElementHandler, self.parser.EndElementHandler = self._start, self._end
@@ -92,8 +113,10 @@ class _Cleaner:
             kept = {key: value for key, value in kept.items() if not key.endswith("href")}
         for key, value in kept.items():
             self._check(tag, key, value)
+        element = self.builder.start(tag, kept)
+        if tag == "text" and {"text", "style"}.isdisjoint(self.open):
+            self.lines[element] = []
         self.open.append(tag)
-        self.builder.start(tag, kept)
 
     def _check(self, tag: str, key: str, value: str) -> None:
         if key.lower().startswith("on"):
@@ -118,6 +141,8 @@ class _Cleaner:
     def _data(self, text: str) -> None:
         if self.open[-1]:
             self.builder.data(text)
+            if "text" in self.open and "style" not in self.open:
+                next(reversed(self.lines.values())).extend([self.parser.CurrentLineNumber] * len(text))
 
     def _end(self, _: str) -> None:
         if tag := self.open.pop():

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain
 
-from catreport.document.blocks import Block, Figure, Footnote, Heading, Listing, Paragraph, Table
+from catreport.document.blocks import Block, Figure, Footnote, Heading, Listing, Paragraph, Picture, Table
 from catreport.wording.text import Run, Text
 
 Float = Table | Figure
@@ -20,8 +21,8 @@ def texts(block: Block) -> tuple[Text, ...]:
             heads = ((*column.spanner, *column.head) for column in block.columns)
             rows = (tuple(run for cell in row.cells for run in (*cell, Run(" "))) for row in block.rows)
             return block.title, *heads, *rows, *block.notes
-        case Figure(by_author=True):
-            return block.title, *block.notes
+        case Figure(drawing=Picture() as picture):
+            return block.title, *((*chain(*text),) for text in picture.quoting), picture.alt, *block.notes
         case _:
             return block.notes
 
@@ -58,5 +59,8 @@ def rewritten(block: Block, change: Callable[[Text], Text]) -> Block:
             columns = tuple(replace(c, head=change(c.head), spanner=change(c.spanner)) for c in block.columns)
             rows = tuple(replace(row, cells=tuple(map(change, row.cells))) for row in block.rows)
             block = replace(block, columns=columns, rows=rows)
+        case Figure(drawing=Picture() as picture):
+            quoting = tuple(tuple(map(change, text)) for text in picture.quoting)
+            block = replace(block, drawing=replace(picture, quoting=quoting, alt=change(picture.alt)))
     title = change(block.title) if block.by_author else block.title
     return replace(block, title=title, notes=tuple(map(change, block.notes)))
