@@ -4,8 +4,10 @@ import re
 import unicodedata
 from dataclasses import replace
 from functools import lru_cache
+from itertools import accumulate, pairwise
+from math import ceil
 
-from catreport.wording.text import Run, Text
+from catreport.wording.text import Run, Text, plain
 
 # Line breaks and control codes arrive in spreadsheet cells; XML and TeX refuse most of them.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
@@ -13,6 +15,7 @@ UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uff
 _LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 RIGHT_TO_LEFT = re.compile(f"{_LETTER}++(?:[ '\"\u200c-]{_LETTER}++)*+(?!\u200e)")
 STATISTIC = re.compile(r" [=<>] (?=−?[\d.])|^\(\d+, [\d.]+\)")
+INTERVAL = re.compile(r"\[[^\[\]a-zA-Z]{1,24}, [^\[\]a-zA-Z]{1,24}\]")
 LINKABLE = re.compile(r"(https?://|mailto:|[^:]*$)", re.IGNORECASE)
 
 # Advance widths of Times, in ems.
@@ -49,8 +52,18 @@ def printable(text: str) -> str:
 
 
 def tied(text: Text) -> Text:
-    """With no break inside "p = .021" or "F(2, 48)"."""
-    return tuple(replace(run, text=STATISTIC.sub(_unbroken, run.text)) if " " in run.text else run for run in text)
+    """With no break inside "p = .021", "F(2, 48)" or "[0.21, 2.19]"."""
+    runs = tied_intervals(text)
+    return tuple(replace(run, text=STATISTIC.sub(_unbroken, run.text)) if " " in run.text else run for run in runs)
+
+
+def tied_intervals(text: Text) -> Text:
+    """A limit with a power of ten takes several runs."""
+    words, found = INTERVAL.subn(_unbroken, plain(text))
+    if not found:
+        return text
+    spans = pairwise(accumulate((len(run.text) for run in text), initial=0))
+    return tuple(replace(run, text=words[start:end]) for run, (start, end) in zip(text, spans, strict=True))
 
 
 def _unbroken(match: re.Match[str]) -> str:
@@ -82,6 +95,19 @@ def run_scale(run: Run) -> float:
 def width_of(text: Text) -> float:
     """In ems, on one line."""
     return sum((0.6 * len(run.text) if run.code else string_width(run.text)) * run_scale(run) for run in text)
+
+
+def lines_of(text: Text, ems: float, indent: float = 0) -> int:
+    """How many lines of this width it takes, if they break at spaces."""
+    words = [0.0]
+    for run in text:
+        first, *rest = (string_width(word) * run_scale(run) for word in run.text.split(" "))
+        words[-1] += first
+        words += rest
+    lines, used = 1, indent + words[0]
+    for word in words[1:]:
+        lines, used = (lines + 1, word) if used + WIDTHS[" "] + word > ems else (lines, used + WIDTHS[" "] + word)
+    return max(lines, ceil(sum(words) / ems))
 
 
 def stacked(text: Text) -> list[int]:

@@ -12,7 +12,7 @@ from catreport.render.characters import link_of, printable, stacked, string_widt
 from catreport.render.page_plan import Headline, Item, Section, figure_size, fits_a_page, flow, sections
 from catreport.render.pictures import on_paper, on_screen
 from catreport.render.safe_names import safe_names
-from catreport.render.table_cells import is_left, numbers_in, spanners, widest_cell
+from catreport.render.table_cells import heads_rows, is_left, numbers_in, spanners, widest_cell
 from catreport.render.table_sizing import NARROWEST_PROSE, PADDING, SLACK, Area
 from catreport.render.templating import fill
 from catreport.render.web_pages import page_name, pages_of
@@ -152,7 +152,8 @@ class HtmlWriter:
             for column in range(1, count):
                 attributes = _shifted(shifts[column][index]) if index in shifts[column] else aligns[column]
                 cells.append(f"<td{attributes}>{self._runs(row.cells[column])}</td>")
-            lines.append(f"<tr>{''.join(cells)}</tr>")
+            opening = '<tr class="heading">' if self.area and heads_rows(table, index) else "<tr>"
+            lines.append(f"{opening}{''.join(cells)}</tr>")
         return Markup("\n".join([*lines, "</tbody>"]))
 
     def image(self, figure: Figure) -> Markup:

@@ -9,7 +9,7 @@ from catreport.document.blocks import Document
 from catreport.render.page_plan import Item, figure_size, is_bare_heading, sections, text_area
 from catreport.render.pdf import lettering_pdf
 from catreport.render.safe_names import safe_names
-from catreport.render.table_cells import is_left, italic, numbers_in, spanners
+from catreport.render.table_cells import heads_rows, is_left, italic, numbers_in, spanners
 from catreport.render.table_sizing import INDENT, PADDING, FittedTable, Panel
 from catreport.render.templating import fill
 from catreport.render.tex_text import Typesetter
@@ -103,6 +103,6 @@ def _rows(setter: Typesetter, panel: Panel, size: float) -> str:
             if row.indent:
                 cells[0] = f"\\leftskip={INDENT:g}em {cells[0]}"
         # A star forbids a page break after the row.
-        keep = row.spanner or index == 0 or index >= len(table.rows) - 2
+        keep = heads_rows(table, index) or index == 0 or index >= len(table.rows) - 2
         lines.append(" & ".join(cells) + r" \\" + "*" * keep)
     return "\n".join(lines)

@@ -49,6 +49,12 @@ def is_left(table: Table, column: int) -> bool:
     return column == 0 or table.columns[column].align == "left"
 
 
+def heads_rows(table: Table, index: int) -> bool:
+    """Whether a row is the heading of those below it, and so must not end a page."""
+    row, below = table.rows[index], table.rows[index + 1 : index + 2]
+    return row.spanner or (not row.indent and any(each.indent for each in below))
+
+
 def italic(text: Text) -> Text:
     """How a table spanner is set."""
     return tuple(replace(run, italic=True) for run in text)

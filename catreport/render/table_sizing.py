@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import ceil
 
 from catreport.document.blocks import Figure, Table
-from catreport.render.characters import BOLD_SCALE, string_width, width_of
+from catreport.render.characters import BOLD_SCALE, lines_of, string_width, width_of
 from catreport.render.table_cells import numbers_in, spanners
 from catreport.wording.text import Text, plain
 
@@ -15,10 +14,11 @@ INDENT = 1.0  # of a subordinate row
 SLACK = 0.25  # for italics and rounding
 LONGEST_WORD = 12  # a longer one may be broken
 NARROWEST_PROSE = 11  # text wraps only in a column at least this wide
-ROW_HEIGHT, LINE_HEIGHT = 1.6, 1.2
+LINE_HEIGHT = 1.2
+SPANNER_GAP = 0.25
 
-LINE_FILL = 0.85  # of a wrapped line, on average
-SHORT = 0.5  # of a page: moving a taller table to the next would leave too large a gap
+FLOAT_GAP = 26  # points, in all, around a table or a figure and between its parts
+NOTE_SIZE = 9.5  # in the compact report
 STUB_LINES = 3  # smaller type is better than labels that take more
 ROWS_WORTH_TURNING = 8  # a shorter table would leave a turned page nearly empty
 
@@ -34,11 +34,26 @@ class Area:
     sizes: tuple[float, ...]  # of a table's type, the most wanted first
     figure_scale: float
     stretch: float = 1.0  # how much wider than Times the font runs
+    row: float = 1.6  # the height of a table's row, in ems
+
+    @property
+    def is_compact(self) -> bool:
+        """Or else every line is double-spaced, with no gaps between paragraphs."""
+        return self.line < 2 * self.size
+
+    def lines(self, text: Text, size: float = 0, indent: float = 0) -> int:
+        em = (size or self.size) * self.stretch
+        return lines_of(text, self.width / em, indent / em)
 
     def height_around(self, block: Table | Figure) -> float:
-        """Of its number, title and notes, and of two headings above."""
-        ems = self.width / self.size / self.stretch * LINE_FILL
-        return self.line * (4 + sum(ceil(width_of(text) / ems) for text in (block.title, *block.notes)))
+        """Of its number, title and notes."""
+        size, line = (NOTE_SIZE, NOTE_SIZE * LINE_HEIGHT) if self.is_compact else (self.size, self.line)
+        notes = sum(self.lines(note, size) for note in block.notes)
+        return FLOAT_GAP + self.line * (1 + self.lines(block.title)) + line * notes
+
+    def room_for(self, block: Table | Figure) -> float:
+        """What a page leaves for its body, with a heading above and a line to spare."""
+        return self.height - self.height_around(block) - 3 * self.line
 
     def turned(self) -> Area:
         return replace(self, width=self.height, height=self.width)
@@ -60,7 +75,7 @@ class FittedTable:
     panels: tuple[Panel, ...]
     size: float
     landscape: bool
-    short: bool  # each panel is better moved whole to the next page than broken
+    short: bool  # each panel fits a page, and so is never broken
 
 
 @dataclass(frozen=True)
@@ -84,8 +99,10 @@ def fit(table: Table, area: Area) -> FittedTable:
     may_turn = table.new_page or len(table.rows) >= ROWS_WORTH_TURNING
     for room in (area, area.turned()) if may_turn else (area,):
         if sizes := [size for size in area.sizes if least * size <= room.width]:
-            size = next((size for size in sizes if roomy * size <= room.width), sizes[-1])
-            return _fitted(table, [list(range(len(needs)))], needs, room, size)
+            sizes = [size for size in sizes if roomy * size <= room.width] or sizes[-1:]
+            # One size smaller is better than a second page.
+            fits = [_fitted(table, [list(range(len(needs)))], needs, room, size) for size in sizes[:2]]
+            return next((each for each in fits if each.short), fits[0])
     size = area.sizes[-2]
     return _fitted(table, _split(table, needs, area.width / size / area.stretch), needs, area, size)
 
@@ -152,20 +169,22 @@ def _fitted(
             rows=tuple(r if r.spanner else replace(r, cells=tuple(r.cells[c] for c in columns)) for r in table.rows),
         )
         widths = _widths([needs[c] for c in columns], area.width / em)
-        height, opening = (_height(replace(part, rows=rows), widths) * size for rows in (part.rows, part.rows[:3]))
+        height, opening = (
+            _height(replace(part, rows=rows), widths, area.row) * size for rows in (part.rows, part.rows[:3])
+        )
         panels.append(Panel(part, tuple(width * em for width in widths), height, opening))
-    most = area.height - area.height_around(table)
-    short = all(panel.height < (most if table.new_page else min(most, SHORT * area.height)) for panel in panels)
+    short = all(panel.height < area.room_for(table) for panel in panels)
     return FittedTable(table, tuple(panels), size, area.width > area.height, short)
 
 
-def _height(table: Table, widths: Sequence[float]) -> float:
+def _height(table: Table, widths: Sequence[float], row: float) -> float:
     def wraps(cell: Text, width: float) -> int:
-        lines = width_of(cell) / max(width - 2 * PADDING, 1)
-        return ceil(lines / LINE_FILL) - 1 if lines > 1 else 0
+        room = max(width - 2 * PADDING, 1)
+        return lines_of(cell, room) - 1 if width_of(cell) > room else 0
 
     rows = [tuple(column.head for column in table.columns), *(row.cells for row in table.rows if not row.spanner)]
     heads = 1 + any(column.spanner for column in table.columns)
-    return (len(table.rows) + heads) * ROW_HEIGHT + sum(
-        max(map(wraps, row, widths, strict=False)) for row in rows
-    ) * LINE_HEIGHT
+    wrapped = sum(max(map(wraps, cells, widths, strict=False)) for cells in rows)
+    return (
+        (len(table.rows) + heads) * row + wrapped * LINE_HEIGHT + SPANNER_GAP * sum(each.spanner for each in table.rows)
+    )

@@ -8,7 +8,7 @@ from itertools import groupby
 from urllib.parse import quote
 
 from catreport.document.blocks import Footnote
-from catreport.render.characters import link_of, printable, stacked, string_width
+from catreport.render.characters import INTERVAL, link_of, printable, stacked, string_width
 from catreport.render.table_sizing import NARROWEST_PROSE
 from catreport.wording.text import Run, Text
 
@@ -118,7 +118,7 @@ class Typesetter:
     def _word(self, word: str) -> str:
         if re.match(f"[{LEFTWARDS}]", word):
             return self._lettered(word)
-        if string_width(word) <= NARROWEST_PROSE:
+        if string_width(word) <= NARROWEST_PROSE or INTERVAL.match(word.replace("\xa0", " ")):
             return self._piece(word)
         # TeX breaks no long word by itself, and would let it run over the next column or off the page.
         parts = re.findall(r"[^/._-]+[/._-]*|[/._-]+", word)

@@ -21,9 +21,9 @@ from catreport.document.manuscript.traversal import footnotes_in
 from catreport.errors import InputError
 from catreport.render.characters import link_of, printable
 from catreport.render.dating import fixed_date
-from catreport.render.page_plan import MARGIN, PAPER, figure_size, sections, text_area
+from catreport.render.page_plan import MARGIN, PAPER, figure_size, in_word, sections, text_area
 from catreport.render.png import figure_pngs
-from catreport.render.table_cells import is_left, italic, numbers_in, spanners
+from catreport.render.table_cells import heads_rows, is_left, italic, numbers_in, spanners
 from catreport.render.table_sizing import INDENT, Panel
 from catreport.render.templating import fill
 from catreport.wording.text import Run, Text
@@ -37,7 +37,7 @@ LEFTOVERS = ("/thumbnail", "/stylesWithEffects", "/customXml", "/extended-proper
 
 def render_word(document: Document, overrides: Path | None) -> bytes:
     file = docx.Document()
-    part, area = file.part, text_area(document)
+    part, area = file.part, in_word(text_area(document))
     for relationships in (part.rels, part.package.rels):
         for key in [key for key, related in relationships.items() if related.reltype.endswith(LEFTOVERS)]:
             del relationships[key]
@@ -140,7 +140,7 @@ class WordWriter:
                 body.append([cell(italic(row.cells[0]), 0, KEEP + LEFT, count)])
                 continue
             last = len(table.rows) - 1
-            keep = KEEP * (noted if index == last else whole or index in (0, last - 1))
+            keep = KEEP * (noted if index == last else whole or index in (0, last - 1) or heads_rows(table, index))
             moves = [INDENT * row.indent, *(shift.get(index, 0) for shift in shifts[1:])]
             body.append(
                 [cell(text, i, keep + _indent(moves[i] * size) + aligns[i]) for i, text in enumerate(row.cells)]
