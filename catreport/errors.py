@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 KeyPath = tuple[str | int, ...]
+MOST_LISTED = 20  # names in a message
 # Other programs' names for our choices.
 ELSEWHERE_CALLED = {
     "anova": "tests",
@@ -48,7 +49,7 @@ def refusal(message: str, *at: str | int) -> InputError:
     return InputError(Problem(message, at))
 
 
-def listing(names: Iterable[str], most: int = 20) -> str:
+def listing(names: Iterable[str], most: int = MOST_LISTED) -> str:
     """Quoted names for a message, cut short where there are many."""
     quoted = [f"'{name}'" for name in names]
     return ", ".join(quoted[:most]) + (f" and {len(quoted) - most:,} more" if len(quoted) > most else "")

@@ -9,9 +9,10 @@ from catreport.claims.orientation import facing_references
 from catreport.config.schema import Config
 from catreport.document.blocks import Block, Figure, Listing, Paragraph, Table, Use
 from catreport.document.figures.catalogue import model_figures
-from catreport.document.sections import appendix, comparisons, descriptives, diagnostics, methods, overview
+from catreport.document.sections import appendix, cautions, comparisons, descriptives, diagnostics, methods, overview
 from catreport.document.sections.described_tables import DescribedTables
-from catreport.document.sections.earlier_steps import shortened
+from catreport.document.sections.earlier_steps import can_stand_in, is_silent, shortened, unforeseen_checks
+from catreport.document.sections.fit_rows import is_hierarchy
 from catreport.document.sections.model_results import ResultsWriter
 from catreport.document.sections.model_view import ModelView, headed, model_names, paragraph
 from catreport.errors import InputError, Problem, suggestion
@@ -44,7 +45,8 @@ class Report:
         for name, model in results["models"].items():
             facing, thorough = facing_references(model), config.report.listed(name, "sections") is not None
             figures = model_figures(name, facing, plots[name], wording, thorough)
-            self.views.append(ModelView(name, self.numbers[name], facing, figures, wording, config, self.mentioned))
+            told = facing | {"checks": unforeseen_checks(name, results)}
+            self.views.append(ModelView(name, self.numbers[name], told, figures, wording, config, self.mentioned))
         self.views = shortened(self.views, results["comparisons"].values())
         self.sides = {
             name: [
@@ -84,26 +86,41 @@ class Report:
         return [*(appendix.section(self.views) if self.views else []), *(stamp if stamped else [])]
 
     def _results(self) -> list[Block]:
-        results, config, wording, numbers = self.results, self.config, self.wording, self.numbers
+        """The test of a step comes before what the models found. Other comparisons follow them."""
+        compared, writer = self.results["comparisons"], ResultsWriter(self.views)
+        before = {
+            name: next(model for model in self.config.models if model in each["models"])
+            for name, each in compared.items()
+            if is_hierarchy(each)
+        }
+        blocks: list[Block] = []
+        for model in self.config.models:
+            blocks += [*self._comparison(name) for name in before if before[name] == model]
+            blocks += self._model(model, writer)
+        return [*blocks, *(*self._comparison(name) for name in self.config.comparisons if name not in before)]
 
-        def failure(name: str) -> list[Block]:
-            return paragraph(wording.phrase("overview.failure", reason=results["failed"][name]), style="caution")
+    def _failure(self, name: str) -> list[Block]:
+        reason = self.results["failed"].get(name)
+        return paragraph(self.wording.phrase("overview.failure", reason=reason), style="caution") if reason else []
 
-        blocks, writer, by_name = [], ResultsWriter(self.views), {view.name: view for view in self.views}
-        for name, spec in config.models.items():
-            if name in by_name or name in results["failed"]:
-                body = writer.of(by_name[name]) if name in by_name else failure(name)
-                heading = wording.phrase(
-                    "overview.model", name=name, title=spec.title, called=_called(wording, numbers[name])
-                )
-                blocks += headed(heading, 2, body) if heading else body
-        for name, asked in config.comparisons.items():
-            if comparison := results["comparisons"].get(name):
-                body = comparisons.section(name, comparison, self.sides[name], self.mentioned)
-            else:
-                body = failure(name) if name in results["failed"] else []
-            blocks += headed(wording.phrase("overview.comparison", name=name, title=asked.title), 2, body)
-        return blocks
+    def _model(self, name: str, writer: ResultsWriter) -> list[Block]:
+        view = next((view for view in self.views if view.name == name), None)
+        if is_silent(view):
+            return []
+        body, called = writer.of(view) if view else self._failure(name), _called(self.wording, self.numbers[name])
+        heading = self.wording.phrase("overview.model", name=name, title=self.config.models[name].title, called=called)
+        return headed(heading, 2, body) if heading else body
+
+    def _comparison(self, name: str) -> list[Block]:
+        body = self._failure(name)
+        if comparison := self.results["comparisons"].get(name):
+            own = [view for view in self.views if view.name in comparison["models"]]
+            whole = any(can_stand_in(comparison, view) for view in own)
+            silent = [view for view in own if is_silent(view) and is_hierarchy(comparison)]
+            warnings = [*cautions.caution(view, named=True) for view in silent]
+            body = comparisons.section(name, comparison, self.sides[name], self.mentioned, whole, warnings)
+        title = self.config.comparisons[name].title
+        return headed(self.wording.phrase("overview.comparison", name=name, title=title), 2, body)
 
 
 def uses_in(blocks: Iterable[Block]) -> set[Use]:

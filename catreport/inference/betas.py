@@ -47,7 +47,6 @@ def standardize(fit: Fit, rows: Iterable[Coefficient]) -> None:
         return prod(moments(atom)[1] ** power for atom, power in own.items()) / moments(sample.formula.outcome)[1]
 
     for row in rows:
-        row.pop("beta", None)
         if row["kind"] != "mean" and (ratio := multiplier(row["term"])) is not None:
             limits = np.array([[row["estimate"]], [row["ci_low"]], [row["ci_high"]]], dtype=float)
             [row["beta"]] = intervals(*limits * ratio)

@@ -69,7 +69,7 @@ def coefficients(fit: Fit) -> tuple[list[Coefficient], list[Coefficient], list[C
         if len(names) == 1 and term.contrasted and (omitted := left_out_level(fit.plan.codings[names[0]])) is not None:
             left_out += term_coefficients(fit, term, [{names[0]: Choice(omitted)}])
     if fit.plan.options.outcome == "continuous":
-        standardize(fit, [row for row in (*presented, *fillers) if row["per"]])
+        standardize(fit, [*presented, *left_out, *fillers])
     return presented, left_out, fillers
 
 

@@ -11,7 +11,6 @@ from catreport.fit.estimator import Fit
 from catreport.fit.fitted import fit_model
 from catreport.fit.observations import offset_of, outcome_of
 from catreport.inference.analysis import results_of
-from catreport.inference.betas import standardize
 from catreport.inference.hypotheses import test_beyond
 from catreport.inference.likelihood_ratios import comparable, likelihood_ratio, parameters
 from catreport.results.comparison import Comparison, Shift, Step
@@ -36,14 +35,13 @@ def compare(title: str | None, plans: list[Plan]) -> Comparison:
 
 
 def compared_results(fit: Fit) -> ModelResults:
-    """With what a hierarchical table has beyond a model's own: every β, and a survey's R²."""
+    """With what a hierarchical table has beyond a model's own: a survey's R²."""
     results, sample = results_of(fit), fit.plan.sample
-    if fit.plan.options.outcome == "continuous":
-        standardize(fit, results["coefficients"])
-        if sample.survey and fit.likelihood and fit.design.constant.size and not fit.pooling:
-            outcome, weights = outcome_of(sample, slice(None)) - offset_of(sample, slice(None)), sample.survey.weights
-            variation = total((outcome - mean_of(outcome, weights)) ** 2, weights)
-            results["fit"] |= {"r2": max(1 - fit.likelihood.deviance / variation, 0), "r2_about_mean": True}
+    is_linear = fit.plan.options.outcome == "continuous" and fit.design.constant.size
+    if is_linear and sample.survey and fit.likelihood and not fit.pooling:
+        outcome, weights = outcome_of(sample, slice(None)) - offset_of(sample, slice(None)), sample.survey.weights
+        variation = total((outcome - mean_of(outcome, weights)) ** 2, weights)
+        results["fit"] |= {"r2": max(1 - fit.likelihood.deviance / variation, 0), "r2_about_mean": True}
     return results
 
 

@@ -8,13 +8,24 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 
-from catreport.document.manuscript.names import OF_COMPARISON, OF_MODEL, PIECES, WORDED, Named, pieces_of
+from catreport.document.manuscript.hints import hint
+from catreport.document.manuscript.names import (
+    LABELLED,
+    OF_COMPARISON,
+    OF_MODEL,
+    PIECES,
+    WORDED,
+    Named,
+    pieces_of,
+    without_results,
+)
 from catreport.document.manuscript.table_names import OF_CORRELATIONS, OF_DESCRIPTIVES
-from catreport.errors import InputError, suggestion
+from catreport.errors import InputError
 from catreport.results.file_format import Results
 from catreport.results.model import ModelResults
 from catreport.results.tables import Row
 
+BARE = ".bare"
 WITH_WORDS = re.compile(rf"(?P<request>.*\.(?:{'|'.join(WORDED)})) ?\((?P<words>[^()]*)\)")
 REQUEST = re.compile(r"(?P<kind>\w+) ?(?:\((?P<which>.*)\))?(?:\.(?P<piece>\w+))?")
 # What a word processor makes of a hyphen or an apostrophe, and what is easier to type than × and its kin.
@@ -42,6 +53,12 @@ class Quoted:
     words: tuple[str, ...]  # the authors' own, for a piece that is said in words
     speaker: str  # the name of `model`, whose alpha and vocabulary apply
     model: ModelResults | None  # none for a table of the data
+    bare: bool  # without the piece's label, for a cell whose head has that
+
+
+def _among(word: str, valid: list[str]) -> str:
+    """Kinds and pieces are few enough to list, and one that belongs to another result is no slip."""
+    return hint(word, valid, {*OF_MODEL, *OF_COMPARISON, *OF_DESCRIPTIVES, *OF_CORRELATIONS, *PIECES}, len(valid))
 
 
 def _words(piece: str, typed: str) -> tuple[str, ...]:
@@ -80,34 +97,36 @@ class Lookup:
         matches = [owner for owner in owners if name.startswith(f"{owner}.")]
         if not matches:
             first = name.partition(".")[0]
-            hint = f"Write what you want of it, as in {first}.n." if first in owners else suggestion(first, owners)
-            raise InputError(f"A name starts with a model or a comparison, and a full stop. {hint}")
+            cure = f"Write what you want of it, as in {first}.n." if first in owners else hint(first, owners)
+            raise InputError(f"A name starts with a model or a comparison, and a full stop. {cure}")
         return max(matches, key=len)
 
     def result(self, owner: str, name: str) -> Quoted:
-        request = name[len(owner) + 1 :]
+        request, bare = name[len(owner) + 1 :].removesuffix(BARE), name.endswith(BARE)
         worded = WITH_WORDS.fullmatch(request)
         kinds, found = self.kinds[owner], REQUEST.fullmatch(worded["request"] if worded else request)
         kind = found["kind"] if found else re.split(r"\W", request)[0]
         if kind not in kinds:
-            hint = f"It is a piece of one, as in {owner}.fit.r2 or {owner}.term(WHICH).p. " * (kind in PIECES)
-            hint = "" if owner in self.tables else hint
-            raise InputError(f"'{kind}' is no kind of result. {hint}{suggestion(kind, [*kinds, 'table', 'figure'])}")
+            cure = f"It is a piece of one, as in {owner}.fit.r2 or {owner}.term(WHICH).p. " * (kind in PIECES)
+            cure = "" if owner in self.tables else cure
+            raise InputError(f"'{kind}' is no kind of result. {cure}{_among(kind, [*kinds, 'table', 'figure'])}")
         if not found:
             raise InputError(f"Write {owner}.{kind}(WHICH), and for one piece of it {owner}.{kind}(WHICH).PIECE.")
         (which, row), piece = self._row(owner, kind, (found["which"] or "").strip()), found["piece"]
         if piece and piece not in (pieces := row["pieces"] if owner in self.tables else pieces_of(kind, row)):
-            raise InputError(f"This result has no piece '{piece}'. {suggestion(piece, pieces)}")
+            raise InputError(f"This result has no piece '{piece}'. {_among(piece, pieces)}")
+        if bare and piece not in LABELLED:
+            raise InputError(f"{BARE} follows a piece that has a label to leave out, as in .ci{BARE} or .p{BARE}.")
         speaker = f"{owner}.{row['larger']}" if kind == "step" else owner
         model = None if owner in self.tables else self.models.get(speaker) or next(iter(self.models.values()))
         words = _words(piece, worded["words"]) if worded else ()
-        return Quoted(owner, kind, which, row, piece, words, speaker, model)
+        return Quoted(owner, kind, which, row, piece, words, speaker, model, bare)
 
     def _respelt(self, owner: str, kind: str, which: str, named: Iterable[tuple[str, Row]]) -> list[tuple[str, Row]]:
         variables = self.labels.get(owner, {})
         columns = {label.casefold(): name for name, label in variables.items()}
         columns |= {name.casefold(): name for name in variables}
-        columns |= dict.fromkeys(":*", ",") if kind == "term" else {}  # so that a:b is b × a
+        columns |= dict.fromkeys(":*", ",") if kind in ("term", "coefficient") else {}  # so that a:b is b × a
         wanted = _looser(which, columns)
         return [each for each in named if _looser(each[0], columns) == wanted]
 
@@ -119,11 +138,23 @@ class Lookup:
         index = self._indexes[owner, kind]
         matches = index.get(_loose(which)) or self._respelt(owner, kind, which, chain.from_iterable(index.values()))
         matches = [match for match in matches if match[0] == which] or matches
-        if len(matches) == 1:
+        if matches and all(row is matches[0][1] for _, row in matches):
             return matches[0]
         if matches:
-            raise InputError(f"This fits several results. {suggestion(which, [name for name, _ in matches])}")
-        names = [name for alike in index.values() for name, _ in alike if name]
+            raise InputError(f"This fits several results. {hint(which, [name for name, _ in matches])}")
+        named = [*alike for alike in index.values()]
+        names = [name for name, _ in named if name and name == without_results(name)]
+        if kind == "coefficient":
+            of_term = self._respelt(owner, kind, which, ((row["term"], row) for _, row in named))
+            if labels := [without_results(row["label"]) for _, row in of_term]:
+                raise InputError(f"This term has several coefficients. {hint(which, labels)}")
         if index and not names:
             raise InputError(f"Write {owner}.{kind} without brackets.")
-        raise InputError(f"'{owner}' has no such {kind.replace('_', ' ')}. {suggestion(which, names)}")
+        raise InputError(
+            f"'{owner}' has no such {kind.replace('_', ' ')}. {hint(which, names, self._vocabulary(owner))}"
+        )
+
+    def _vocabulary(self, owner: str) -> set[str]:
+        factors = self.models[owner]["factors"].values() if owner in self.models else ()
+        variables = self.labels.get(owner, {})
+        return {*variables, *variables.values(), *(level for each in factors for level in each["levels"])}

@@ -1,5 +1,7 @@
 """The names by which authors quote results, such as `pair(wool: B - A, tension = low)`."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import Literal
 
@@ -17,15 +19,21 @@ def _at(levels: Mapping[str, str | float], *first: str) -> str:
     return ", ".join([*first, *(f"{name} = {value}" for name, value in values.items())])
 
 
+def without_results(label: str) -> str:
+    """A label gives the value of a mean at which it holds, and a name need not."""
+    return re.sub(r"(?<= at its mean) of .+?(?=,? and |, |$)", "", label)
+
+
 def _coefficients(model: ModelResults) -> Named:
-    """By the label in the table, which says what is compared, so that a change of coding cannot go unnoticed."""
+    """By the label in the table, which says what is compared. Where a term stands in for that, it is watched."""
     rows = [*model["coefficients"], *model["left_out"]]
-    labels = {row["label"] for row in rows}
-    terms = [row["term"] for row in rows]
-    yield from ((row["label"], row) for row in rows)
+    labelled = [(name, row) for row in rows for name in dict.fromkeys([without_results(row["label"]), row["label"]])]
+    labels = {name for name, _ in labelled}
+    terms = Counter(row["term"] for row in model["coefficients"])
+    yield from labelled
     for row in rows:
         planned = list(row["names"].values()) if row["planned"] and len(row["own"]) == 1 and not row["per"] else []
-        lone = [row["term"]] if terms.count(row["term"]) == 1 and not row["own"] else []
+        lone = [row["term"]] if terms[row["term"]] == 1 and row not in model["left_out"] else []
         yield from ((name, row) for name in [*planned, *lone] if name not in labels)
 
 
@@ -47,7 +55,18 @@ def _probed(row: Row) -> str | float:
 
 
 def _risk_pairs(table: str) -> Callable[[ModelResults], Named]:
-    return lambda model: (named for pair in rows_of(model, table) for named in _both_ways(pair, pair["at"]))
+    def named(model: ModelResults) -> Named:
+        odds = {name: row for pair in model["pairwise"] for name, row in _both_ways(pair, pair["at"])}
+        for pair in rows_of(model, table):
+            yield from ((name, {**row, "odds": odds[name]}) for name, row in _both_ways(pair, pair["at"]))
+
+    return named
+
+
+def tested_by(row: Row) -> Row:
+    """Risks are compared by the test of their odds ratio, so that a comparison has one verdict."""
+    test: Row = row.get("odds", row)
+    return test
 
 
 def _regions(model: ModelResults) -> Named:
@@ -152,6 +171,8 @@ PIECES = {
     "se": "se",
     "ci": "ci_low",
     "test": "statistic",
+    "statistic": "statistic",
+    "df": "statistic",
     "p": "p",
     "d": "cohens_d",
     "dz": "d_z",
@@ -174,6 +195,11 @@ PIECES = {
     "verdict": "p",
     "comparison": "p",
 }
+# Those that are one value after a label, such as "95% CI" or "p =".
+LABELLED = (
+    *("se", "ci", "pi", "p", "d", "dz", "icc", "beta", "eta2", "aic", "bic", "sigma"),
+    *(piece for piece in PIECES if "r2" in piece),
+)
 # The pieces that are said in words, with an example of the authors' own.
 WORDED = {
     "direction": ("longer", "shorter"),
@@ -214,7 +240,10 @@ def pieces_of(kind: str, row: Row) -> list[str]:
         lacking |= {"direction", "comparison"}
     if kind == "risk_difference":
         lacking.add("se")  # which is not in percentage points
+    if row.get("df") is None:
+        lacking.add("df")
     if kind != "coefficient":
         lacking.add("b")
     pieces = [piece for piece, field in PIECES.items() if field in row and piece not in lacking]
-    return {"correlation": ["direction"], "events": []}.get(kind, pieces)
+    pieces += ["verdict", "comparison"] if "odds" in row else []
+    return {"correlation": ["direction"], "events": ["count", "total", "percent"]}.get(kind, pieces)

@@ -1,28 +1,34 @@
 """Puts results, and the labels of tables and figures, in the place of their names."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import accumulate
 
 from catreport.claims.judging import Judge
 from catreport.claims.kinds import Verdict
+from catreport.claims.same_test import overturns_of
 from catreport.document.blocks import Block, Figure, Heading, Use
 from catreport.document.manuscript.footnotes import FOOTNOTE
+from catreport.document.manuscript.hints import hint
 from catreport.document.manuscript.lookup import Lookup, Quoted
 from catreport.document.manuscript.markdown import place_of
-from catreport.document.manuscript.names import WORDED, direction_of
+from catreport.document.manuscript.names import WORDED, direction_of, tested_by
 from catreport.document.manuscript.sources import Source
 from catreport.document.manuscript.table_names import is_significant
 from catreport.document.manuscript.traversal import Float, footnotes_in, rewritten
 from catreport.document.sections.described_cells import printed
-from catreport.errors import InputError, ProblemCollector, suggestion
+from catreport.errors import InputError, ProblemCollector
 from catreport.results.file_format import Results
-from catreport.results.tables import Row
+from catreport.results.tables import Row, events_of
+from catreport.wording import numbers
 from catreport.wording.sentences import Wording
-from catreport.wording.text import Run, Text
+from catreport.wording.text import Run, Text, plain
 from catreport.wording.vocabulary import Vocabulary
 
 JUDGED = (None, "test", "p", "verdict", "comparison")  # the pieces that tell a test's outcome
+LABEL = re.compile(r"[^;]*?(?:= |(?=[<>\[]))")  # as in "p = .021", "p < .001" and "95% CI [0.21, 2.19]"
 USES = {
     "term": "tests",
     "fit": "tests",
@@ -57,6 +63,22 @@ def _uses(model: str, kind: str, row: Row, piece: str | None, verdict: Verdict) 
     if row.get("variances"):
         uses.add(Use(model, "boundary"))
     return uses | ({Use(model, "d")} if "cohens_d" in row and piece in (None, "d") else set())
+
+
+def _of_events(vocabulary: Vocabulary, row: Row, piece: str) -> Text:
+    if piece == "percent":
+        return (Run(numbers.as_percentage(row["mean"])),)
+    if not vocabulary.counts_events:
+        raise InputError("Under survey weights or imputation, events have no count. Quote their .percent.")
+    count, total = events_of(row)
+    return (Run(numbers.count(count if piece == "count" else total)),)
+
+
+def _without_label(text: Text) -> Text:
+    cut = found.end() if (found := LABEL.match(plain(text))) else 0
+    starts = accumulate((len(run.text) for run in text), initial=0)
+    runs = (replace(run, text=run.text[max(cut - start, 0) :]) for run, start in zip(text, starts, strict=False))
+    return tuple(run for run in runs if run.text)
 
 
 class Quoter:
@@ -114,13 +136,14 @@ class Quoter:
             return self.wording.say("manuscript.unavailable", name=owner)
         if name[len(owner) + 1 :].partition(".")[0] in ("table", "figure"):
             return (Run("", target=self._key(owner, name)),)
-        return self._result(self.lookup.result(owner, name))
+        quoted = self.lookup.result(owner, name)
+        return _without_label(self._result(quoted)) if quoted.bare else self._result(quoted)
 
     def _own(self, kind: str, name: str) -> str:
         if name not in self.own_names:
             choices = [each for each in self.own_names if each.startswith(kind)]
             generated = f" A generated one is MODEL.{kind}.KIND." * (kind != "footnote")
-            raise InputError(f"Your text has no such {kind}. {suggestion(name, choices)}{generated}")
+            raise InputError(f"Your text has no such {kind}. {hint(name, choices)}{generated}")
         if self.own_names[name] > 1:
             raise InputError("Several files have a footnote of this name. Rename the one that you mean.")
         return FOOTNOTE + name.partition(".")[2] if kind == "footnote" else name
@@ -129,7 +152,7 @@ class Quoter:
         if name not in self.keys:
             start = name[: len(owner) + len(".table")]
             choices = [key for key in self.keys if key.startswith(start)] or list(self.keys)
-            raise InputError(f"The report shows no such table or figure. {suggestion(name, choices)}")
+            raise InputError(f"The report shows no such table or figure. {hint(name, choices)}")
         return self.keys[name]
 
     def _of_table(self, quoted: Quoted) -> Text:
@@ -149,13 +172,19 @@ class Quoter:
         if quoted.model is None:
             return self._of_table(quoted)
         kind, row, piece, speaker = quoted.kind, quoted.row, quoted.piece, quoted.speaker
-        verdict = Judge(quoted.model).verdict({"p": None, **row})
-        verdict = verdict if piece in JUDGED else replace(verdict, overturns=())
+        judge, test = Judge(quoted.model), tested_by(row) if piece in ("verdict", "comparison") else row
+        verdict = replace(
+            judge.verdict({"p": None, **test}), overturns=overturns_of(judge, test) if piece in JUDGED else ()
+        )
         self._uses |= _uses(
             speaker if speaker in self.fitted else speaker.rpartition(".")[2], kind, row, piece, verdict
         )
         values = {"v": Vocabulary(self.wording, quoted.model), "kind": kind, "piece": piece, "verdict": verdict}
         if piece in WORDED:
-            direction = None if piece == "verdict" else direction_of(row)
+            direction = None if piece == "verdict" else direction_of(test)
             return self.wording.say("manuscript.in_words", **values, direction=direction, words=quoted.words)
+        if kind == "events" and piece:
+            return _of_events(Vocabulary(self.wording, quoted.model), row, piece)
+        if "odds" in row:
+            row = {**row, "covariates": judge.others([row["factor"], *row["at"]])}
         return self.wording.say("manuscript.quote", **values, row=row)

@@ -1,23 +1,23 @@
 """How the results stand on which each of the authors' sentences may rest, where its words do not follow them."""
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from catreport.claims.judging import Judge
 from catreport.document.blocks import Footnote, Table
 from catreport.document.manuscript.lookup import Lookup, Quoted
 from catreport.document.manuscript.markdown import place_of
-from catreport.document.manuscript.names import direction_of, has_direction
+from catreport.document.manuscript.names import direction_of, has_direction, tested_by
 from catreport.document.manuscript.quoting import JUDGED
 from catreport.document.manuscript.sources import Manuscript
 from catreport.document.manuscript.table_names import is_significant, level_of
 from catreport.document.manuscript.traversal import texts_and_footnotes
 from catreport.errors import InputError
 from catreport.results.file_format import Results
-from catreport.results.tables import Row, key_of, readable
+from catreport.results.tables import Row, key_of, readable, weight_of
 from catreport.wording.text import Run, Text, plain
 
 END = re.compile(r"(?:(?<=[.?!])|(?<=[.?!][”’)]))\s+(?=[“‘(]?[A-ZÀ-Þ])")
@@ -75,26 +75,61 @@ def _identity(quoted: Quoted) -> Hashable:
     return quoted.owner, quoted.kind, key_of(quoted.row) if "versus" in quoted.row else quoted.which
 
 
+def _test(quoted: Quoted) -> Hashable:
+    return _identity(replace(quoted, kind="pair") if "odds" in quoted.row else quoted)
+
+
+def _meaning(quoted: Quoted) -> str:
+    """What a coding, a reference or a scale can change under a term's name, without labels or means."""
+    assert quoted.model is not None
+    row, model = quoted.row, quoted.model
+    scales = {
+        atom: model["numerics"][each["column"]]["scale"]
+        for atom, each in model["atoms"].items()
+        if atom in (*row["per"], *row["at_zero"])
+    }
+    parts = [f"per {({'sd': 'SD', '2sd': '2 SD'}).get(scales[atom], 'unit')} of {atom}" for atom in row["per"]]
+    for factor, weights in row["weights"].items():
+        counts = {group["level"]: weight_of(group) for group in model["factors"][factor]["groups"]}
+        parts.append(f"{factor}: {_weighting(weights, counts)}")
+    parts += [f"{atom} at {'its mean' if scales[atom] else 0}" for atom in row["at_zero"]]
+    return f"'{'; '.join(sorted(parts)) or 'the mean'}'"
+
+
+def _weighting(weights: Mapping[str, float], counts: Mapping[str, float]) -> str:
+    """A weight that is a share of the sample moves with the data, and still means the same."""
+    shares = {round(count / sum(counts.values()), 9) for count in counts.values()} - {round(1 / len(counts), 9)}
+
+    def size(weight: float) -> str:
+        return "a share of the sample" if {round(weight, 9), round(1 - weight, 9)} & shares else f"{weight:.3g}"
+
+    terms = (f"{'+' if weight > 0 else '−'} {size(abs(weight))} × {level}" for level, weight in sorted(weights.items()))
+    return " ".join(terms).removeprefix("+ ")
+
+
 def _name(quoted: Quoted) -> str:
     return f"{quoted.owner}.{quoted.kind}" + f"({quoted.which})" * bool(quoted.which)
 
 
 def _standings(quotations: list[Quoted], words: str) -> Iterator[tuple[str, str, str]]:
     directed = {_identity(each): each.owner for each in quotations if each.piece in ("direction", "comparison")}
-    judged = {_identity(each) for each in quotations if each.piece in ("verdict", "comparison")}
+    judged = {_test(each) for each in quotations if each.piece in ("verdict", "comparison")}
     for each in quotations:
+        if each.kind == "coefficient" and each.which == each.row["term"]:
+            yield f"the meaning of {_name(each)}", _meaning(each), "it by its label"
         if has_direction(each.kind, each.row) and _identity(each) not in directed:
             yield f"the direction of {_name(each)}", direction_of(each.row) or UNKNOWN, "its .direction"
-        elif each.kind == "term" and each.owner not in directed.values() and (tested := _tested_by(each)):
+        elif each.kind == "term" and each.owner not in directed.values() and (tested := _signed_part(each)):
             subject = f"the direction behind {_name(each)}, {tested[0]},"
             yield subject, direction_of(tested[1]) or UNKNOWN, "the .direction of a pair or a slope"
         elif each.kind == "region" and each.piece is None and each.owner not in directed.values():
             yield f"the sign in {_name(each)}", _signs(each.row), "its .positive or .negative"
         shows_test = each.piece in (*JUDGED, "ci") or "signific" in words.lower()
-        if "p" in each.row and each.row.get("kind") != "mean" and shows_test and _identity(each) not in judged:
-            significant = Judge(each.model).significant(each.row) if each.model else is_significant(each.row)
+        test = tested_by(each.row)
+        if "p" in test and test.get("kind") != "mean" and shows_test and _test(each) not in judged:
+            significant = Judge(each.model).significant(test) if each.model else is_significant(test)
             verdict = "significant" if significant else "not significant"
-            yield f"the test of {_name(each)}", UNKNOWN if each.row["p"] is None else verdict, "its .verdict"
+            yield f"the test of {_name(each)}", UNKNOWN if test["p"] is None else verdict, "its .verdict"
     # The cells of a table have no direction of their own, so any model's stands for them.
     yield from _orders(
         [each for each in quotations if (each.owner not in directed.values() if each.model else not directed)]
@@ -105,7 +140,7 @@ def _signs(region: Row) -> str:
     return ", then ".join("positive" if span["positive"] else "negative" for span in region["spans"]) or "absent"
 
 
-def _tested_by(term: Quoted) -> tuple[str, Row] | None:
+def _signed_part(term: Quoted) -> tuple[str, Row] | None:
     """A test with one df has no sign, but "A was higher, F(1, 48) = …" rests on that of one pair or coefficient."""
     assert term.model is not None
     pairs = [row for row in term.model["pairwise"] if row["term"] == term.row["term"]]
@@ -124,7 +159,11 @@ def _orders(quotations: list[Quoted]) -> Iterator[tuple[str, str, str]]:
             if value is not None:
                 name = f"the {statistic} of {each.row['variable']['name']} in {each.owner}.{each.kind}"
                 alike.setdefault(name, {})[f"({each.which})"] = float(f"{value:.10g}")
-        elif each.kind in LEVELS and each.piece in (None, "estimate", "size", "mean") and "numeric" not in each.row:
+        elif (
+            each.kind in LEVELS
+            and each.piece in (None, "estimate", "size", "mean", "percent")
+            and "numeric" not in each.row
+        ):
             value = each.row["mean"] if "mean" in each.row else readable(each.row)["estimate"]
             if value is not None:
                 alike.setdefault(f"{each.owner}.{each.kind}", {})[f"({each.which})"] = float(f"{value:.10g}")

@@ -2,8 +2,10 @@
 
 from markupsafe import Markup
 
+from catreport.claims.same_test import overturns_of
 from catreport.document.blocks import Table
 from catreport.document.sections import tabulate
+from catreport.document.sections.lettering import Lettering
 from catreport.document.sections.model_view import ModelView
 from catreport.document.sections.tabulate import series
 from catreport.results.model import Coefficient, TermTest
@@ -38,7 +40,9 @@ def table(view: ModelView) -> Table:
         hidden, intercept = True, None
     else:
         hidden = False
-    letters, specific = tabulate.marks(view, rows)
+    lettering = Lettering()
+    letters = [lettering.letters(lettering.changed(view, overturns_of(judge, row))) for row in (*rows, *folded)]
+    specific = lettering.notes
     beyond = [bool(judge.outside(meanings.zeroed(view.vocabulary, row))) for row in rows]
     signs = ["†" * (row in model["left_out"]) + "‡" * outside for row, outside in zip(rows, beyond, strict=True)]
     labels = [
@@ -51,12 +55,12 @@ def table(view: ModelView) -> Table:
         columns.insert(
             -len(tests), series(view, "fmi", [numbers.share(row["fmi"], view.wording.decimals) for row in rows])
         )
-    for test in folded:
+    for test, letter in zip(folded, letters[len(rows) :], strict=True):
         label = view.say("tables.folded", term=test["term"], count=len(judge.coefficients_of[test["term"]]))
         cells = [
             *tabulate.stub(view, "", [label]).cells,
             *[""] * (len(columns) - 2),
-            *tabulate.p_values(view, [test]).cells,
+            *tabulate.p_values(view, [test], [letter]).cells,
         ]
         for column, cell in zip(columns, cells, strict=True):
             column.cells.append(cell)
@@ -77,9 +81,17 @@ def table(view: ModelView) -> Table:
         specific.append(view.wording.phrase("tables.beyond_note"))
     title, uses = (
         view.say("tables.coefficients_title"),
-        [view.use("coefficients"), *([view.use("tests")] if folded else [])],
+        [view.use("coefficients"), *([view.use("tests")] if folded else []), *lettering.uses],
     )
-    return tabulate.table(view, view.key("coefficients"), title, columns, [note], specific, uses=uses)
+    return tabulate.table(
+        view,
+        view.key("coefficients"),
+        title,
+        columns,
+        [note, _beta_note(view, rows) if betas else ""],
+        specific,
+        uses=uses,
+    )
 
 
 def _conditions(view: ModelView, intercept: Coefficient) -> Markup:
@@ -106,8 +118,15 @@ def _is_conditional(row: Coefficient) -> bool:
     return row["kind"] != "mean" and (fixed or bool(row["at_zero"]))
 
 
+def _beta_note(view: ModelView, rows: list[Coefficient]) -> Markup:
+    groups = any("beta" in row and not row["per"] for row in rows)
+    omitted = any("beta" not in row and row["kind"] != "mean" for row in rows)
+    return view.wording.phrase("comparisons.beta_note", groups=groups, omitted=omitted)
+
+
 def _standardized(view: ModelView, rows: list[Coefficient]) -> list[tabulate.Series]:
-    if not any("beta" in row for row in rows):
+    """Groups alone get no such column, as their differences have Cohen's d."""
+    if not any("beta" in row and row["per"] for row in rows):
         return []
     standard, decimals = (
         [row.get("beta") or tabulate.NOTHING for row in rows],

@@ -1,17 +1,17 @@
 """The coefficients of several models side by side, which for nested ones is the hierarchical regression table."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from string import ascii_lowercase
 
 from markupsafe import Markup
 
-from catreport.claims.kinds import Overturn
-from catreport.document.blocks import Table, Use
+from catreport.claims.same_test import overturns_of
+from catreport.document.blocks import Table
 from catreport.document.sections import fit_rows, tabulate
 from catreport.document.sections.coefficient_rows import Entry, aligned
 from catreport.document.sections.coefficients import folded_terms
 from catreport.document.sections.fit_rows import FitRow
+from catreport.document.sections.lettering import Lettering
 from catreport.document.sections.model_view import ModelView, owners_of
 from catreport.document.sections.tabulate import Series, series
 from catreport.results.comparison import Comparison
@@ -25,36 +25,13 @@ MOST_WITH_P = 3  # more models than this get asterisks, which are narrower
 type Line = Mapping[ModelView, Entry[Coefficient]]
 
 
-class Lettering:
-    """The specific notes, lettered as they are first needed."""
-
-    def __init__(self) -> None:
-        self._letters: dict[Markup, str] = {}
-        self.uses: set[Use] = set()
-
-    def marked(self, cell: str, notes: Iterable[Markup]) -> str:
-        letters = ",".join(map(self._letter, notes))
-        return Markup("{}<sup>{}</sup>").format(cell, letters) if letters else cell
-
-    def _letter(self, note: Markup) -> str:
-        rounds, place = divmod(len(self._letters), len(ascii_lowercase))
-        return self._letters.setdefault(note, ascii_lowercase[place] * (rounds + 1))
-
-    def changed(self, view: ModelView, overturns: Sequence[Overturn]) -> list[Markup]:
-        self.uses |= {view.use("second", each.analysis["method"]) for each in overturns}
-        return [view.say("comparisons.changed", analysis=each.analysis) for each in overturns]
-
-    @property
-    def notes(self) -> list[Markup]:
-        return [Markup("<sup>{}</sup> {}").format(letter, note) for note, letter in self._letters.items()]
-
-
-def side_by_side(name: str, comparison: Comparison, views: Sequence[ModelView]) -> Table:
+def side_by_side(name: str, comparison: Comparison, views: Sequence[ModelView], whole: bool) -> Table:
+    """The last model is `whole`, with intervals and exact p values, where it has no table of its own."""
     first, last, lettering = views[0], views[-1], Lettering()
     folded, steps = _folded(views), fit_rows.changes(comparison, views)
     rows = aligned({view: _shown(view, [own[view] for own in folded if view in own]) for view in views})
     starred, codings = len(views) > MOST_WITH_P, comparison["same_fit"]
-    columns = {view: _estimates(view, rows, starred, codings, lettering) for view in views}
+    columns = {view: _estimates(view, rows, starred, codings, whole and view is last, lettering) for view in views}
     labels = [next(iter(row.values())).label for row in rows]
     for tests in folded:
         view, test = next(iter(tests.items()))
@@ -128,17 +105,18 @@ def _held(view: ModelView, conditions: Markup, outside: bool) -> list[Markup]:
 
 
 def _estimates(
-    view: ModelView, lines: Sequence[Line], starred: bool, codings: bool, lettering: Lettering
+    view: ModelView, lines: Sequence[Line], starred: bool, codings: bool, whole: bool, lettering: Lettering
 ) -> list[Series]:
     ratios = _has_ratios(view)
     heads = ["b", "ci" if ratios or codings else "se"]
-    heads += ["beta"] * (view.vocabulary.continuous and not codings) + ["p"] * (not starred)
+    heads += ["ci"] * (whole and "ci" not in heads)
+    heads += ["beta"] * (view.vocabulary.continuous and not codings) + ["p"] * (whole or not starred)
 
     def cells(entry: Entry[Coefficient], places: int) -> dict[str, str]:
         row, decimals, shown = entry.row, view.wording.decimals, _tabled(view, entry.row)
         notes, changed = (
             _held(view, entry.conditions, entry.outside),
-            lettering.changed(view, view.judge.overturns(row)),
+            lettering.changed(view, overturns_of(view.judge, row)),
         )
         estimate = numbers.number(shown["estimate"], places) + numbers.asterisks(row["p"]) * starred
         return {

@@ -33,10 +33,20 @@ STEADY = 0.02  # a relative change
 SLIGHT = 0.1  # one that counts as steady if it is also a small part of a standard error
 
 
-def section(name: str, comparison: Comparison, views: Sequence[ModelView], mentioned: Collection[str]) -> list[Block]:
-    """`views` are those of the comparison's own fits."""
+def section(
+    name: str,
+    comparison: Comparison,
+    views: Sequence[ModelView],
+    mentioned: Collection[str],
+    whole: bool,
+    cautions: list[Block],
+) -> list[Block]:
+    """`views` are those of the comparison's own fits. Its table may have to give the `whole` of the last.
+
+    `cautions` are those of the models that have no section of their own.
+    """
     first, owners = views[0], owners_of(views)
-    tables = [side_by_side(name, comparison, views)]
+    tables = [side_by_side(name, comparison, views, whole)]
     refitted = any(view.model["flow"]["unshared"] for view in views)
     said = [first.say("comparisons.opening", models=owners, refitted=refitted, table=tables[0].key)]
     said += [first.say("mixed.refitted", continuous=first.vocabulary.continuous)] if comparison["refitted"] else []
@@ -46,6 +56,8 @@ def section(name: str, comparison: Comparison, views: Sequence[ModelView], menti
     if is_hierarchy(comparison) and first.model["terms"] and first.model["fit"].get("r2_about_mean"):
         terms = first.vocabulary.terms(test["term"] for test in first.model["terms"])
         said.append(first.say("comparisons.first_step", called=first.called, terms=terms))
+    elif is_hierarchy(comparison):
+        said.append(first.opening([first]))
     said += _tested(comparison, views)
     untabled = comparison["steps"][1:] and not is_ascending(comparison)
     if comparison["steps"] and (untabled or first.thorough or f"{name}.table.steps" in mentioned):
@@ -66,7 +78,8 @@ def section(name: str, comparison: Comparison, views: Sequence[ModelView], menti
         bic = min(views, key=lambda view: view.model["fit"]["bic"])
         said.append(first.say("comparisons.criteria", aic=aic.called, bic=bic.called))
     uses = [*(view.use("coefficients") for view in views), *_uses(comparison, views)]
-    return [*paragraph(*said, uses=uses), *paragraph(*_shifts(comparison, first, views[-1])), *tables]
+    uses += [view.use("introduced") for view in views if is_hierarchy(comparison)]
+    return [*paragraph(*said, uses=uses), *paragraph(*_shifts(comparison, first, views[-1])), *cautions, *tables]
 
 
 def summary(comparison: Comparison, views: Sequence[ModelView]) -> list[Block]:

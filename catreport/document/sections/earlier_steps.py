@@ -1,14 +1,19 @@
-"""In a short report, a model that the next step extends says only what that step no longer can."""
+"""The steps of a hierarchical regression say each thing once, and none is blamed for what a later one adds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
+from itertools import dropwhile
 from typing import Literal
 
 from markupsafe import Markup
 
+from catreport.claims.judging import Judge
 from catreport.claims.stories import Story
 from catreport.document.sections.fit_rows import is_hierarchy
 from catreport.document.sections.model_view import ModelView
 from catreport.results.comparison import Comparison
+from catreport.results.file_format import Results
+from catreport.results.model import Check, ModelResults
+from catreport.results.tables import Row
 
 
 class EarlierStep(ModelView):
@@ -29,6 +34,25 @@ class EarlierStep(ModelView):
         return Markup(" ").join([super().opening(among), self.say("comparisons.deferred")])
 
 
+class LastStep(ModelView):
+    """The same model, whose coefficients the comparison's table gives in full."""
+
+    def __init__(self, view: ModelView) -> None:
+        vars(self).update(vars(view))
+
+    @property
+    def has_coefficients_to_show(self) -> bool:
+        return False
+
+    def reports(self, table: str, row: Row) -> bool:
+        return table == "coefficients" or super().reports(table, row)
+
+
+def is_silent(view: ModelView | None) -> bool:
+    """It has no result of its own to stand under a heading."""
+    return isinstance(view, EarlierStep) and not (view.stories or view.model["random"])
+
+
 def _ends_here(story: Story, view: ModelView, following: ModelView) -> bool:
     """As a main effect does, before an interaction qualifies it."""
     if not story.columns or any(later.columns == story.columns and later.is_told for later in following.stories):
@@ -37,7 +61,44 @@ def _ends_here(story: Story, view: ModelView, following: ModelView) -> bool:
     return bool(view.model["focus"]) or any(story.columns < {*columns} for columns in focal)
 
 
-def shortened(views: Sequence[ModelView], comparisons: Iterable[Comparison]) -> list[ModelView]:
+def unforeseen_checks(name: str, results: Results) -> list[Check]:
+    """A model's checks, but for one that misses a term which a later step adds."""
+    model = results["models"][name]
+    later = [
+        Judge(each["models"][other])
+        for each in results["comparisons"].values()
+        if is_hierarchy(each) and name in each["models"]
+        for other in dropwhile(name.__ne__, each["models"])
+    ][1:]
+
+    def is_foreseen(check: Row) -> bool:
+        if check["name"] not in ("missing_interaction", "curvature") or not (
+            check["failed"] or Judge(model).significant(check)
+        ):
+            return False
+        subjects = {*check["subjects"]}
+        if check["name"] == "curvature":
+            return any(_forms(each.model, subjects) > _forms(model, subjects) for each in later)
+        return any(subjects <= {*columns} for each in later for columns in each.term_columns.values())
+
+    return [check for check in model["checks"] if not (later and is_foreseen(check))]
+
+
+def _forms(model: ModelResults, columns: set[str]) -> int:
+    return sum(atom["column"] in columns for atom in model["atoms"].values())
+
+
+def can_stand_in(comparison: Comparison, view: ModelView) -> bool:
+    """Whether a hierarchical table has all that the model's own table of coefficients would."""
+    *_, (last, refit) = comparison["models"].items()
+    if last != view.name or not is_hierarchy(comparison):
+        return False
+    is_same = not (refit["flow"]["unshared"] or comparison["refitted"] or view.vocabulary.imputation)
+    has_more = view.model["left_out"] or (view.vocabulary.ratios and view.vocabulary.continuous)
+    return is_same and not has_more and view.may_choose("tables") and not view.asks_for("coefficients")
+
+
+def shortened(views: Sequence[ModelView], comparisons: Collection[Comparison]) -> list[ModelView]:
     by_name = {view.name: view for view in views}
     following = {
         step["smaller"]: step["larger"] for each in comparisons if is_hierarchy(each) for step in each["steps"]
@@ -52,6 +113,8 @@ def shortened(views: Sequence[ModelView], comparisons: Iterable[Comparison]) -> 
     return [
         EarlierStep(view, by_name[following[view.name]])
         if following.get(view.name) in by_name and is_plain(view)
+        else LastStep(view)
+        if any(can_stand_in(each, view) for each in comparisons)
         else view
         for view in views
     ]

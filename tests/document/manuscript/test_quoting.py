@@ -1,8 +1,11 @@
 """Expected numbers are R's: lm, glm, anova, emmeans and predict on the same data."""
 
+import re
+
 import pytest
 from building import simulate
 from document.manuscript.papers import MODELS, body, document, fitted, written
+from reporting import report_of
 
 from catreport.document.manuscript.names import OF_MODEL
 from catreport.errors import InputError
@@ -22,11 +25,33 @@ def quoted(folder, name):
         ("warp.n", "54"),
         ("trial.events(smoke = 1)", "30/74 (40.5%)"),
         ("trial.mean(smoke = 1).estimate", ".45"),
-        ("trial.risk_difference(smoke: 1 - 0)", "risk difference = 21.2 percentage points, 95% CI [7.0, 35.4]"),
+        ("trial.events(smoke = 1).count", "30"),
+        ("trial.events(smoke = 1).total", "74"),
+        ("trial.events(smoke = 1).percent", "40.5%"),
+        ("trial.risk_difference(smoke: 1 - 0).ci.bare", "[7.0, 35.4]"),
+        ("trial.risk_difference(smoke: 0 - 1).comparison", "significantly lower than"),
+        ("trial.risk_ratio(smoke: 1 - 0).verdict", "statistically significant"),
+        ("warp.pair(wool: B - A, tension = low).ci.bare", "[−26.70, −5.96]"),
+        ("warp.pair(wool: B - A, tension = low).d.bare", "−1.49"),
+        ("warp.pair(wool: B - A, tension = low).statistic", "−3.17"),
+        ("warp.pair(wool: B - A, tension = low).df", "48"),
+        ("warp.term(tension).df", "2, 48"),
+        ("warp.term(wool).p.bare", ".058"),
+        ("warp.term(tension).p.bare", "< .001"),
+        ("warp.term(tension).eta2.bare", ".26"),
+        ("warp.pair(tension: low - medium).p.bare", OVERTURNED.removeprefix("adjusted p = ")),
+        ("cars.v2.pair(cyl: 4 - 8, gear = 4).ci.bare", "not estimable"),
+        ("warp.coefficient(wool).estimate", "−16.33"),
+        ("cats.coefficient(Sex:Bwt).test", "t(140) = 2.00, p = .047"),
+        ("cats.coefficient(Bwt × Sex).test", "t(140) = 2.00, p = .047"),
+        (
+            "trial.risk_difference(smoke: 1 - 0)",
+            "covariate-adjusted risk difference = 21.2 percentage points, 95% CI [7.0, 35.4]",
+        ),
         ("trial.risk_difference(smoke: 0 - 1).estimate", "−21.2"),
         ("trial.risk_difference(smoke: 0 - 1).size", "21.2 percentage points"),
         ("trial.risk_difference(smoke: 0 - 1).direction", "lower"),
-        ("trial.risk_ratio(smoke: 1 - 0)", "risk ratio = 1.91, 95% CI [1.24, 2.92]"),
+        ("trial.risk_ratio(smoke: 1 - 0)", "covariate-adjusted risk ratio = 1.91, 95% CI [1.24, 2.92]"),
         ("trial.risk_ratio(smoke: 0 - 1).ci", "95% CI [0.34, 0.80]"),
         ("moderation.slope(wt, hp = 100).estimate", "−5.43"),
         ("moderation.region(wt, hp)", "below 236.48"),
@@ -143,7 +168,14 @@ def test_symbols_keep_their_style_within_the_authors_own(tmp_path):
         ("warp.term(wool", "Write warp.term(WHICH)"),
         ("warp.n(wool)", "without brackets"),
         ("warp.mean(tension = Low)", "Did you mean 'tension = low'?"),
-        ("warp.coefficient(wool)", "'wool: B − A, at low tension'"),
+        ("warp.coefficient(tension)", "several coefficients. The choices are 'tension: medium − low, "),
+        ("warp.coefficient(tension:wool)", "several coefficients. The choices are 'wool (B − A) × "),
+        ("warp.pair(wool: A - C)", "no such pair. The choices"),
+        ("warp.pair(tension: low - hihg)", "Did you mean 'tension: low - high'?"),
+        ("warp.term(wool).beta", "no piece 'beta'. The choices"),
+        ("warp.table.pairs.wool", "no such table or figure. The choices"),
+        ("warp.kind", "'n_groups', 'table', 'figure'."),
+        ("warp.fit.bare", ".bare follows a piece"),
         ("warp.mean(wool = A).p", "no piece 'p'. The choices are 'estimate', 'size', 'se', 'ci'."),
         ("births.pair(race: black - white).se", "no piece 'se'"),
         ("warp.term(wool).direction", "no piece 'direction'"),
@@ -201,3 +233,38 @@ def test_a_rebuild_updates_the_text(study):
     (study.folder / "text.md").write_text("{{ plain.pair(arm: c - a) }}")
     assert "text.md, line 1" in study.run(code=2).err
     assert "Rise 7.00;" in study.text()
+
+
+def test_a_term_that_changes_its_meaning_stops_a_rebuild_and_a_label_needs_no_mean(study):
+    def configure(**keys):
+        model = {"formula": "score ~ arm * age", "scale": {"age": "center"}, **keys}
+        study.configure(models={"plain": model}, manuscript={"sections": ["text.md"]})
+
+    study.write(simulate({"b": 10, "c": 17}))
+    text = study.folder / "text.md"
+    text.write_text("{{ plain.coefficient(arm:age).estimate }} is {{ plain.coefficient(arm:age).direction }}.")
+    configure()
+    study.run()
+    study.write(simulate({"b": 10, "c": 12}))
+    study.run()
+    configure(coding={"arm": "sum"})
+    said = "the meaning of plain.coefficient(arm:age) was 'arm: − 1 × b + 1 × c; per unit of age', and is now 'arm: 0.5"
+    assert said in study.run(code=2).err
+    text.write_text(
+        "By {{ plain.coefficient(arm: c - b, with age at its mean).estimate }}, {{ plain.coefficient(arm).estimate }}."
+    )
+    configure()
+    study.run()
+    assert re.search(r"By (\d\.\d\d), \1\.", study.text())
+
+
+def test_weighted_events_have_no_count_and_a_crude_risk_is_not_called_adjusted(tmp_path):
+    def said(name, **keys):
+        (tmp_path / "text.md").write_text(f"{{{{ main.{name} }}}}")
+        model = {"formula": "low ~ smoke", "family": "binomial", "risks": True}
+        variables, paper = {"smoke": {"type": "categorical"}}, {"sections": ["text.md"]}
+        return report_of("birth_weight", model, variables, folder=tmp_path, manuscript=paper, **keys).paragraphs[0]
+
+    assert said("risk_ratio(smoke: 1 - 0)").startswith("risk ratio = 1.61")  # (30/74) / (29/115)
+    with pytest.raises(InputError, match="events have no count"):
+        said("events.count", dataset={"survey": {"weights": "age"}})

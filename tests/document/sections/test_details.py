@@ -255,7 +255,8 @@ def test_steps_name_their_tests_and_their_rows():
     models = {"a": {"formula": "y ~ x"}, "b": {"formula": "y ~ x + c"}, "c": {"formula": "y ~ x + c + z", "se": "HC3"}}
     assert_says(
         full(frame, models, comparisons={"steps": {"models": list(models)}}),
-        "refitted on the 95 observations that all of them can use, so their estimates can differ from those above",
+        "refitted on the 95 observations that all of them can use, so their estimates can differ from those of each "
+        "model alone",
         "addition of z (Model 3 vs. Model 2) was not statistically significant",
         "Tests of the Nested Models",
         "N = 95. Each step is tested by an F test on the larger model’s error (Model 2) or a Wald test on the larger "

@@ -219,7 +219,8 @@ def test_nested_models_side_by_side():
         "With adjustment for hp, the coefficient for “wt” moved from −5.34 to −3.88, 95% CI [−5.17, −2.58], "
         "which is 27% nearer to zero."
     ) in report.text
-    assert report.rows("steps.table.comparison")[2] == ["Hp", "", "", "", "", "−0.032", "0.009", "−0.36", ".001"]
+    last = ["−0.032", "0.009", "[−0.050, −0.013]", "−0.36", ".001"]
+    assert report.rows("steps.table.comparison")[2] == ["Hp", "", "", "", "", *last]
 
 
 def test_an_odds_ratios_shift_is_not_put_down_to_confounding():

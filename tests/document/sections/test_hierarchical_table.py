@@ -38,17 +38,29 @@ def three():
 
 
 def test_the_table_of_three_steps(three):
-    # summary(lm()) of each formula, the same on scale()d numbers, and anova() of each two neighbours
+    # summary(lm()) of each formula, the same on scale()d numbers, confint() of the last,
+    # and anova() of each two neighbours
     assert cells(three) == {
-        "Intercept": ["17.15", "1.12", "< .001", "19.24", "0.72", "< .001", "18.86", "0.63", "< .001"],
+        "Intercept": [
+            "17.15",
+            "1.12",
+            "< .001",
+            "19.24",
+            "0.72",
+            "< .001",
+            "18.86",
+            "0.63",
+            "[17.57, 20.16]",
+            "< .001",
+        ],
         "Transmission: manual − automatic": [
             *("7.24", "1.76", "1.20", "< .001"),
             *("2.08", "1.38", "0.35", ".141"),
-            *("0.13", "1.33", "0.02", ".926"),
+            *("0.13", "1.33", "[−2.61, 2.86]", "0.02", ".926"),
         ],
-        "Wt": ["−2.88", "0.90", "−0.47", ".004", "−4.07^a", "0.86", "−0.66", "< .001"],
-        "Hp": ["−0.037", "0.010", "−0.43", "< .001", "−0.031^b", "0.009", "−0.35", ".001"],
-        "Hp × wt": ["0.027", "0.008", "0.31", ".003"],
+        "Wt": ["−2.88", "0.90", "−0.47", ".004", "−4.07^a", "0.86", "[−5.84, −2.30]", "−0.66", "< .001"],
+        "Hp": ["−0.037", "0.010", "−0.43", "< .001", "−0.031^b", "0.009", "[−0.048, −0.013]", "−0.35", ".001"],
+        "Hp × wt": ["0.027", "0.008", "[0.010, 0.045]", "0.31", ".003"],
         "R²": [".36", ".84", ".88"],
         "Adjusted R²": [".34", ".82", ".87"],
         "ΔR²": [".36", ".48", ".04"],
@@ -101,7 +113,7 @@ def test_a_column_that_was_centred_in_the_file_keeps_its_betas():
 def test_a_product_keeps_its_row_in_any_order():
     found = cells(compared("mpg ~ wt * hp", "mpg ~ qsec + hp * wt"))
     assert list(found)[:5] == ["Intercept", "Wt", "Hp", "Wt × hp", "Qsec"]
-    assert len(found["Wt × hp"]) == 8
+    assert len(found["Wt × hp"]) == 9
 
 
 @pytest.mark.parametrize(
@@ -114,7 +126,7 @@ def test_a_product_keeps_its_row_in_any_order():
 )
 def test_other_scales_and_codings_have_rows_of_their_own(change, labels):
     found = cells(compared("mpg ~ am + wt", {"formula": "mpg ~ am + wt + hp"} | change))
-    assert [len(found[label]) for label in labels] == [4, 4]
+    assert [len(found[label]) for label in labels] == [4, 4 if "coding" in change else 5]  # which keeps its own table
     assert sum(label.startswith("Intercept, ") for label in found) == 2
 
 
@@ -126,7 +138,16 @@ def test_a_slope_held_at_two_values_has_two_rows():
 
 def test_many_steps_have_asterisks_for_p():
     report = compared("mpg ~ am", "mpg ~ am + wt", "mpg ~ am + wt + hp", {"formula": "mpg ~ am + wt * hp"} | CENTRED)
-    assert cells(report)["Hp"] == ["−0.037***", "0.010", "−0.43", "−0.031**^b", "0.009", "−0.35"]
+    assert cells(report)["Hp"] == [
+        "−0.037***",
+        "0.010",
+        "−0.43",
+        "−0.031**^b",
+        "0.009",
+        "[−0.048, −0.013]",
+        "−0.35",
+        ".001",
+    ]
     assert report.notes(KEY).endswith("*p < .05. **p < .01. ***p < .001.")
 
 
