@@ -150,6 +150,8 @@ def dependence(plan: Plan) -> Iterator[str]:
     sample, flow, owners = plan.sample.one_copy, plan.sample.flow, plan.sample.one_copy.owners
     if "tallied_in" in flow:
         yield f"  These counts are of cases, from the frequencies in {flow['tallied_in']:,} rows."
+    if "repeated_in" in flow:
+        yield f"  The {flow['repeated_in']:,} rows only repeat each id's values, so one row of each is counted."
     if "weightless" in flow:
         yield f"  With a weight of 0 and left out: {flow['weightless']:,} more"
     if sample.precision:

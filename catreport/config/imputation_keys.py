@@ -27,7 +27,7 @@ def faults_of_imputation(spec: ModelSpec, formula: Formula, dataset: DatasetSpec
     ties = {
         "the `survey`": dataset.survey,
         "the random terms": formula.random,
-        "repeated measures": spec.within or dataset.wide,
+        "repeated measures": spec.within,
         "clusters": isinstance(spec.se, Clustering),
         "`precision`": spec.precision,
     }

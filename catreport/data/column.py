@@ -102,6 +102,8 @@ class Column:
     scales: tuple[Items, ...] = ()  # that it is, or is made from
     expressions: Mapping[str, str] = field(default_factory=dict)  # likewise, each `compute` by what it makes
     numbered: Mapping[str, dict[str, float]] = field(default_factory=dict)  # likewise, each column's `numbers`
+    by_occasion: bool = False  # `wide` made it, or something that it is made from
+    occasions: tuple[int, ...] = ()  # under `wide`, those that hold any of the file's columns that it is made from
 
     @property
     def numbers(self) -> Floats:

@@ -119,6 +119,8 @@ class SampleBuilder:
             flow["tallied_in"] = len(self.dataset.rows)
         if weightless := self.dataset.cases(~selection.weighted):
             flow["weightless"] = weightless
+        if self.dataset.repeated_in:
+            flow["repeated_in"] = self.dataset.repeated_in
         if self.dataset.occasions > 1:
             flow["occasions"] = self.dataset.occasions
         if self.spec.within:

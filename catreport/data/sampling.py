@@ -10,6 +10,7 @@ from catreport.data import validity
 from catreport.data.cell_values import Mask
 from catreport.data.completing import are_alike, stacked
 from catreport.data.copies import require_same_rows
+from catreport.data.persons import refuse_repeats, rows_for_persons, with_one_row_each
 from catreport.data.reliability import with_mean_reliability
 from catreport.data.repeats import with_every_cell
 from catreport.data.roles import auxiliary_roles
@@ -28,8 +29,11 @@ def draw_sample(dataset: Dataset, name: str, spec: ModelSpec) -> Sample:
 
 def shared_samples(dataset: Dataset, specs: dict[str, ModelSpec]) -> dict[str, Sample]:
     """The samples of several models on the rows that all of them can use."""
+    if (rows := rows_for_persons(dataset, specs)) is not None:
+        dataset = with_one_row_each(dataset, rows)
     datasets = [dataset, *dataset.later_copies]
     selections, shared = zip(*(_shared_rows(each, specs) for each in datasets), strict=True)
+    refuse_repeats(dataset, specs, shared[0])
     for name in specs if dataset.later_copies else ():
         require_same_rows(datasets, [own[name] for own in selections], name)
     drawn = {

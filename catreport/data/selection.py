@@ -40,6 +40,8 @@ class Selection:
 
 
 def select(dataset: Dataset, name: str, spec: ModelSpec) -> Selection:
+    if spec.impute and dataset.occasions > 1:
+        raise refusal(cannot_respect("repeated measures"), "models", name, "impute")
     findings = ProblemCollector()
     with findings.gathering():
         roles = assign_roles(dataset, name, spec)

@@ -24,14 +24,27 @@ def apply_exclusions(dataset: Dataset) -> tuple[Integers, dict[str, Rules]]:
     reasons = compact(np.full(len(dataset.rows), -1), len(dataset.exclude))
     rules: dict[str, Rules] = {}
     findings = ProblemCollector()
-    advice = " If the value may be absent from the data, list it in the variable's `levels`."
-    for place, (reason, own) in enumerate(dataset.exclude.items()):
+    for place, reason in enumerate(dataset.exclude):
         with findings.gathering():
-            possible, rules[reason] = apply_rules(dataset, own, ("datasets", dataset.name, "exclude", reason), advice)
-            known = ~np.logical_or.reduce([dataset[variable].missing for variable in own])
-            reasons[possible & known & (reasons < 0)] = place
+            excluded, rules[reason] = _excluded(dataset, reason)
+            reasons[excluded & (reasons < 0)] = place
     findings.raise_any()
     return reasons, rules
+
+
+def removed_by_each_rule(dataset: Dataset, name: str, spec: ModelSpec) -> list[Mask]:
+    """The rows that each exclusion, and then each column of the subset, would remove by itself."""
+    excluded = [_excluded(dataset, reason)[0] for reason in dataset.exclude]
+    at = ("models", name, "subset")
+    outside = [~apply_rules(dataset, {key: rule}, at)[0] | dataset[key].missing for key, rule in spec.subset.items()]
+    return [*excluded, *outside]
+
+
+def _excluded(dataset: Dataset, reason: str) -> tuple[Mask, Rules]:
+    own = dataset.exclude[reason]
+    advice = " If the value may be absent from the data, list it in the variable's `levels`."
+    possible, rules = apply_rules(dataset, own, ("datasets", dataset.name, "exclude", reason), advice)
+    return possible & ~np.logical_or.reduce([dataset[variable].missing for variable in own]), rules
 
 
 def apply_rules(dataset: Dataset, given: Mapping[str, Rule], at: KeyPath, advice: str = "") -> tuple[Mask, Rules]:

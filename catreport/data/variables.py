@@ -37,6 +37,8 @@ class Dataset:
     id_columns: tuple[str, ...] = ()
     occasions: int = 1  # that a row of the file holds
     exclude: Mapping[str, Mapping[str, Rule]] = field(default_factory=dict)  # by reason; its rows are still here
+    occasion: Integers | None = None  # of each row, in a wide file
+    repeated_in: int | None = None  # the rows of a long file, where only one of each person's is here
     frequencies: Integers | None = None
     survey: Survey | None = None
     # A stack of imputations is its first copy, with these beside it. All list their rows in the same order.
@@ -50,6 +52,7 @@ class Dataset:
             self,
             columns={name: taken[id(column)] for name, column in self.columns.items()},
             rows=self.rows[rows],
+            occasion=None if self.occasion is None else self.occasion[rows],
             frequencies=None if self.frequencies is None else self.frequencies[rows],
             survey=self.survey and self.survey.at(rows),  # a domain, whose errors depend on the whole design
         )
@@ -83,6 +86,7 @@ def type_table(table: RawTable, sha256: str, uses: Uses, name: str) -> Dataset:
         tuple(parts),
         typing.times,
         uses.spec.exclude,
+        np.tile(np.arange(typing.times), len(table.rows)) if uses.spec.wide else None,
     )
 
 
@@ -114,16 +118,29 @@ class _Typing:
         deriver = Deriver(self.dataset, self.uses.spec, self.by_occasion, self.rows)
         for key, spellings in derived.items():
             as_levels = bool(self.uses.as_levels & {*spellings})
-            columns |= dict.fromkeys(spellings, deriver.derive(key, as_levels))
+            columns |= dict.fromkeys(spellings, self.placed(deriver.derive(key, as_levels), key))
         for origin, spellings in sorted(plain.items(), key=lambda item: isinstance(item[0], int)):
             key, spec = self.declared.get(origin, (spellings[0], VariableSpec()))
             if self.uses.weights & {*spellings} and not spec.range:  # a count of 99 among small ones is no code
                 spec = spec.model_copy(update={"range": ANY_NUMBER})
             column = self.by_occasion(spellings[0], key, spec, bool(self.uses.as_levels & {*spellings}))
-            columns |= dict.fromkeys(spellings, recoded(column, spec, self.rows))
+            columns |= dict.fromkeys(spellings, self.placed(recoded(column, spec, self.rows), spellings[0]))
             if isinstance(origin, int):
                 del self.table.columns[origin]
         return columns
+
+    def placed(self, column: Column, variable: str) -> Column:
+        """With its relation to the occasions of a wide file."""
+        if not (wide := self.uses.spec.wide):
+            return column
+
+        def origins(name: str) -> set[int | str]:
+            return {*map(self.origin, self.uses.sources(name))}
+
+        own = origins(variable)
+        held = {levels for each in wide.occasions.values() for levels, name in each.items() if own & origins(name)}
+        occasions = tuple(place for place, levels in enumerate(self.occasions) if levels in held)
+        return replace(column, by_occasion=self.uses.is_by_occasion(variable), occasions=occasions)
 
     def inheriting(self, origin: int | str, spec: VariableSpec) -> VariableSpec:
         """What is missing or impossible in a column is so in all that is made from it."""

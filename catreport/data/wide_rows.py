@@ -44,7 +44,8 @@ def refuse_outcome_as_covariate(dataset: Dataset, name: str, spec: ModelSpec, ro
     if roles[outcome] != "numeric":
         return
     used = np.flatnonzero(chosen)
-    occasions, values = used % dataset.occasions, dataset[outcome].numbers[used]
+    assert dataset.occasion is not None
+    occasions, values = dataset.occasion[used], dataset[outcome].numbers[used]
     for column in (each for each, role in roles.items() if role == "numeric" and each not in (outcome, spec.trials)):
         alike = np.bincount(occasions, dataset[column].numbers[used] == values)
         whole = np.flatnonzero((alike == np.bincount(occasions)) & (alike >= FEWEST_ALIKE))

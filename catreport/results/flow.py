@@ -55,6 +55,7 @@ class RowFlow(TypedDict):
     noun: NotRequired[str | None]  # what the dataset's `rows` calls them
     ids: NotRequired[int | None]  # how many the sample has, where some have several rows
     occasions: NotRequired[int]  # that each row of a wide file holds, and that count as rows here
+    repeated_in: NotRequired[int]  # a long file's rows, which only repeat each person's values. People are counted here
     incomplete: NotRequired[int]  # this and the rest: if `within` changed the rows. Those of people who lack a cell
     lost_ids: NotRequired[int]
     averaged: NotRequired[int]  # rows that were merged into another of their person's cell
