@@ -1,6 +1,7 @@
 """A parser for the arithmetic of `compute`. It knows a fixed grammar and evaluates nothing."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
@@ -13,6 +14,7 @@ from catreport.errors import suggestion
 
 FUNCTIONS = (*TRANSFORMS, "abs", "exp")
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+SIGNS = {sign: sign for sign in "+/^<>"} | {"-": "−", "*": "×", "**": "^", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 TOKEN = re.compile(rf"`[^`]*`|'[^']*'|\"[^\"]*\"|{NUMBER}(?!{NAME})|{NAME}|\*\*|[<>=!]=|\S")
 
@@ -42,6 +44,22 @@ def parse_expression(text: str) -> tuple[Step, ...]:
 
 def columns_in(text: str) -> list[str]:
     return list(dict.fromkeys(step for step in parse_expression(text) if isinstance(step, str)))
+
+
+def in_print(text: str, labels: Mapping[str, str]) -> str:
+    """As a paper sets it, with each column's label."""
+    tokens = TOKEN.findall(text.replace("−", "-"))
+    printed = ""
+    for before, token, after in zip(["(", *tokens], tokens, [*tokens[1:], ""], strict=False):
+        if token in SIGNS:
+            is_lone = before == "(" or before in SIGNS or SIGNS[token] == "^"
+            printed += SIGNS[token] if is_lone else f" {SIGNS[token]} "
+        elif after == "(" and token != "(":
+            printed += "" if token == "I" else token
+        else:
+            bare = tidy(token.strip("`")) if token[0] == "`" else token.strip("'\"")
+            printed += labels.get(bare, bare)
+    return printed
 
 
 class _Parser:

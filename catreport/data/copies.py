@@ -54,9 +54,12 @@ def in_order_of(first: Integers, own: Integers, stack: Dataset, at: KeyPath) -> 
     if not stack.id_columns:
         return own
     ids = stack[str(stack.id)].categories.codes
-    order, places = np.argsort(ids[first], kind="stable"), own[np.argsort(ids[own], kind="stable")]
-    if (differs := ids[places] != ids[first[order]]).any():
-        row = stack.rows[min(places[differs.argmax()], first[order][differs.argmax()], key=lambda place: ids[place])]
+    first_ids, own_ids = ids[first], ids[own]
+    order, own_order = np.argsort(first_ids, kind="stable"), np.argsort(own_ids, kind="stable")
+    places, partners = own[own_order], first[order]
+    if (differs := own_ids[own_order] != first_ids[order]).any():
+        pair = [int(each[differs.argmax()]) for each in (places, partners)]
+        row = stack.rows[pair[int(ids[pair].argmin())]]
         raise refusal(f"Row {row} has a value of '{stack.id}' that another copy lacks, or holds less often.", *at)
     return np.asarray(places[np.argsort(order)])
 

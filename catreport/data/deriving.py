@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from catreport import limits
 from catreport.config.datasets import DatasetSpec, VariableSpec
+from catreport.config.expression import in_print
 from catreport.config.spelling import find
 from catreport.data.column import Column, Place
 from catreport.data.computing import computed
@@ -62,7 +63,8 @@ class Deriver:
                 column = self.copy(sources[spec.source], spec, place, as_levels)
             elif spec.compute:
                 column = self.of_numbers(computed(spec.compute, sources, place, self.rows), spec, place, as_levels)
-                expressions[f"{spec.label} ({key})" if spec.label else key] = spec.compute
+                labels = {name: self.label(name, key, source) for name, source in sources.items()}
+                expressions[self.label(key)] = in_print(spec.compute, labels)
             else:
                 answers = answers_of(sources, spec, place, self.rows)
                 column = self.of_scores(scores_of(answers, spec), spec, place, as_levels)
@@ -72,6 +74,14 @@ class Deriver:
             return Column(place, missing, error.problems[0], error.problems[0], "numeric", spec.declared_type)
         column = replace(column, marks=marks_of([*sources.values(), column]), scales=scales, expressions=expressions)
         return recoded(replace(column, numbered=numbered), spec, self.rows)
+
+    def label(self, name: str, user: str | None = None, source: Column | None = None) -> str:
+        """In its `user`'s own definition, a name means the file's column. A shared label tells nothing apart."""
+        key, declared = find(name, self.spec.variables), self.spec.variables
+        label = declared[key].label if key and key != user else None
+        if label and sum(each.label == label for each in declared.values()) > 1:
+            return f"{label} ({name})"
+        return label or (source and source.label) or name
 
     def plain(self, name: str, user: VariableSpec) -> Column:
         own = self.spec.variables.get(find(name, self.spec.variables) or "")

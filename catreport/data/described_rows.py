@@ -11,7 +11,7 @@ from catreport.config.schema import Config
 from catreport.data.cell_values import Mask
 from catreport.data.combinations import combined
 from catreport.data.copies import require_alike
-from catreport.data.persons import persons_of, rows_for_persons, with_one_row_each
+from catreport.data.persons import in_none, persons_of, rows_for_persons, with_one_row_each
 from catreport.data.sample import Floats, Integers
 from catreport.data.selection import select
 from catreport.data.subset import apply_exclusions, apply_rules, removed_by_each_rule
@@ -38,12 +38,10 @@ def _chosen(dataset: Dataset, config: Config, spec: TableSpec, at: KeyPath) -> M
         return chosen & (apply_exclusions(dataset)[0] < 0) & (True if weights is None else weights > 0)
     model = config.models[spec.model]
     if (rows := rows_for_persons(dataset, {spec.model: model})) is not None:
-        persons, analysed = (
-            persons_of(dataset),
-            rows[select(with_one_row_each(dataset, rows), spec.model, model).usable],
-        )
-        kept = [~removed for removed in removed_by_each_rule(dataset, spec.model, model)]
-        return np.asarray(np.logical_and.reduce([chosen, np.isin(persons, persons[analysed]), *kept]))
+        usable = select(with_one_row_each(dataset, rows), spec.model, model).usable
+        persons, analysed = persons_of(dataset), rows[usable]
+        is_theirs: Mask = np.isin(persons, persons[analysed])
+        return chosen & is_theirs & in_none(removed_by_each_rule(dataset, spec.model, model), len(chosen))
     selection = select(dataset, spec.model, model)
     if spec.per == "observation" or not has_repeats(dataset, selection.passing):
         return chosen & selection.usable

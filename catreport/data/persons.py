@@ -19,7 +19,8 @@ from catreport.errors import refusal
 def are_split(persons: Integers, rows: Mask) -> Mask:
     """For each person, whether some of their rows are among these and some are not."""
     among = np.bincount(persons, rows)
-    return np.asarray((among > 0) & (among < np.bincount(persons)))
+    split: Mask = (among > 0) & (among < np.bincount(persons))
+    return split
 
 
 def standing_rows(persons: Integers, removals: Sequence[Mask], preferred: Sequence[Mask]) -> Integers:
@@ -30,13 +31,17 @@ def standing_rows(persons: Integers, removals: Sequence[Mask], preferred: Sequen
     """
     cost = np.zeros(len(persons), np.int64)
     for removed in removals:
-        cost += removed * (1 + np.count_nonzero(are_split(persons, removed)))
+        split = int(np.count_nonzero(are_split(persons, removed)))
+        cost[removed] += 1 + split
     for rows in reversed(preferred):
-        cost += ~rows * (cost.max() + 1)
+        cost[~rows] += int(cost.max()) + 1
     least = np.full(persons.max() + 1, cost.max())
     np.minimum.at(least, persons, cost)
-    best = np.flatnonzero(cost == least[persons])
-    return best[np.unique(persons[best], return_index=True)[1]]
+    is_best: Mask = cost == least[persons]
+    best: Integers = np.flatnonzero(is_best)
+    whose: Integers = persons[best]
+    firsts: Integers = np.unique(whose, return_index=True)[1]
+    return best[firsts]
 
 
 def values_read(column: Column) -> Floats | Integers:
@@ -63,7 +68,13 @@ def variables_of(spec: ModelSpec) -> list[str]:
 
 def persons_of(dataset: Dataset) -> Integers:
     """Each row's person, from 0. A row of a wide file is one, whatever its id."""
-    return combined([dataset.rows if dataset.occasions > 1 else dataset[str(dataset.id)].categories.codes + np.intp(1)])
+    return combined([dataset.rows]) if dataset.occasions > 1 else ids_of(dataset)
+
+
+def ids_of(dataset: Dataset) -> Integers:
+    """From 0. The rows that have none share one."""
+    codes: Integers = dataset[str(dataset.id)].categories.codes.astype(np.intp)
+    return combined([codes + 1])
 
 
 def rows_for_persons(dataset: Dataset, specs: Mapping[str, ModelSpec]) -> Integers | None:
@@ -77,8 +88,7 @@ def rows_for_persons(dataset: Dataset, specs: Mapping[str, ModelSpec]) -> Intege
     if is_wide and dataset.survey and vary_within(persons_of(dataset), dataset.survey.weights):
         return None
     removals = {name: removed_by_each_rule(dataset, name, spec) for name, spec in specs.items()}
-    nowhere = np.zeros(len(dataset.rows), bool)
-    passing = {name: ~np.logical_or.reduce([nowhere, *own]) for name, own in removals.items()}
+    passing = {name: in_none(own, len(dataset.rows)) for name, own in removals.items()}
     usable = {name: passing[name] & _complete(dataset, variables_of(spec)) for name, spec in specs.items()}
     if not is_wide and (
         dataset[dataset.id].missing.any()
@@ -93,7 +103,14 @@ def rows_for_persons(dataset: Dataset, specs: Mapping[str, ModelSpec]) -> Intege
 
 
 def _complete(dataset: Dataset, names: Iterable[str]) -> Mask:
-    return np.asarray(~np.logical_or.reduce([dataset[name].missing for name in names]))
+    return in_none([dataset[name].missing for name in names], len(dataset.rows))
+
+
+def in_none(masks: Iterable[Mask], count: int) -> Mask:
+    found: Mask = np.ones(count, bool)
+    for mask in masks:
+        found &= ~mask
+    return found
 
 
 def _spoilt(dataset: Dataset, names: Iterable[str], exclusions: Sequence[Mask]) -> Mask:

@@ -6,6 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
+from catreport.data.cell_values import Mask
 from catreport.data.sample import Floats, Integers, Sample
 from catreport.data.scale_items import Items
 from catreport.data.variables import Dataset
@@ -25,7 +26,9 @@ def questionnaires(dataset: Dataset, variables: Iterable[str], rows: Integers) -
 
 def _described(dataset: Dataset, items: Items, rows: Integers) -> Questionnaire:
     whole = np.append(~np.isnan(items.answers).any(axis=1), False)
-    rows = rows[whole[items.places[rows]]]
+    respondents: Integers = items.places[rows]
+    is_whole: Mask = whole[respondents]
+    rows = rows[is_whole]
     places, firsts = np.unique(items.places[rows], return_index=True)
     rows, spec = rows[firsts], items.spec
     cases = np.ones(len(rows)) if dataset.frequencies is None else dataset.frequencies[rows].astype(float)

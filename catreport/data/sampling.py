@@ -10,6 +10,7 @@ from catreport.data import validity
 from catreport.data.cell_values import Mask
 from catreport.data.completing import are_alike, stacked
 from catreport.data.copies import require_same_rows
+from catreport.data.headcounts import with_people
 from catreport.data.persons import refuse_repeats, rows_for_persons, with_one_row_each
 from catreport.data.reliability import with_mean_reliability
 from catreport.data.repeats import with_every_cell
@@ -71,8 +72,15 @@ def _gaps(original: Dataset | None, variables: Iterable[str], chosen: Mask) -> d
 
 
 def _draw(dataset: Dataset, name: str, spec: ModelSpec, selection: Selection, chosen: Mask) -> Sample:
-    if not spec.impute:
-        return SampleBuilder(dataset, name, spec, selection, chosen).sample()
+    if spec.impute:
+        sample = _to_impute(dataset, name, spec, selection, chosen)
+    else:
+        sample = SampleBuilder(dataset, name, spec, selection, chosen).sample()
+    return replace(sample, flow=with_people(sample.flow, dataset, name, spec, selection, chosen))
+
+
+def _to_impute(dataset: Dataset, name: str, spec: ModelSpec, selection: Selection, chosen: Mask) -> Sample:
+    assert spec.impute
     further = auxiliary_roles(dataset, name, spec, selection.roles)
     roles = selection.roles | further
     builder = SampleBuilder(with_stand_ins(dataset, roles, chosen, name, spec.trials), name, spec, selection, chosen)

@@ -8,6 +8,7 @@ from catreport.config.spelling import list_in_yaml
 from catreport.data.cell_values import Mask
 from catreport.data.combinations import combined
 from catreport.data.roles import Roles
+from catreport.data.sample import Integers
 from catreport.data.variables import Dataset
 from catreport.errors import refusal
 
@@ -28,7 +29,9 @@ def refuse_repeated_id(dataset: Dataset, name: str, spec: ModelSpec, chosen: Mas
         return
     keys = combined([dataset[each].categories.codes[starts].clip(0) for each in (str(dataset.id), *spec.within)])
     if (repeats := np.bincount(keys)[keys] > 1).any():
-        first, second = dataset.rows[starts[keys == keys[repeats][0]][:2]]
+        twins: Mask = keys == keys[int(repeats.argmax())]
+        places: Integers = starts[twins]
+        first, second = dataset.rows[places[:2]]
         grouping = ":".join(map(in_formula, dataset.id_columns))
         wider = list_in_yaml(["GROUP", *dataset.id_columns])
         raise refusal(

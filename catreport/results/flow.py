@@ -23,6 +23,26 @@ class Loss(TypedDict):
     of: int
 
 
+class Headcount(TypedDict):
+    """Of people, or of rows where each is one: read − all reasons − outside − lost = analyzed."""
+
+    read: int
+    reasons: dict[str, int]  # those whom each exclusion left no row
+    outside: int  # likewise the subset
+    lost: int  # for missing values
+    analyzed: int
+
+
+class Records(TypedDict):
+    """Where people have several rows: those of the people whom no rule took whole."""
+
+    read: int
+    reasons: dict[str, int]
+    outside: int
+    subset: list[str]  # the labels of the columns that took these
+    subset_of_people: list[str]  # and of those that took whole people
+
+
 class Questionnaire(TypedDict):
     name: str
     label: str
@@ -64,13 +84,16 @@ class RowFlow(TypedDict):
     tallied_in: NotRequired[int]  # under `frequency`, the file's rows. Every other count is of cases
     exclusions: NotRequired[Exclusions]
     dropped_by: NotRequired[dict[str, list[Loss]]]  # by factor
+    people: NotRequired[Headcount]  # unless rows belong together and no id says whose they all are
+    people_by: NotRequired[dict[str, dict[str, Headcount]]]  # by focal factor and level
+    records: NotRequired[Records]
     scales: NotRequired[list[Questionnaire]]  # behind the model's variables
     computed: NotRequired[dict[str, str]]  # likewise, each `compute` by what it makes
     numbers: NotRequired[dict[str, dict[str, float]]]  # likewise, by label, the number that each text stands for
 
 
 # These depend on a model's variables, and so may differ between models of the same rows.
-OF_VARIABLES = ("dropped_by", "scales", "computed", "numbers")
+OF_VARIABLES = ("dropped_by", "people_by", "scales", "computed", "numbers")
 
 
 def of_rows(flow: RowFlow) -> dict[str, object]:
@@ -80,6 +103,11 @@ def of_rows(flow: RowFlow) -> dict[str, object]:
 def by_reasons(flow: RowFlow) -> int:
     """How many of the excluded rows `exclude` removed."""
     return sum(each["n"] for each in flow["exclusions"]["reasons"]) if "exclusions" in flow else 0
+
+
+def missing_share(flow: RowFlow) -> float:
+    """Of the rows that no rule took, those that were lost for their own missing values or for their person's."""
+    return (flow["dropped"] + flow.get("incomplete", 0)) / (flow["read"] - flow["excluded"])
 
 
 def contrary_items(scale: Questionnaire) -> dict[str, float]:

@@ -86,7 +86,8 @@ def test_the_participants_paragraph():
     assert (
         "The analysis started from 24 participants. Of these, 3 were excluded (failed the check, n = 2; under 18, "
         "n = 1). Keeping only those with person other than 24 excluded a further 1. Of the rest, 3 (15.0%) were left "
-        "out for a missing value in y, which left 17 participants. By arm, a value was missing for 2 of 11 (“tea”) and "
+        "out for a missing value in y, which left 17 participants. By arm, the exclusions took 1 of 12 (“tea”) and 2 "
+        "of 12 (“water”). By arm, a value was missing for 2 of 11 (“tea”) and "
         "1 of 9 (“water”)."
     ) in said(GAPS, {"formula": "y ~ arm", "subset": {"person": {"not": [24]}}})
 
@@ -98,19 +99,6 @@ def test_a_rule_that_nobody_meets():
 def test_a_long_list_is_counted():
     model = {"formula": "y ~ arm", "subset": {"person": {"not": [*range(1, 13)]}}}
     assert "with person other than 12 listed values excluded 12," in said(model=model, exclude={})
-
-
-def test_a_wide_file_counts_observations_and_people():
-    wide = {"within": ["time"], "values": {"score": {"y": "pre", "later": "post"}}}
-    assert (
-        "started from 48 observations of 24 participants. Of these observations, 6 were excluded (failed the check, "
-        "n = 4; under 18, n = 2), among them all those of 3 of the participants, which left 42 observations of 21 "
-    ) in said(PEOPLE.assign(later=PEOPLE.y**2), "score ~ time", wide=wide)
-
-
-def test_ids_without_a_noun():
-    report = said(PEOPLE.assign(person=PEOPLE.person // 3), rows=None, id="person")
-    assert "among them all those of 1 of the IDs, which left 21 observations of 8 different IDs." in report
 
 
 def test_missing_values_are_counted_by_the_focal_factor():

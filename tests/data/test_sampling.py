@@ -30,6 +30,7 @@ def test_subset_then_missing_values_then_levels_then_scale(table):
         "hidden": 0,
         "ids": None,
         "noun": None,
+        "people": {"read": 7, "reasons": {}, "outside": 2, "lost": 2, "analyzed": 3},
     }
 
 

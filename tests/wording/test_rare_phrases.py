@@ -4,6 +4,7 @@ import pytest
 from reporting import WORDING
 
 from catreport.claims.kinds import Overturn, Verdict
+from catreport.document.sections.participants import Stage
 from catreport.wording.text import legible
 
 NOTHING = {"estimate": None, "ci_low": None, "ci_high": None, "p": None}
@@ -24,7 +25,7 @@ def vocabulary(model=None, **facts):
 
 def flow(named=False, **facts):
     v = vocabulary({"flow": KNOWN | facts, "dataset": "pilot"}, size="9 mice", noun="mice", imputation=None)
-    return {"v": v, "models": "", "named": named, "share": 0, "marked": {}}
+    return {"v": v, "models": "", "named": named, "share": 0, "marked": {}, "people": Stage(9, {}, 0, {})}
 
 
 def level(style, label, *levels):

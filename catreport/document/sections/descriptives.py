@@ -1,25 +1,22 @@
 """The data: which rows were analysed, and what they hold. Models of the same rows are described together."""
 
-import re
 from collections.abc import Callable, Sequence
 from itertools import combinations
 
 from markupsafe import Markup, escape
 
-from catreport.claims.assumptions import missing_share
 from catreport.document.blocks import Block, Figure, Table
 from catreport.document.sections import missing_values, tabulate
 from catreport.document.sections.described_tables import DescribedTables, Told
 from catreport.document.sections.means import observed_columns, people
+from catreport.document.sections.measures import Measures
 from catreport.document.sections.model_view import ModelView, keys, owners_of, paragraph
+from catreport.document.sections.participants import Participants
 from catreport.document.sections.tabulate import series
-from catreport.results.flow import Loss, by_reasons, contrary_items
 from catreport.results.model import NumericInfo
-from catreport.results.tables import Row, grouped, share_of
+from catreport.results.tables import grouped, share_of
 from catreport.wording import numbers
 from catreport.wording.grammar import capitalized
-from catreport.wording.sentences import Wording
-from catreport.wording.vocabulary import Vocabulary
 
 MOST_CORRELATED = 10  # a larger matrix is left to its figure
 
@@ -27,7 +24,7 @@ MOST_CORRELATED = 10  # a larger matrix is left to its figure
 def section(views: Sequence[ModelView], tables: DescribedTables) -> list[Block]:
     blocks: list[Block] = []
     samples = grouped((view for view in views if "descriptives" in view.sections), lambda view: view.sample)
-    several = len({view.model["dataset"] for view in views}) > 1
+    participants, measures = Participants(views, tables.config), Measures(tables.config, tables.wording)
     described: set[Markup] = set()
     for alike in samples.values():
         first = alike[0]
@@ -40,59 +37,19 @@ def section(views: Sequence[ModelView], tables: DescribedTables) -> list[Block]:
             "numerics": _numerics(alike, owners, told),
             "correlations": _correlations(alike, owners, told),
         }
-        share = missing_share(first.judge)
-        facts = {"removed": by_reasons(first.model["flow"]), "marked": _marks(first), "losses": _losses(alike)}
-        said = [first.say("data.flow", models=owners, named=several, share=share, **facts)]
+        said = [participants.of(alike, owners)]
         exhibits: list[Table | Figure] = []
         for kind in first.ordered(passages):
             said += [sentence for sentence in passages[kind][0] if sentence not in described or kind == "missing"]
             exhibits += passages[kind][1]
         described.update(said)
-        measures = _measures([view.model["flow"] for view in alike], described, first.wording, first.vocabulary)
-        blocks += [*paragraph(*said), *paragraph(*measures), *exhibits]
+        whose = first.model["dataset"], repr(first.model["flow"]["subset"])
+        made = measures.of([view.model["flow"] for view in alike], whose, first.vocabulary)
+        blocks += [*paragraph(*said), *paragraph(*made), *exhibits]
     modelled = [view.model["flow"] for alike in samples.values() for view in alike]
     known = {scale["name"] for flow in modelled for scale in flow.get("scales", ())}
     further = [{**each, "scales": [x for x in each["scales"] if x["name"] not in known]} for each in tables.all]
-    return [*blocks, *paragraph(*_measures(further, described, tables.wording, None)), *tables.blocks()]
-
-
-def _measures(flows: Sequence[Row], described: set[Markup], wording: Wording, v: Vocabulary | None) -> list[Markup]:
-    """How each variable was made, which is said once, and each scale's reliability in these rows."""
-    said = []
-
-    def once(sentence: Markup) -> None:
-        if sentence not in described:
-            said.append(sentence)
-            described.add(sentence)
-
-    for flow in flows:
-        for label, given in flow.get("numbers", {}).items():
-            once(wording.phrase("data.counted_as", v=v, label=label, given=given))
-    for scale in {scale["name"]: scale for flow in flows for scale in flow.get("scales", ())}.values():
-        once(wording.phrase("data.scoring", v=v, scale=scale))
-        said.append(wording.phrase("data.reliability", v=v, scale=scale, contrary=contrary_items(scale)))
-    for flow in flows:
-        for name, text in flow.get("computed", {}).items():
-            expression = re.sub(r"([`'\"])(.*?)\1|-", lambda found: found[2] or "−", text)
-            once(wording.phrase("data.computed", v=v, name=name, expression=expression))
-    return said
-
-
-def _losses(alike: Sequence[ModelView]) -> tuple[str, list[Loss]] | None:
-    """The rows that lack a value, by the first factor that a model is about."""
-    for view in alike:
-        by_factor = view.model["flow"].get("dropped_by", {})
-        for name in view.model["focus"] or by_factor:
-            if name in by_factor:
-                return view.model["factors"][name]["label"], by_factor[name]
-    return None
-
-
-def _marks(view: ModelView) -> dict[str, dict[str, int]]:
-    """Among numbers, "NA" can mean nothing else."""
-    numbers = {x["label"] for x in view.model["numerics"].values() if not view.thorough}
-    marks = view.model["flow"].get("marks", {})
-    return {label: counts for label, counts in marks.items() if label not in numbers or counts.keys() != {"NA"}}
+    return [*blocks, *paragraph(*measures.of(further, None, None)), *tables.blocks()]
 
 
 Passage = tuple[list[Markup], list[Table | Figure]]

@@ -178,7 +178,7 @@ def test_whom_a_table_covers():
     report, adults = births(models, dataset=dataset, descriptives=tables), BIRTHS[BIRTHS.age > 17]
     says(
         report,
-        f"Table 1 describes the {len(adults)} mothers that remained after the exclusions.",
+        f"Table 1 describes the {len(adults)} mothers remaining after the exclusions.",
         f"Table 2 describes the {adults.smoke.sum()} mothers in Model 2.",
         f"the {len(adults.query('race == 1 and ht == 0'))} mothers with race = White and with hypertension = no that",
     )

@@ -339,5 +339,3 @@ def test_many_omitted_slopes_and_one_lost_observation():
     assert legible(WORDING.say("mixed.missing_slope", v=v, checked={"grade": "failed"}, check=check)).endswith(
         "So did that of b among the people, that of c among the people, and that of d among the people."
     )
-    flow = {"lost_ids": 1, "ids": 4, "incomplete": 1, "averaged": 0}
-    assert "and with them one other observation that" in legible(WORDING.say("repeated.flow", v=v, flow=flow))

@@ -47,8 +47,8 @@ def test_an_anova_counts_who_was_lost_and_what_was_averaged():
     model = {"formula": "sqrt(count) ~ b * d", "within": ["b", "d"]}
     says(
         report_of(frame, model, {"count": {"range": [0, 1000]}}, dataset=PEOPLE),
-        "started from 315 observations. The ANOVA left out one of the 18 people for lack of a value in some cell, and "
-        "with them nine other observations that a mixed model would use. Repeated observations in a cell were averaged "
+        "started from 18 people. The ANOVA left out one of the 18 people for lack of a value in some cell, so that "
+        "missing values removed 2.9% of the observations in all. Repeated observations in a cell were averaged "
         "on the analyzed scale, which gave 68 cell means of 17 people.",
         "Overall, the cell means of count, converted back from the analyzed scale, averaged",
         "with two levels to each factor none needed a correction",
