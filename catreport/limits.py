@@ -43,6 +43,7 @@ DATA_BYTES = 2_000_000_000  # once unpacked
 ROWS_ABOVE_HEADER = 100
 MAGNITUDE = 1e50  # so that fourth powers, which some checks take, do not overflow
 CASES = 100_000_000_000  # that frequencies add up to
+ITEMS = 1_000  # of a scale
 REPLICATES = 500
 COPIES = 500
 IMPUTED_VALUES = 200_000_000  # copies × rows × variables

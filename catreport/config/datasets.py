@@ -5,13 +5,14 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from catreport import limits
 from catreport.config.date_spelling import DateOrder, Limit, position
 from catreport.config.expression import columns_in
 from catreport.config.rules import Rule
 from catreport.config.section import Section
+from catreport.config.spans import spelt_out
 from catreport.config.spelling import as_number, find, fold, list_in_yaml, tidy
 from catreport.config.surveys import SurveySpec
 
@@ -51,8 +52,8 @@ class VariableSpec(Section):
     otherwise: str | None = Field(
         default=None, description="The level of rows where every indicator is 0. It comes first."
     )
-    mean_of: list[str] | None = Field(default=None, min_length=2, description="A scale: the items to average.")
-    sum_of: list[str] | None = Field(default=None, min_length=2, description="A scale: the items to add up.")
+    mean_of: list[str] | None = Field(default=None, description="A scale: the items to average, or `q1..q20`.")
+    sum_of: list[str] | None = Field(default=None, description="A scale: the items to add up, or `q1..q20`.")
     reversed: list[str] = Field(default=[], description="The items that are scored the other way round.")
     responses: list[float] | None = Field(
         default=None, min_length=2, max_length=2, description="The least and the greatest answer to an item."
@@ -96,6 +97,16 @@ class VariableSpec(Section):
         if len(set(levels)) < len(levels):
             raise ValueError(f"lists '{max(names, key=names.count)}' twice. Remove one")
         return levels
+
+    @field_validator("mean_of", "sum_of", "reversed")
+    @classmethod
+    def _spelt_out(cls, typed: list[str] | None, info: ValidationInfo) -> list[str] | None:
+        if typed is None:
+            return None
+        items = spelt_out(typed, limits.ITEMS)
+        if len(items) > limits.ITEMS or (len(items) < 2 and info.field_name != "reversed"):
+            raise ValueError(f"takes from 2 to {limits.ITEMS:,} items, as in `[q1, q2]` or `[q1..q20]`")
+        return items
 
     @field_validator("compute")
     @classmethod

@@ -1,14 +1,12 @@
 """A dataset's `survey`."""
 
-import re
 from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from catreport import limits
 from catreport.config.section import Section
-
-SPAN = re.compile(r"(.*?)(\d+) ?\.\. ?\1(\d+)")
+from catreport.config.spans import spelt_out
 
 
 class Replicates(Section):
@@ -24,11 +22,7 @@ class Replicates(Section):
     @field_validator("columns")
     @classmethod
     def _spelt_out(cls, typed: list[str]) -> list[str]:
-        columns: list[str] = []
-        for name in typed:
-            span = SPAN.fullmatch(name)
-            numbers = range(int(span[2]), int(span[3]) + 1)[: limits.REPLICATES + 1] if span else range(0)
-            columns += [f"{span[1]}{number:0{len(span[2])}}" for number in numbers] if span else [name]
+        columns = spelt_out(typed, limits.REPLICATES)
         if not 1 < len(set(columns)) == len(columns) <= limits.REPLICATES:
             raise ValueError(f"takes from 2 to {limits.REPLICATES:,} columns, each once, as in `rep1..rep80`")
         return columns

@@ -26,6 +26,7 @@ from catreport.data.readers.typed import read_frame, read_rows
 from catreport.data.roles import assign_roles
 from catreport.data.sample import Integers
 from catreport.data.subset import apply_exclusions, apply_subset
+from catreport.data.unnamed_ids import possible_ids, refuse_unnamed_id
 from catreport.data.uses import Uses
 from catreport.data.variables import Dataset, type_table
 from catreport.errors import BrokenExtract, InputError, Problem, ProblemCollector, refusal
@@ -44,8 +45,11 @@ def load_dataset(config: Config, name: str, folder: Path, frame: DataFrame | Non
         at = ("datasets", name, "path" if spec.query is None else "query")
         kind = BrokenExtract if isinstance(error, NoData) and spec.expect else InputError
         raise kind(*(Problem(problem.message, problem.at or at) for problem in error.problems)) from None
+    ids = possible_ids(table) if uses.takes_rows_for_people else {}
     dataset = (with_copies if spec.imputation else with_weights)(type_table(table, sha256, uses, name), spec)
     pa.default_memory_pool().release_unused()
+    if ids:
+        refuse_unnamed_id(dataset, ids, config.for_each)
     if spec.expect:
         check_expectations(dataset, spec.expect)
     if config.for_each:

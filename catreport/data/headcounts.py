@@ -43,7 +43,7 @@ def with_people(
 ) -> RowFlow:
     read, formula = selection.weighted, parse_formula(spec.formula)
     is_repeated = has_repeats(dataset, read)
-    is_grouped = dataset.id is None and (formula.random or selection.cluster) and not dataset.noun
+    is_grouped = dataset.id is None and (spec.trials or ((formula.random or selection.cluster) and not dataset.noun))
     if is_grouped or (is_repeated and dataset[str(dataset.id)].missing[read].any()):
         return flow
     factors = [each for each in spec.focus or formula.predictors if selection.roles[each] == "categorical"]

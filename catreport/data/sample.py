@@ -143,7 +143,7 @@ class Sample:
 
     formula: Formula
     variables: Mapping[str, Factor | Numeric]  # the predictors, the outcome, and the columns of offsets and trials
-    rows: Integers  # each row's number in the file, as a spreadsheet counts
+    rows: Integers  # each row's number in the file, as its own program counts
     flow: RowFlow
     references: Mapping[str, str] = field(default_factory=dict)  # level names, for the factors that were given one
     event: str | None = None  # binomial without trials: the level that is modelled

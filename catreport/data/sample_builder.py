@@ -99,7 +99,7 @@ class SampleBuilder:
             "dropped_levels": self.dropped_levels,
             "marks": self.marks(),
             "hidden": self.dataset.hidden,
-            "noun": self.dataset.noun,
+            "noun": None if self.spec.trials and not self.owners else self.dataset.noun,  # it may be the trials'
             "ids": self.owners.count if self.owners else None,
         }
         if selection.exclusions:
@@ -109,7 +109,8 @@ class SampleBuilder:
             flow["dropped_by"] = {f: own for f in factors if (own := losses_by_level(self.dataset, selection, f))}
         if any(self.dataset[name].scales for name in selection.roles):
             flow["scales"] = questionnaires(self.dataset, selection.roles, np.arange(len(self.dataset.rows))[self.used])
-        if computed := {key: text for name in selection.roles for key, text in self.dataset[name].expressions.items()}:
+        measured = [name for name in selection.roles if name != self.spec.trials]
+        if computed := {key: text for name in measured for key, text in self.dataset[name].expressions.items()}:
             flow["computed"] = computed
         if numbered := {key: own for name in selection.roles for key, own in self.dataset[name].numbered.items()}:
             flow["numbers"] = numbered
@@ -119,6 +120,8 @@ class SampleBuilder:
             flow["tallied_in"] = len(self.dataset.rows)
         if weightless := self.dataset.cases(~selection.weighted):
             flow["weightless"] = weightless
+        if self.dataset.headerless:
+            flow["headerless"] = True
         if self.dataset.repeated_in:
             flow["repeated_in"] = self.dataset.repeated_in
         if self.dataset.occasions > 1:

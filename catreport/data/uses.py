@@ -10,6 +10,7 @@ from catreport.config.resolve import unused_defaults
 from catreport.config.rules import Rule
 from catreport.config.schema import Config
 from catreport.config.spelling import find
+from catreport.data.column_names import PEOPLE, names_person, says
 from catreport.data.readers.table import Request
 from catreport.errors import KeyPath
 
@@ -135,9 +136,15 @@ class Uses:
             return [source]
         return [column for each in self.spec.wide.values.get(name, ()) for column in self.sources(each)]
 
+    @property
+    def takes_rows_for_people(self) -> bool:
+        spec = self.spec
+        return says(spec.rows or "", PEOPLE) and not (spec.has_ids or spec.frequency or spec.imputation)
+
     def request(self, source: str) -> Request:
         columns: dict[str, KeyPath] = {}
         for variable, at in self.variables.items():
             for column in (column for each in self.sources(variable) for column in self.in_file(each)):
                 columns.setdefault(column, at if column == variable else self.mentioned[column])
-        return Request(columns, self.mentioned, source, bool(self.weights or self.spec.saved_weight))
+        also = names_person if self.takes_rows_for_people else None
+        return Request(columns, self.mentioned, source, bool(self.weights or self.spec.saved_weight), also)

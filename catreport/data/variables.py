@@ -28,7 +28,7 @@ ROW_AS_ID = "row of the file"
 class Dataset:
     name: str
     columns: Mapping[str, Column]  # by every spelling that the config uses
-    rows: Integers  # as a spreadsheet numbers them; in a wide file, once for each occasion
+    rows: Integers  # as the source's own program numbers them; in a wide file, once for each occasion
     sha256: str
     id: str | None = None
     is_part: bool = False  # one group's rows, where a level of the whole may be absent
@@ -38,6 +38,7 @@ class Dataset:
     occasions: int = 1  # that a row of the file holds
     exclude: Mapping[str, Mapping[str, Rule]] = field(default_factory=dict)  # by reason; its rows are still here
     occasion: Integers | None = None  # of each row, in a wide file
+    headerless: bool = False
     repeated_in: int | None = None  # the rows of a long file, where only one of each person's is here
     frequencies: Integers | None = None
     survey: Survey | None = None
@@ -87,6 +88,7 @@ def type_table(table: RawTable, sha256: str, uses: Uses, name: str) -> Dataset:
         typing.times,
         uses.spec.exclude,
         np.tile(np.arange(typing.times), len(table.rows)) if uses.spec.wide else None,
+        table.headerless,
     )
 
 

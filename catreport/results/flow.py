@@ -72,6 +72,7 @@ class RowFlow(TypedDict):
     # The first release wrote none of these.
     marks: NotRequired[dict[str, dict[str, int]]]  # column's label: each value taken as missing, with its count
     hidden: NotRequired[int]  # rows that the sheet hides, which are not among those read
+    headerless: NotRequired[bool]  # rows are numbered from 1, as the source has no header row
     noun: NotRequired[str | None]  # what the dataset's `rows` calls them
     ids: NotRequired[int | None]  # how many the sample has, where some have several rows
     occasions: NotRequired[int]  # that each row of a wide file holds, and that count as rows here

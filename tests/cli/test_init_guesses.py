@@ -291,3 +291,33 @@ def test_a_case_weight_that_spss_saved_is_declared(weights, key, value, rows):
     found = started(None, path="d.sav")
     assert (found.dataset[key], found.formula, fitted_rows()) == (value, "score ~ g", rows)
     assert any(line.startswith(f"    {key}:") and "# CHECK: SPSS" in line for line in found.text.splitlines())
+
+
+def uncommented(text, *starts):
+    return "\n".join(
+        line.replace("# ", "", 1) if line.strip().removeprefix("#").strip().startswith(starts) else line
+        for line in text.splitlines()
+    )
+
+
+def test_a_trial_gets_its_control_and_hints_but_no_follow_up_time():
+    columns = {"id": [row // 2 for row in ROWS], "rx": in_turn("Lev", "Obs", "Both"), "sex": picks("f", "m")}
+    found = started(columns | {"time": random.sample(range(3000), 120), "status": picks(0, 1)}, "status")
+    assert found.formula == "status ~ rx + sex" and found.model["references"] == {"rx": "Obs"}
+    Path("d.yaml").write_text(uncommented(found.text, "risks:", "descriptives:", "baseline:"), encoding="utf-8")
+    config = yaml.safe_load(Path("d.yaml").read_text(encoding="utf-8"))
+    assert config["models"]["main"]["risks"] and config["descriptives"]["baseline"]["by"] == "rx"
+
+
+def test_items_on_two_occasions_suggest_scales_and_wide():
+    items = {f"item{number}_t{time}": picks(1, 2, 3, 4) for time in (1, 2) for number in (1, 2, 3)}
+    found = started({"arm": in_turn("a", "b"), "y": scores(), **items}, "y")
+    assert "# score_t2: {mean_of: [item1_t2..item3_t2]}" in found.text
+    text = uncommented(found.text, "wide:", "within:", "values:", "score: {", "score_t")
+    Path("d.yaml").write_text(text.replace("y ~ arm", "score ~ arm * time"), encoding="utf-8")
+    assert "n = 240 of 240 rows" in command("check", "d.yaml").out
+
+
+def test_a_measure_on_two_occasions_suggests_wide():
+    found = started({"arm": in_turn("a", "b"), "bp_pre": scores(), "bp_post": scores()}, "bp_post")
+    assert "#     bp: {bp_pre: [pre], bp_post: [post]}" in found.text and "mean_of" not in found.text

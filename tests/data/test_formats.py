@@ -121,7 +121,7 @@ def test_partial_and_shared_labels(labelled):
 
 def test_a_code_labelled_as_no_answer_is_not_an_age(labelled):
     path = labelled({"age": [20.5, 31, 44, 99, 58, 63]}, {"age": {99: "Refused"}})
-    refused(["Refused", "row 5", "missing: [99]"], sample_of, path, "y ~ age")
+    refused(["Refused", "row 4", "missing: [99]"], sample_of, path, "y ~ age")
     assert values(sample_of(path, "y ~ age", variables={"age": {"missing": [99]}}), "age") == [20.5, 31, 44, 58, 63]
 
 
@@ -129,7 +129,7 @@ def test_the_missing_values_of_spss_apply(tmp_path):
     frame = pd.DataFrame({"y": Y, "x": [1.5, 97, 2, 3, 4, 5], "g": ["a", "b", "", "none", "b", "a"]})
     pyreadstat.write_sav(frame, str(tmp_path / "d.sav"), missing_ranges={"x": [{"lo": 90, "hi": 99}], "g": ["none"]})
     sample = sample_of(tmp_path / "d.sav", "y ~ x + g")
-    assert (sample.rows.tolist(), sample.flow["missing"]) == ([2, 6, 7], {"x": 1, "g": 2})
+    assert (sample.rows.tolist(), sample.flow["missing"]) == ([1, 5, 6], {"x": 1, "g": 2})
 
 
 def test_sas_with_its_catalog():

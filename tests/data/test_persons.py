@@ -87,3 +87,18 @@ def test_a_long_file_counts_each_person_once(options):
 def test_a_row_without_an_id_could_be_anyones():
     frame = LONG.assign(who=LONG.who.mask(LONG.who == 2))
     refused("Row 4 has no id", sample_of, frame, "w ~ arm", {"id": "who"}, se="classical")
+
+
+def test_people_whose_id_repeats_must_name_it():
+    frame = LONG.rename(columns={"who": "Patient ID"})
+    words = ["80 rows are patients", "only 40 different values", "add `id: Patient ID`"]
+    refused(words, sample_of, frame, "w ~ arm", {"rows": "patients"}, subset={"time": ["after"]})
+    assert sample_of(frame, "w ~ arm", {"rows": "visits"}).n == 80
+    assert sample_of(frame.assign(id=range(80)), "w ~ arm", {"rows": "patients"}).n == 80
+    _, data = loaded(frame, {"main": {"formula": "w ~ arm"}}, {"rows": "patients"}, for_each="time")
+    assert len(data.rows) == 80
+
+
+def test_a_text_file_is_searched_for_an_id_too(tmp_path):
+    LONG.rename(columns={"who": "id"}).to_csv(tmp_path / "long.csv", index=False)
+    refused("add `id: id`", sample_of, tmp_path / "long.csv", "w ~ arm", {"rows": "older adults"})

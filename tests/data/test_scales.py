@@ -7,6 +7,7 @@ from building import Study, command
 from loading import loaded, refused, sample_of, values
 from reporting import report_of
 
+from catreport.config.datasets import VariableSpec
 from catreport.data.dataset import split
 from catreport.data.sampling import draw_sample
 
@@ -157,3 +158,22 @@ def test_many_reversed_items_are_counted():
     items = {f"r{n}": ANSWERS.q1 for n in range(9)}
     scale = {"mean_of": ["q2", *items], "reversed": [*items], "responses": [1, 5]}
     assert "10 items, each from 1 to 5, with nine of them reversed." in said(scale, ANSWERS.assign(**items))
+
+
+@pytest.mark.parametrize(
+    ("typed", "items"),
+    [
+        (["q9..q11", "last"], ["q9", "q10", "q11", "last"]),
+        (["i09_t1 .. i10_t1"], ["i09_t1", "i10_t1"]),
+        (["t1_q1..t1_q3"], ["t1_q1", "t1_q2", "t1_q3"]),
+    ],
+)
+def test_a_span_stands_for_its_items(typed, items):
+    spec = VariableSpec(sum_of=typed, reversed=typed, responses=[1, 5])
+    assert spec.items == spec.reversed_items == items
+
+
+@pytest.mark.parametrize("span", ["q3..q1", "q1..q1", "q1..q999999999"])
+def test_a_span_that_makes_no_scale(span):
+    with pytest.raises(ValueError, match=r"upwards|from 2 to 1,000 items"):
+        VariableSpec(mean_of=[span])

@@ -1,6 +1,6 @@
 """What a reader is asked for, and what it gives."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -51,10 +51,11 @@ class RawColumn:
 class RawTable:
     positions: Mapping[str, int]  # each name that was asked for, to its place in the header
     columns: dict[int, RawColumn]  # by place
-    rows: Integers  # as a spreadsheet numbers them; wholly empty rows are left out
+    rows: Integers  # as the source's own program numbers them; wholly empty rows are left out
     dots_may_group: bool = False  # the file's conventions allow 1.200 to mean 1200
     has_nulls: bool = False  # the source has its own way to say that a value is missing, and so no need of NA
     hidden: int = 0  # rows that the workbook hides, and that are left out
+    headerless: bool = False  # the names take no row, so the first case is row 1
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class Request:
     mentioned: Mapping[str, KeyPath] = field(default_factory=dict)  # these must exist, but are not read
     source: str = "the data"
     weights_settled: bool = True  # so that one which the file was saved with need not be asked about
+    also: Callable[[str], bool] | None = None  # tells by their names which further columns to read
 
     def find(self, header: Sequence[str], advice: str = "") -> tuple[dict[str, int], list[int]]:
         """Where each name stands in the header, and the places to read."""
@@ -88,7 +90,9 @@ class Request:
             else:
                 positions[typed] = places[0]
         findings.raise_any()
-        places = sorted({positions[typed] for typed in columns})
+        further = {name: place for place, name in enumerate(names) if self.also and self.also(name)}
+        positions = further | positions
+        places = sorted({positions[typed] for typed in (*columns, *further)})
         if stacking := [name for place, name in enumerate(names) if numbers_copies(name) and place not in places]:
             raise refusal(
                 f"In {self.source}, '{stacking[0]}' numbers imputed copies, so each case would count several times. "

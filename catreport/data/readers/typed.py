@@ -33,7 +33,7 @@ def typed_table(header: Sequence[str], request: Request, read: Callable[[list[in
         for column in read([place for place in range(len(header)) if place not in columns]):
             empty &= _empty(column)
         columns = {place: replace(raw, cells=raw.cells.filter(~empty)) for place, raw in columns.items()}
-    return RawTable(positions, columns, np.flatnonzero(~empty).astype(np.int32) + 2, has_nulls=True)
+    return RawTable(positions, columns, np.flatnonzero(~empty).astype(np.int32) + 1, has_nulls=True, headerless=True)
 
 
 def _empty(column: RawColumn) -> Any:
@@ -110,6 +110,7 @@ def read_frame(frame: pd.DataFrame, request: Request) -> tuple[RawTable, str]:
     columns = [*series, *map(frame.index.get_level_values, levels)]
     header = [str(name) for name in (*frame.columns, *levels)]
     table = typed_table(header, request, lambda places: (raw_column(columns[place]) for place in places))
+    table = replace(table, rows=table.rows + 1, headerless=False)  # as in the file that it was read from or saved to
     digest = hashlib.sha256(table.rows.tobytes())
     for place, column in table.columns.items():
         digest.update(repr((header[place], column.order, column.ordered, str(column.cells.type))).encode())

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from catreport.config.spelling import find
-from catreport.data.starter import column_names as names
+from catreport.data import column_names as names
 from catreport.data.starter.entries import Variable
 from catreport.data.starter.exclusions import Exclusions
 from catreport.data.starter.inventory import Inventory

@@ -6,6 +6,7 @@ from catreport.config.spelling import in_yaml, tidy, value_in_yaml
 from catreport.data.column import Categories
 from catreport.data.starter.drafts import Draft
 from catreport.data.starter.entries import DATASET, MODEL, Entry, Variable
+from catreport.data.starter.further_keys import baseline_hint, risks_hint, scale_hints, wide_hint
 
 CHECK = "CHECK"
 INTRODUCTION = f"""\
@@ -25,13 +26,18 @@ FURTHER = {
 
 def config_text(draft: Draft) -> str:
     lines = [INTRODUCTION, *_keys(draft.dataset, 4), *(f"    # {CHECK}: {tidy(note)}" for note in draft.dataset.notes)]
-    lines += ["    variables:", *_variables(draft.used)]
+    lines += [*_commented(wide_hint(draft), 4), "    variables:", *_commented(scale_hints(draft), 6)]
+    lines += _variables(draft.used)
     if draft.spare:
         lines += ["      # Not in the model, but ready for it:", *_variables(draft.spare)]
     lines += [f"      # Left out: {name} ({reason})" for name, reason in draft.left_out.items()]
     lines += ["models:", f"  {MODEL}:", *_keys(draft.model, 4)]
     lines += [f"    # {key}: {example}" for key, example in FURTHER.items() if key not in draft.model.keys]
-    return "\n".join([*lines, ""])
+    return "\n".join([*lines, *_commented(risks_hint(draft), 4), *_commented(baseline_hint(draft), 0), ""])
+
+
+def _commented(lines: Iterator[str], indent: int) -> list[str]:
+    return [f"{' ' * indent}# {line}" for line in lines]
 
 
 def _variables(variables: list[Variable]) -> Iterator[str]:

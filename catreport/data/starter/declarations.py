@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from catreport.config.spelling import as_number
+from catreport.data import column_names as names
 from catreport.data.column import Categories
 from catreport.data.levels import merging, spellings
 from catreport.data.missing_codes import no_answers
-from catreport.data.starter import column_names as names
 from catreport.data.starter.entries import Entry, Variable
 from catreport.data.starter.worded_order import in_order, is_bound
 from catreport.data.typer import FEW_VALUES, Typer

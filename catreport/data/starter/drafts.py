@@ -28,6 +28,7 @@ class Draft:
     used: list[Variable]
     spare: list[Variable]
     left_out: dict[str, str]  # each with the reason
+    columns: list[str]  # in the file's order
 
 
 def drafts(inventory: Inventory, exclusions: Exclusions, outcome: str, focus: list[str]) -> Iterator[Draft]:
@@ -56,7 +57,7 @@ def drafts(inventory: Inventory, exclusions: Exclusions, outcome: str, focus: li
     for model, predictors in first_models(variables, outcome, focus, dataset, cases):
         used = [variables[name] for name in (outcome, *predictors)]
         spare = [variable for name, variable in variables.items() if name not in (outcome, *predictors)]
-        yield Draft(dataset, model, used, spare, left_out)
+        yield Draft(dataset, model, used, spare, left_out, list(variables))
 
 
 def _warnings(inventory: Inventory, left_out: dict[str, str]) -> Iterator[str]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from catreport import limits
 from catreport.data.column import Categories
-from catreport.data.starter.column_names import CREATURE, PERSON, SAMPLE_DESIGN, says
+from catreport.data.column_names import CREATURE, PERSON, SAMPLE_DESIGN, says
 from catreport.data.starter.declarations import MOST_LEVELS
 from catreport.data.starter.entries import Variable
 from catreport.data.starter.personal_details import is_personal

@@ -7,6 +7,7 @@ import numpy as np
 
 from catreport.config.formula import in_formula
 from catreport.config.spelling import fold
+from catreport.data.column_names import names_treatment
 from catreport.data.sample import Floats
 from catreport.data.starter.entries import Entry, Variable
 from catreport.data.starter.outcome_family import family_entry
@@ -14,7 +15,11 @@ from catreport.data.starter.predictor_choice import MOST_PREDICTORS, Chooser
 from catreport.data.starter.predictor_ranks import ranked
 from catreport.errors import listing, refusal
 
-CONTROL = re.compile(r"(control|ctrl|ctl|cont|placebo|sham|vehicle|untreated|wait.?list|usual care|tau)( group)?")
+CONTROL = re.compile(
+    r"(control|ctrl|ctl|cont|placebo|pbo|sham|vehicle|untreated|no treatment|wait.?list|(usual|standard( of)?).care"
+    r"|tau)( group| arm)?"
+)
+CONTROL_ARM = re.compile(r"obs|observation|none|standard")  # only in a treatment
 
 
 def first_models(
@@ -62,7 +67,8 @@ def _controls(predictors: list[Variable]) -> dict[str, str]:
     found = {}
     for factor in (each for each in predictors if each.is_factor):
         levels = factor.column.categories.levels
-        controls = [level for level in levels if CONTROL.fullmatch(fold(level))]
+        patterns = (CONTROL, CONTROL_ARM) if names_treatment(factor.name) else (CONTROL,)
+        controls = [level for level in levels if any(each.fullmatch(fold(level)) for each in patterns)]
         if len(controls) == 1 and controls[0] != levels[0]:
             found[factor.name] = controls[0]
     return found

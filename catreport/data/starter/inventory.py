@@ -9,9 +9,9 @@ from typing import Any
 from catreport.config.datasets import DatasetSpec, VariableSpec
 from catreport.config.weight_kinds import kinds_of_weight
 from catreport.data.column import Place
+from catreport.data.column_names import CREATURE, NUMBERING, PLACE, names_id, says
 from catreport.data.readers.files import read_file
 from catreport.data.readers.table import HiddenRows, NoData, RawTable, Request, TotalsRow
-from catreport.data.starter.column_names import CREATURE, NUMBERING, PLACE, names_id, says
 from catreport.data.starter.declarations import declared
 from catreport.data.starter.entries import DATASET, Entry, Variable
 from catreport.data.typer import Typer

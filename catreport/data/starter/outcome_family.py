@@ -3,8 +3,8 @@
 import numpy as np
 
 from catreport.data.column import affirmative
+from catreport.data.column_names import COUNT, says
 from catreport.data.missing_codes import no_answers
-from catreport.data.starter.column_names import COUNT, says
 from catreport.data.starter.declarations import LONGEST_RATING
 from catreport.data.starter.entries import Entry, Variable
 from catreport.data.starter.inventory import Inventory

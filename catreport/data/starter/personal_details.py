@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from catreport.data.column import Categories, affirmative
-from catreport.data.starter.column_names import LONGEST_NAME, OCCASION, names_treatment, says, words_of
+from catreport.data.column_names import LONGEST_NAME, OCCASION, names_treatment, says, words_of
 from catreport.data.starter.entries import Variable
 
 VALUES_READ = 100

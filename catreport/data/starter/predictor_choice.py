@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from catreport.data.cell_values import Mask
+from catreport.data.column_names import names_treatment
 from catreport.data.combinations import combined
 from catreport.data.sample import Floats, Integers
-from catreport.data.starter.column_names import names_treatment
 from catreport.data.starter.entries import Variable
 from catreport.data.starter.predictor_ranks import Rank
 

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from enum import IntEnum
 
-from catreport.data.starter import column_names as names
+from catreport.data import column_names as names
 from catreport.data.starter.entries import Variable
 from catreport.data.typer import FEW_VALUES
+
+MOST_VISITS = 24
 
 
 class Rank(IntEnum):
@@ -28,7 +30,7 @@ def ranked(variables: Mapping[str, Variable], outcome: str, focus: list[str], ha
     """From the most promising, and within a rank in the file's order."""
     items = names.questionnaire_items(variables)
     others = {
-        name: _rank(variable, name in items, has_id, outcome)
+        name: _rank(variable, name in items, has_id, outcome, variables[outcome].distinct == 2)
         for name, variable in variables.items()
         if name not in (outcome, *focus)
     }
@@ -40,7 +42,7 @@ def ranked(variables: Mapping[str, Variable], outcome: str, focus: list[str], ha
     return dict.fromkeys(focus, Rank.FOCUS) | {name: others[name] for name in sorted(others, key=place)}
 
 
-def _rank(variable: Variable, is_item: bool, has_id: bool, outcome: str) -> Rank:
+def _rank(variable: Variable, is_item: bool, has_id: bool, outcome: str, is_event: bool) -> Rank:
     name, has_few = variable.name, 0 < len(variable.sizes) <= FEW_VALUES
     is_schedule = has_id and variable.is_balanced and len(variable.sizes) > 2  # as the ages of a growth study are
     if names.says(name, names.BACKGROUND) and not is_schedule:
@@ -51,6 +53,8 @@ def _rank(variable: Variable, is_item: bool, has_id: bool, outcome: str) -> Rank
         return Rank.DOUBTFUL
     if names.names_treatment(name) and has_few and not is_item:
         return Rank.TREATMENT
+    if is_event and names.says(name, names.FOLLOW_UP) and variable.distinct not in range(1, MOST_VISITS + 1):
+        return Rank.DOUBTFUL  # the time until the event is a result of it
     if names.says(name, names.OCCASION) and (has_id or (has_few and variable.is_balanced)):
         return Rank.OCCASION
     if names.says(name, names.PLACE) and variable.is_factor:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from catreport.data import column_names as names
 from catreport.data.column import Categories
 from catreport.data.combinations import combined
 from catreport.data.sample import Integers
-from catreport.data.starter import column_names as names
 from catreport.data.starter.declarations import MOST_LEVELS
 from catreport.data.starter.entries import Entry, Variable
 from catreport.data.typer import FEW_VALUES

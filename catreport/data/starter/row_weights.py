@@ -6,8 +6,8 @@ import numpy as np
 
 from catreport import limits
 from catreport.config.spelling import in_yaml
+from catreport.data.column_names import FREQUENCY, says
 from catreport.data.combinations import combined
-from catreport.data.starter.column_names import FREQUENCY, says
 from catreport.data.starter.entries import Entry, Variable
 from catreport.data.starter.inventory import Inventory
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from catreport.data.column import Categories
-from catreport.data.starter.column_names import says
+from catreport.data.column_names import says
 from catreport.data.starter.entries import Variable
 
 METADATA = re.compile(

@@ -27,7 +27,7 @@ def test_people_are_counted_where_they_are_excluded_whole():
     assert (
         "The analysis started from 20 patients. Of these, 4 were excluded (withdrew, n = 3; under 18, n = 1). Of the "
         "32 observations of the rest, 2 (6.3%) were left out for a missing value in score, which left 30 observations "
-        f"of 16 patients. {BY_ARM} By arm, a value was missing for 2 of 16 observations (“tea”) and 0 of 16 (“water”)."
+        f"of 16 patients. {BY_ARM} By arm, missing values removed 2 of 16 observations (“tea”) and 0 of 16 (“water”)."
     ) in said("score ~ arm + time")
 
 
@@ -63,8 +63,8 @@ def test_exclusions_are_told_once_and_an_anova_has_one_share():
     assert (
         "After the same exclusions, Model 2 started from 16 patients. Of their 32 observations, 2 were left out for a "
         "missing value in score. The ANOVA left out two of the 16 patients for lack of a value in some cell, so that "
-        "missing values removed 12.5% of the observations in all. This left 28 observations of 14 patients. By arm, a "
-        "value was missing for 2 of 8 patients (“tea”) and 0 of 8 (“water”)."
+        "missing values removed 12.5% of the observations in all. This left 28 observations of 14 patients. By arm, "
+        "missing values removed 2 of 8 patients (“tea”) and 0 of 8 (“water”)."
     ) in text
     assert text.count("withdrew") == text.count(BY_ARM) == 1
 
@@ -108,3 +108,11 @@ def test_measures_are_told_once_and_in_the_configs_order():
 )
 def test_a_formula_in_print(typed, printed):
     assert in_print(typed, {"a": "age"}) == printed
+
+
+def test_rows_of_trials_are_not_called_people():
+    frame = {"arm": ["tea", "water"] * 2, "ill": [3, 5, 4, 8], "well": [27, 15, 16, 22]}
+    model = {"formula": "ill ~ arm", "family": "binomial", "trials": "total"}
+    text = report_of(frame, model, {"total": {"compute": "ill + well"}}, dataset={"rows": "infants"}).under("Method")
+    assert "used all 4 observations" in text and "occurred in 20 of 100 cases (20.0%)" in text
+    assert "infants" not in text and "computed" not in text

@@ -30,10 +30,18 @@ OCCASION = re.compile(rf"(redcap |study )?({_OCCASION})( ({_NUMBER}|point))?")
 PERSON = re.compile(
     rf"({_PERSON})(id| ({_NUMBER}))?|({_CREATURE}|record|study|case)(id| ({_NUMBER}))|(prolific )?[psu]?id|seqn|usubjid"
 )
+PEOPLE = re.compile(
+    r"(.+ )?((subject|participant|(in|out)?patient|respondent|person|individual|volunteer|user|customer|client|student"
+    r"|pupil|worker|employee|adult|adolescent|infant|mother|father|parent|teacher|resident|animal|rat)s"
+    r"|people|women|men|children|babies|girls|boys|mice)"
+)
 CREATURE = re.compile(_CREATURE)
 PLACE = re.compile(rf"(redcap |study )?({_PLACE})(id| ({_NUMBER}))?")
 ID = re.compile(r"(.+ )?(id|ids|uuid|guid|identifier)( \d+)?|id .+|rownames?|index|unnamed 0|(obs|serial)( no)?")
 NUMBERING = re.compile(r"\w{1,4}num|.+ (no|nr|num|code|key)")
+FOLLOW_UP = re.compile(
+    r"(fu|f u|follow ?up|surv|survival|os|pfs|dfs) ?(time|days|months|years)?|(time|days|months)( to .+)?"
+)
 BASELINE = re.compile(r"(.+ )?(pre|pretest|base|baseline|before|initial|[tw] 0|bl)( .+)?|pre(wt|weight|score)")
 BACKGROUND = re.compile(r"(.+ your |participant |patient )?(age|sex|gender)( (group|years|yrs|in years))?|how old .*")
 QUANTITY = re.compile(r"(.+ )?(age|years|yrs|hours|score|total)|(n|num|number of|how many) .+")
@@ -58,6 +66,10 @@ def says(name: str, *patterns: re.Pattern[str]) -> bool:
 
 def names_treatment(name: str) -> bool:
     return says(name, ASSIGNED) or (len(words_of(name)) <= LONGEST_NAME and says(name, TREATMENT))
+
+
+def names_person(name: str) -> bool:
+    return says(name, PERSON)
 
 
 def names_id(name: str) -> bool:
