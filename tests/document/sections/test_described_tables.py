@@ -180,7 +180,8 @@ def test_whom_a_table_covers():
         report,
         f"Table 1 describes the {len(adults)} mothers remaining after the exclusions.",
         f"Table 2 describes the {adults.smoke.sum()} mothers in Model 2.",
-        f"the {len(adults.query('race == 1 and ht == 0'))} mothers with race = White and with hypertension = no remaining",
+        f"the {len(adults.query('race == 1 and ht == 0'))} mothers with race = White and with hypertension = no"
+        " remaining",
     )
 
 
