@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Literal
 
 from catreport.claims.orientation import reversed_pair
+from catreport.document.manuscript.people_names import OF_PEOPLE
 from catreport.results.comparison import Comparison
 from catreport.results.model import ModelResults
 from catreport.results.tables import Row, rows_of
@@ -138,6 +139,7 @@ OF_MODEL: dict[str, Callable[[ModelResults], Named]] = {
     "n_read": lambda model: _count(model["flow"]["read"]),
     "n_excluded": lambda model: _count(model["flow"]["excluded"]),
     "n_dropped": lambda model: _count(model["n_dropped"]),
+    **OF_PEOPLE,
     "observed": _observed,
     "events": _events,
     "correlation": _correlations,

@@ -22,6 +22,7 @@ from catreport.wording.text import Run, Text, plain
 
 END = re.compile(r"(?:(?<=[.?!])|(?<=[.?!][”’)]))\s+(?=[“‘(]?[A-ZÀ-Þ])")
 LEVELS = ("mean", "observed", "events", "probability", "prediction")
+STEPS = {"sd": "SD", "2sd": "2 SD"}
 UNKNOWN = "not estimable"
 
 
@@ -84,11 +85,9 @@ def _meaning(quoted: Quoted) -> str:
     assert quoted.model is not None
     row, model = quoted.row, quoted.model
     scales = {
-        atom: model["numerics"][each["column"]]["scale"]
-        for atom, each in model["atoms"].items()
-        if atom in (*row["per"], *row["at_zero"])
+        atom: model["numerics"][model["atoms"][atom]["column"]]["scale"] or "" for atom in row["per"] + row["at_zero"]
     }
-    parts = [f"per {({'sd': 'SD', '2sd': '2 SD'}).get(scales[atom], 'unit')} of {atom}" for atom in row["per"]]
+    parts = [f"per {STEPS.get(scales[atom], 'unit')} of {atom}" for atom in row["per"]]
     for factor, weights in row["weights"].items():
         counts = {group["level"]: weight_of(group) for group in model["factors"][factor]["groups"]}
         parts.append(f"{factor}: {_weighting(weights, counts)}")

@@ -1,12 +1,17 @@
 """An author's SVG quotes results. The numbers are R's, as in test_quoting.py."""
 
+import re
 from xml.etree.ElementTree import fromstring
 
 import pytest
+import yaml
+from analysing import DATA
 from building import simulate
 from document.manuscript.material import paper, refusal, svg
 from document.manuscript.papers import floats
+from reporting import report_of
 
+from catreport.document.blocks import Figure
 from catreport.render.outputs import side_files
 
 FIGURE = "![Flow](flow.svg)"
@@ -68,3 +73,21 @@ def test_a_rebuild_updates_a_drawing_and_stops_at_a_reversal(study):
     assert any("Rose by 7.00" in file.read_text() for file in study.folder.glob("**/figures/*flow.svg"))
     study.write(simulate({"b": 17, "c": 10, "d": 20}))
     assert "flow.svg, line 2: the direction of plain.pair(arm: c - b) was positive" in study.run(code=2).err
+
+
+def test_the_worked_trials_diagram_follows_its_data():
+    # table(rx, lost) of survival::colon's records of death
+    config = yaml.safe_load((DATA.parent / "trial.yaml").read_text())
+    dataset = config["datasets"]["colon"]
+    del dataset["path"]
+    report = report_of(
+        "colon_cancer",
+        {"primary": config["models"]["primary"]},
+        dataset.pop("variables"),
+        dataset=dataset,
+        folder=DATA.parent,
+        manuscript={"sections": ["trial/participants.md"], "supplement": []},
+        descriptives=config["descriptives"],
+    )
+    counts = re.findall(r"= (\d+)\)", report.of(Figure)[0].drawing.content.decode())
+    assert counts == ["929", "315", "310", "304", "1", "0", "0", "314", "310", "304"]
