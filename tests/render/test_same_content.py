@@ -40,12 +40,16 @@ def test_every_number_is_there_as_often_as_in_the_document(name, format):
 @pytest.mark.parametrize("name", ["report", "paper"])
 @pytest.mark.quick
 def test_every_word_is_there_in_order(name, format):
-    rest = squeezed(shown(DOCUMENTS[name], format))
+    """On paper, text may go ahead of a float. A float goes ahead of nothing."""
+    whole, after_text, after_all = squeezed(shown(DOCUMENTS[name], format)), 0, 0
     for block in DOCUMENTS[name].blocks:
-        if hasattr(block, "text") or hasattr(block, "title"):
-            words = squeezed(block.label + plain(block.title) if hasattr(block, "title") else plain(block.text))[:25]
-            assert words in rest
-            rest = rest.partition(words)[2]
+        if isinstance(block, Table | Figure):
+            words = squeezed(block.label + plain(block.title))[:25]
+            after_all = whole.index(words, after_all) + len(words)
+        elif hasattr(block, "text"):
+            words = squeezed(plain(block.text))[:25]
+            after_text = whole.index(words, after_all if format == "html" else after_text) + len(words)
+            after_all = max(after_all, after_text)
 
 
 @pytest.mark.parametrize("format", [HTML, PDF, WORD, TEX])

@@ -46,7 +46,7 @@ def test_italics_and_scripts_are_real(paper):
 
 def test_tables_are_editable_and_have_no_upright_rules(paper):
     (table,) = paper.tables
-    assert [cell.text for cell in table.rows[3].cells] == ["Low", "−5.29*", "[−7.75, −2.82]", ".021"]
+    assert [cell.text for cell in table.rows[3].cells] == ["Low", "−5.29*", "[−7.75,\xa0−2.82]", ".021"]
     rules = table.style.element.xpath(".//w:tblBorders/*") + paper.element.xpath("//w:tcBorders/*")
     assert {rule.tag.partition("}")[2] for rule in rules} == {"top", "bottom"}
 
