@@ -7,6 +7,7 @@ from typing import Literal
 from catreport.claims.judging import Judge
 from catreport.claims.kinds import Overturn
 from catreport.fit.checks import thresholds
+from catreport.results.flow import missing_share
 from catreport.results.model import Change, Sensitivity
 from catreport.results.tables import Row, changed_row, grouped, is_adjusted, key_of
 
@@ -166,14 +167,8 @@ def suggests_counts(judge: Judge) -> bool:
     return unsuited and judge.model["outcome"]["looks_like_counts"] and judge.model["outcome"]["kind"] == "continuous"
 
 
-def missing_share(judge: Judge) -> float:
-    flow = judge.model["flow"]
-    return flow["dropped"] / (flow["read"] - flow["excluded"])
-
-
 def much_missing(judge: Judge) -> float | None:
-    flow = judge.model["flow"]
-    share = missing_share(judge) + flow.get("incomplete", 0) / (flow["read"] - flow["excluded"])
+    share = missing_share(judge.model["flow"])
     return share if share > MUCH_MISSING else None
 
 

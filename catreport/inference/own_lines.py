@@ -36,7 +36,8 @@ def own_lines(fit: Fit, term: str, candidates: Sequence[str], factors: Sequence[
     for own in rows_by_code(owners):
         if np.ptp(x[own]):
             places, heights = (joined if is_joined else straight)(x[own].astype(float), y[own], cases[own])
-            levels = {each.name: each.levels[each.codes[rows[own[0]]]] for each in others}
+            row = int(rows[own[0]])
+            levels = {each.name: each.levels[each.codes[row]] for each in others}
             lines.append(OwnLine(levels=levels, x=places.tolist(), y=(fit.scale.mean or np.positive)(heights).tolist()))
     averaged = len(np.unique(np.column_stack([owners, x]), axis=0)) < len(x) or sample.flow.get("averaged")
     if lines:

@@ -43,7 +43,7 @@ class Test(Estimate):
 
 
 class Coefficient(Estimand, Test):
-    beta: NotRequired[Interval]  # Gaussian slopes of one atom: SDs of the outcome per SD of the atom
+    beta: NotRequired[Interval]  # the coefficient with the outcome and the numbers as z scores
     fmi: NotRequired[float | None]  # under imputation, the fraction of missing information
 
 

@@ -131,7 +131,10 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
         quantile=any(not view.vocabulary.continuous for view in using("checks")),
         linear=any(view.vocabulary.continuous for view in using("checks")),
         rows=any(
-            check.get("rows") or "lone_row" in check for view in using("checks") for check in view.judge.checks.values()
+            check.get("rows") or "lone_row" in check
+            for view in using("checks")
+            for check in view.judge.checks.values()
+            if not view.model["flow"].get("headerless")
         ),
         limits=LIMITS,
         cited=first.thorough,

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from string import ascii_lowercase
 from typing import Any, Literal
 
 from markupsafe import Markup
 
 from catreport.document.blocks import Column, Row, Table, Use
+from catreport.document.sections.lettering import Lettering
 from catreport.document.sections.model_view import ModelView
 from catreport.results.tables import is_adjusted
 from catreport.wording import numbers
@@ -127,13 +127,9 @@ def p_values(view: ModelView, rows: Rows, marks: Sequence[str] = ()) -> Series:
 
 def marks(view: ModelView, rows: Rows) -> tuple[list[str], list[Markup]]:
     """The note letters of rows whose verdict a second analysis changes, and the specific notes that explain them."""
-    overturns = [view.judge.overturns(row) for row in rows]
-    analyses = {each.analysis["method"]: each.analysis for found in overturns for each in found}
-    letters = dict(zip(analyses, ascii_lowercase, strict=False))
-    notes = [
-        view.say("tables.changed_note", letter=letters[method], analysis=each) for method, each in analyses.items()
-    ]
-    return [",".join(letters[each.analysis["method"]] for each in found) for found in overturns], notes
+    lettering = Lettering()
+    letters = [lettering.letters(lettering.changed(view, view.judge.overturns(row))) for row in rows]
+    return letters, lettering.notes
 
 
 def adjustments(view: ModelView, what: str, rows: Rows) -> set[Use]:
