@@ -26,7 +26,6 @@ descriptives:
     title: Baseline Characteristics of the Patients by Arm
     by: rx
     variables: [age, sex, obstruct, perfor, adhere, node4, differ, extent, surg]
-  follow_up: {variables: [lost]}  # quoted in the text, and not printed
 models:
   primary: &primary
     title: Primary Outcome

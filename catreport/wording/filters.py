@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from catreport.results.tables import is_adjusted
+from catreport.results.tables import events_of, is_adjusted
 from catreport.wording import grammar, numbers
 from catreport.wording.text import Text
 
@@ -120,5 +120,5 @@ def filters(decimals: int) -> dict[str, Callable[..., Any]]:
         {function.__name__: function for function in plain}
         | {function.__name__: partial(with_default, function) for function in rounded}
         | {"of_column": partial(numbers.of_column, decimals=decimals)}
-        | {"ref": reference, "refs": references, "counted": numbers.count}
+        | {"ref": reference, "refs": references, "counted": numbers.count, "events": events_of}
     )

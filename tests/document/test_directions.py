@@ -426,7 +426,7 @@ def test_the_share_of_rows_that_is_missing(lost, words):
     data = exact(lambda x: x, x=X).sample(frac=1, random_state=0, ignore_index=True)
     data.loc[: lost - 1, "y"] = np.nan
     text = report_of(data, "y ~ x", {"y": {"type": "numeric"}}).under()
-    assert re.findall(r"Missing values removed (\d+)% of the observations", text) == words
+    assert re.findall(r"Missing values removed (\d+)\.0% of the observations", text) == words
 
 
 @both("words", "skewness 2.67", "skewness −2.67")

@@ -66,7 +66,7 @@ for (method in c("holm", "fdr", "sidak", "scheffe", "bonferroni"))
   out[[method]] <- from_grid("pairwise", pairs_of(fit, "cyl"), adjust = method)
 out$holm <- c(out$holm, under("inflation", gvif = vif(fit)[, 1], gvif_scaled = vif(fit)[, 3]),
   under("checks", influence.statistic = max(cooks.distance(fit))), outlier(fit),
-  under("coefficients.beta", estimate = coef(lm(scale(mpg) ~ cyl + scale(wt), cars))[[4]]))
+  under("coefficients.beta", estimate = coef(lm(scale(mpg) ~ cyl + scale(wt), cars))[2:4] |> unname()))
 versus <- contrast(emmeans(fit, "cyl"), "trt.vs.ctrl", ref = 2)
 inside <- function(t) mvtnorm::pmvt(rep(-t, 2), rep(t, 2), df = 28, corr = cov2cor(vcov(versus)))  # exact in two dimensions
 table <- summary(versus)

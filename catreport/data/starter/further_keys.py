@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from catreport.config.families import OUTCOME_KINDS
 from catreport.config.spelling import in_yaml, list_in_yaml
 from catreport.data.column_names import names_treatment
 from catreport.data.starter.drafts import Draft
@@ -61,7 +62,7 @@ def _treatment(draft: Draft) -> str | None:
 
 
 def risks_hint(draft: Draft) -> Iterator[str]:
-    if _treatment(draft) and draft.model.keys.get("family") == "binomial":
+    if _treatment(draft) and OUTCOME_KINDS.get(draft.model.keys.get("family", "")) == "binary":
         yield "risks: true  # each arm's risk, with risk differences and risk ratios"
 
 

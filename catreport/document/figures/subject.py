@@ -10,7 +10,7 @@ from catreport.document.figures.layout.canvas import WIDTH, Canvas
 from catreport.results.model import Estimate, Interval, ModelResults, OutcomeKind
 from catreport.results.plots import Plots
 from catreport.wording.sentences import Wording
-from catreport.wording.text import Run, Text, legible, plain
+from catreport.wording.text import Run, Text, legible
 from catreport.wording.vocabulary import Vocabulary
 
 OF_ESTIMATES, OF_SUMMARIES = ("coefficients", "pairs", "random", "probabilities"), ("counts",)
@@ -71,5 +71,5 @@ class Subject:
             title=self.say(f"{topic}_title", facts=facts),
             drawing=canvas.finish(),
             alt=self.words(f"{topic}_alt", facts=facts),
-            notes=(note,) if len(plain(note).split()) > 1 else (),  # more than its label
+            notes=(note,),
         )

@@ -16,25 +16,7 @@ from catreport.results.model import Check, ModelResults
 from catreport.results.tables import Row
 
 
-class EarlierStep(ModelView):
-    """The same model with fewer stories, whose numbers are left to the comparison's table."""
-
-    def __init__(self, view: ModelView, following: ModelView) -> None:
-        vars(self).update(vars(view))
-        self.stories = [story for story in view.stories if story.is_told and _ends_here(story, view, following)]
-        if view.vocabulary.imputation and view.sample == following.sample:
-            self.table_kinds = ("missing",)  # which it shows for both
-        if not self.stories:
-            self.sections = tuple(section for section in self.sections if section != "summary")
-
-    def may_choose(self, what: Literal["tables", "figures"]) -> bool:
-        return what == "figures"
-
-    def opening(self, among: Sequence[ModelView]) -> Markup:
-        return Markup(" ").join([super().opening(among), self.say("comparisons.deferred")])
-
-
-class LastStep(ModelView):
+class TabledStep(ModelView):
     """The same model, whose coefficients the comparison's table gives in full."""
 
     def __init__(self, view: ModelView) -> None:
@@ -46,6 +28,24 @@ class LastStep(ModelView):
 
     def reports(self, table: str, row: Row) -> bool:
         return table == "coefficients" or super().reports(table, row)
+
+
+class EarlierStep(TabledStep):
+    """The same model with fewer stories, whose numbers are left to the comparison's table."""
+
+    def __init__(self, view: ModelView, following: ModelView) -> None:
+        super().__init__(view)
+        self.stories = [story for story in view.stories if story.is_told and _ends_here(story, view, following)]
+        if view.vocabulary.imputation and view.sample == following.sample:
+            self.table_kinds = ("missing",)  # which it shows for both
+        if not self.stories:
+            self.sections = tuple(section for section in self.sections if section != "summary")
+
+    def may_choose(self, what: Literal["tables", "figures"]) -> bool:
+        return what == "figures"
+
+    def opening(self, among: Sequence[ModelView]) -> Markup:
+        return Markup(" ").join([super().opening(among), self.say("comparisons.deferred")])
 
 
 def is_silent(view: ModelView | None) -> bool:
@@ -113,7 +113,7 @@ def shortened(views: Sequence[ModelView], comparisons: Collection[Comparison]) -
     return [
         EarlierStep(view, by_name[following[view.name]])
         if following.get(view.name) in by_name and is_plain(view)
-        else LastStep(view)
+        else TabledStep(view)
         if any(can_stand_in(each, view) for each in comparisons)
         else view
         for view in views

@@ -68,7 +68,8 @@ class ResultsWriter:
         """Whether the first finding names all that a sentence on the model would: the outcome and each predictor."""
         judge, told = view.judge, (claim for story in view.stories[:1] for claim in story.claims)
         is_plain = len(judge.model["terms"]) == len(judge.columns) <= MOST_CONTROLS_NAMED + 1 and not judge.interactions
-        is_short = view.number and not view.thorough and all(other.sample == view.sample for other in self._views)
+        is_short = view.number and view.has_coefficients_to_show and not view.thorough
+        is_short = is_short and all(other.sample == view.sample for other in self._views)
         return bool(is_plain and is_short and any(claim.importance == Importance.HEADLINE for claim in told))
 
 

@@ -127,7 +127,7 @@ def test_a_saved_table_is_plain_text_however_it_was_exported(tmp_path, name, con
         ("- ![A](my plot.png)", 3, "paragraph of its own"),
         ("![A](a.png)\n\n![B](a.png)", 5, "text.md, line 3, is called 'a' too"),
         ("![A](a.png)\nNote. Of\n{{ warp.m }}.", 5, "no kind of result"),
-        ("![A](a.png)\n\nSee {{ figure.b }}.", 5, "Did you mean 'figure.a'?"),
+        ("![A](a.png)\n\nSee {{ figure.b }}.", 5, "The choices are 'figure.a'"),
         ("See @fig-flow.", 3, "{{ figure.NAME }}"),
         (f"Table: T\n\n{TYPED}| B | 2 | 3 |", 8, "this row makes 3"),
         (f"Table: T\n\n{TYPED}| B |", 8, "this row makes 1"),

@@ -328,7 +328,7 @@ def test_dates_scales_and_what_is_lacking_can_be_quoted(tmp_path):
         ("base.observed(race)", "has no such observed.*'race = White'"),
         ("base.observed(age).median", "no piece 'median'"),
         ("base.mean(age)", "'mean' is no kind of result. The choices are 'n', 'observed'"),
-        ("base.table.means", "Did you mean 'base.table'"),
+        ("base.table.means", "The choices are 'base.table'"),
     ],
 )
 def test_a_wrong_name_is_refused(tmp_path, name, message):

@@ -246,7 +246,7 @@ def test_the_flow_of_rows():
         "The analysis started from 100 observations. Keeping only those with visit = first excluded 20. "
         "Of the rest, 12 (15.0%) were left out for a missing value in x, which left 68 observations."
     )
-    assert "Missing values removed 15% of the observations." in report.under()
+    assert "Missing values removed 15.0% of the observations." in report.under()
 
 
 def test_an_adjusted_result_says_what_it_controls_for():

@@ -65,7 +65,7 @@ def test_an_anova_counts_who_was_lost_and_what_was_averaged():
     single = single.assign(y=single.y.mask(single.g.isin(["g0", "g1", "g2"]) & (single.a == "a0")))
     report = report_of(single, {"formula": "y ~ a", "within": ["a"]}, dataset={"id": "g"})
     says(report, "left out three of the 18 IDs", "This left 45 observations of 15")
-    assert "Missing values removed 17%" in report.under()
+    assert "Missing values removed 16.7%" in report.under()
 
 
 def test_a_wide_file_with_a_repeated_id_or_a_baseline_used_twice_is_refused():

@@ -121,7 +121,7 @@ def test_groups_count_their_people():
 def test_much_missing_data_is_a_caution_even_without_a_summary():
     data = pd.concat([arms(1, 2), arms(1, 2).assign(y=None).head(2)])
     report = report_of(data.astype({"y": float}), "y ~ arm", report={"sections": ["means"]})
-    assert report.text.count("Missing values removed 20%") == 1
+    assert report.text.count("Missing values removed 20.0%") == 1
 
 
 def test_a_probability_in_prose_is_a_percentage():

@@ -66,7 +66,7 @@ def test_a_full_report_of_a_domain_has_no_likelihood(formula, family, words):
     model = {"formula": formula, "family": family, "subset": {"meals": {"min": 10}}}
     text = said(model, CLUSTERED, report={"detail": "full"})
     assert words in text
-    assert "The observations that were left out still counted in the design." in text
+    assert "The observations left out still counted in the design." in text
     assert not [word for word in ("AIC", "likelihood", "Breusch", "Shapiro") if word in text]
 
 
