@@ -158,7 +158,7 @@ def is_countable(label: str) -> bool:
 
 def plural(label: str) -> str | None:
     """The plural of a label such as "spray" or "ship type", where that is regular."""
-    regular = re.fullmatch(r"[A-Za-z][a-z]{3,}(?<![sxzho])(?<![^aeo]y)(?<!ing)(?<!ed)", label)
+    regular = re.fullmatch(r"[A-Za-z][a-z]{3,}(?<![sxzho])(?<![^aeo]y)(?<!ing)(?<![^e]ed)", label)
     return f"{label}s" if regular or re.fullmatch(r"\w+ (type|grade|stage|period|level|group|size)", label) else None
 
 
@@ -188,6 +188,8 @@ def is_plural(label: str) -> bool:
 def singular(unit: str) -> str:
     """A unit as it stands after "per": "year" for "years", but "mmHg" and "ms" as they are."""
     first, space, rest = unit.partition(" ")
+    if first in ("hundred", "thousand", "million"):
+        return unit
     own = IRREGULAR.get(first, first[:-1] if len(first) > 3 and is_plural(first) else first)
     # In "percentage points" the noun comes last, and in "years of age" or "mg per day" first.
     return own + space + (singular(rest) if own == first and rest.isalpha() else rest)

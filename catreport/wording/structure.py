@@ -111,6 +111,12 @@ class Structure:
         return [term for term, columns in self.term_columns.items() if not {*columns} <= {*self.controls}]
 
     @cached_property
+    def has_shaped_controls(self) -> bool:
+        """Whether one enters through a function or an interaction, so that their names alone do not give the model."""
+        own = (term for term in self.term_columns if term not in self.studied_terms)
+        return any(term not in self.controls for term in own)
+
+    @cached_property
     def curved(self) -> list[str]:
         """The numbers that enter in more than one form."""
         return list(dict.fromkeys(self.column(atom) for atom in self.predictors if self.siblings(atom)))

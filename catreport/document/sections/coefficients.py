@@ -72,7 +72,6 @@ def table(view: ModelView) -> Table:
         cell_means=any(row["kind"] == "mean" and row["own"] for row in rows),
         folded=folded,
         antilogs=view.vocabulary.ratios and any(map(_is_rescaled, rows)),
-        betas=bool(betas),
         df=tabulate.shared_df(rows),
     )
     if any(row in model["left_out"] for row in rows):

@@ -70,7 +70,12 @@ class ResultsWriter:
         is_plain = len(judge.model["terms"]) == len(judge.columns) <= MOST_CONTROLS_NAMED + 1 and not judge.interactions
         is_short = view.number and view.has_coefficients_to_show and not view.thorough
         is_short = is_short and all(other.sample == view.sample for other in self._views)
-        return bool(is_plain and is_short and any(claim.importance == Importance.HEADLINE for claim in told))
+        return bool(
+            is_plain
+            and not judge.has_shaped_controls
+            and is_short
+            and any(claim.importance == Importance.HEADLINE for claim in told)
+        )
 
 
 def _recoded(view: ModelView) -> list[Claim]:

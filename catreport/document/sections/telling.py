@@ -73,7 +73,7 @@ def uses_of(view: ModelView, claims: Iterable[Claim], brief: bool = False) -> It
                 yield view.use("coefficients")
             case kinds.Difference():
                 yield from [view.use("means")] if claim.first.mean is not None else []
-                yield from [view.use("d")] if "cohens_d" in claim.row and not brief else []
+                yield from [view.use("d")] if "cohens_d" in claim.row and not (brief or claim.conditions.probe) else []
                 yield from [view.use("sizes", "d")] if _has(claim.row, "d_z") and not brief else []
             case kinds.PairCount():
                 yield from (view.use("second", each.analysis["method"]) for each in claim.changed)

@@ -167,3 +167,8 @@ def test_a_unit_that_is_a_rate_gets_no_third_per():
         report_of(data, "y ~ x", {"x": {"unit": "pounds per week"}}).under(),
         "b = 2.00 for each additional pound per week",
     )
+
+
+def test_a_control_s_square_is_part_of_the_model_s_description():
+    model = {"formula": "mpg ~ wt + hp + I(hp^2)", "focus": ["wt"]}
+    says(report_of("cars", model).under("Method"), "related mpg to wt, adjusted for hp and hp²")

@@ -38,8 +38,10 @@ def test_groups_have_the_same_beta_in_both_tables(report):
     model = report.results["models"]["second"]
     beta = model["coefficients"][-1]["estimate"] / model["outcome"]["observed"]["sd"]
     assert all(f"{beta:.2f}" in arm(report, key) for key in TABLES)
-    assert "For groups, β is a difference in SDs of the outcome." in report.notes(TABLES[0])
+    assert "β = standardized slope or difference" in report.notes(TABLES[0])
 
 
 def test_a_blank_beta_is_explained():
-    assert "No β is given where" in report_of("cars", "mpg ~ wt * hp").notes("main.table.coefficients")
+    assert "omitted where a coefficient holds away" in report_of("cars", "mpg ~ wt * hp").notes(
+        "main.table.coefficients"
+    )
