@@ -132,6 +132,11 @@ PHRASES = [
     ("data.counts", {"v": vocabulary(noun="mice"), "figures": ["a", "b"]}, "show the number of mice at each level."),
     ("figures.outcome_axis", axis("sqrt", least=-1), "sqrt(gain)"),
     ("figures.outcome_axis", axis("plain", "center"), "Gain (g, centered)"),
+    (
+        "manuscript.quote",
+        {"v": None, "kind": "risk_ratio", "row": NOTHING, "piece": None, "verdict": Verdict()},
+        "not estimable",
+    ),
     ("figures.adjusted", held(factors=list("abcd")), "The means are averaged over the other factors."),
     (
         "figures.adjusted",

@@ -172,3 +172,27 @@ def test_a_unit_that_is_a_rate_gets_no_third_per():
 def test_a_control_s_square_is_part_of_the_model_s_description():
     model = {"formula": "mpg ~ wt + hp + I(hp^2)", "focus": ["wt"]}
     says(report_of("cars", model).under("Method"), "related mpg to wt, adjusted for hp and hp²")
+
+
+def test_groups_that_differ_on_many_occasions_are_counted():
+    data = exact(lambda arm, week: "ABC".index(arm) * int(week[-1]), arm="ABC", week=[f"week {n}" for n in range(1, 6)])
+    data["id"] = data["arm"] + data.groupby(["arm", "week"]).cumcount().astype(str)
+    model = {"formula": "y ~ arm * week", "focus": ["arm"], "se": "classical"}
+    says(report_of(data, model, dataset={"id": "id"}).under("Results"), "between levels of arm on each occasion")
+
+
+def test_a_range_of_slopes_says_that_none_was_significant():
+    data = exact(lambda arm, x: 0.01 * "ABCDE".index(arm) * x, arm="ABCDE", x=[1, 2, 3.5])
+    says(report_of(data, "y ~ arm / x").under("Results"), "ranged from", "not significant in any of the five groups")
+
+
+def test_a_trend_runs_from_its_first_level_to_its_last():
+    levels = ["under 20", "20 to 40", "over 40"]
+    data = exact(lambda age: 3 * levels.index(age), age=levels)
+    report = report_of(data, {"formula": "y ~ age", "coding": {"age": "polynomial"}}, {"age": {"levels": levels}})
+    says(report.under(), "rising linear trend across the levels of age, from “under 20” to “over 40”")
+
+
+def test_a_level_of_a_type_does_not_run_into_its_label():
+    data = exact(lambda kind: 3 * (kind == "middle"), kind=["elementary", "middle"])
+    says(report_of(data, "y ~ kind", {"kind": {"label": "school type"}}).under(), "for the “middle” school type")

@@ -142,3 +142,34 @@ def test_a_one_sample_verdict_that_rests_on_an_outlier_says_so():
     data = {"y": [*np.linspace(0.5, 1.5, 15), -40]}
     says(report_of(data, "y ~ 1"), "however, the difference was significant without the extreme observation in Row 17")
     assert report_of(data, "y ~ 1", **FULL).rows("main.table.changes")[1][0] == "The difference from 0"
+
+
+def test_an_odds_ratio_per_unit_is_followed_along_its_moderator():
+    data = simulated(lambda w: (w - 4) / 2)
+    report = report_of(data | {"y": (data["y"] > 0) * 1}, {"formula": "y ~ x * w", "family": "binomial"}, NUMERIC)
+    assert "The line shows the odds ratio for y = 1 per unit of x." in note_of(report, "main.regions.x:w")
+
+
+@pytest.mark.parametrize(
+    ("slope", "said"), [(lambda w: w - 4, r"below 3\.\d+ or above 4\.\d+"), (lambda w: w + 1, "at any observed value")]
+)
+def test_a_quoted_region_has_each_of_its_spans(slope, said, tmp_path):
+    (tmp_path / "text.md").write_text("It held {{ main.region(x, w) }}.")
+    report = report_of(simulated(slope), "y ~ x * w", NUMERIC, folder=tmp_path, report={"introduction": "text.md"})
+    assert re.search(f"It held {said}\\.", report.text)
+
+
+def test_comparisons_at_many_values_are_counted_with_those_that_are_extrapolated():
+    data = simulated(lambda w: w - 4) | {"g": np.tile(list("abcd"), 100)}
+    data["y"] = (data["g"] == "a") * data["w"] * 3 + np.random.default_rng(1).normal(size=400)
+    data["w"] = np.where(data["g"] == "d", data["w"].clip(max=6), data["w"])
+    report = report_of(data, {"formula": "y ~ g * w", "probe": {"w": [1, 3, 5, 7]}}, NUMERIC)
+    says(
+        report,
+        "of the 24 Tukey-adjusted comparisons between levels of g at four values of w (three of them extrapolated",
+    )
+
+
+def test_a_proportion_is_tested_against_a_percentage():
+    model = {"formula": "vs ~ 1", "family": "binomial", "test_value": 0.5}
+    says(report_of("cars", model), "was 43.8%", "which did not differ significantly from 50%, z = −0.71")

@@ -97,3 +97,27 @@ def test_intervals_that_disagree_say_so():
         "95% CI [2.3, 27.7]",
         "do not agree on significance, so this result is inconclusive.",
     )
+
+
+def test_only_the_odds_are_called_higher_where_the_risk_ratio_s_interval_holds_one():
+    # 7/10 against 2/10 has an odds ratio of [1.19, 72.99], and a risk ratio of [0.95, 12.90].
+    frame = pd.DataFrame({"smoke": [0] * 10 + [1] * 10, "low": [1] * 2 + [0] * 8 + [1] * 7 + [0] * 3, "race": 1})
+    says(trial("low ~ smoke", frame), "The odds of low birth weight were higher for smokers", "95% CI [0.95, 12.90]")
+
+
+def test_a_subgroup_s_risks_are_not_said_to_be_averaged_over_the_sample():
+    report = trial(
+        "low ~ smoke * race + lwt + age + ht + v + u + w",
+        BIRTHS.eval("v = age % 5 / 3\nu = age % 7 / 3\nw = lwt % 11 / 3"),
+        report={"detail": "full"},
+    )
+    [figure] = (each for each in report.of(Figure) if each.key == "main.means.smoke:race")
+    assert "over each subgroup’s own values" in legible(figure.notes[0])
+    assert "A subgroup’s are averaged over its own members." in report.notes("main.table.means")
+    assert "the sample’s values of the other predictors" in report.notes("main.table.risks.smoke")
+
+
+def test_a_risk_that_includes_imputed_events_is_not_called_observed():
+    gapped = BIRTHS.assign(low=BIRTHS["low"].mask(BIRTHS.index % 9 == 0))
+    report = trial("low ~ smoke + lwt", gapped, {"impute": {"copies": 2}})
+    assert "The sample risk of low birth weight was" in report.text and "/74" not in report.text
