@@ -7,7 +7,7 @@ from typing import Literal
 from markupsafe import Markup
 
 from catreport.claims.judging import Judge
-from catreport.claims.stories import Story
+from catreport.claims.story import Story
 from catreport.document.sections.fit_rows import is_hierarchy
 from catreport.document.sections.model_view import ModelView
 from catreport.results.comparison import Comparison

@@ -10,7 +10,8 @@ from markupsafe import Markup
 from catreport.claims.assumptions import Changed, Checked, changed, worries
 from catreport.claims.judging import Judge
 from catreport.claims.kinds import Importance
-from catreport.claims.stories import Story, stories_of
+from catreport.claims.stories import stories_of
+from catreport.claims.story import Story
 from catreport.config.report_spec import FigureKind, SectionName, TableKind
 from catreport.config.schema import Config
 from catreport.document.blocks import Block, Figure, Heading, Paragraph, Table, Use
