@@ -196,3 +196,12 @@ def test_a_trend_runs_from_its_first_level_to_its_last():
 def test_a_level_of_a_type_does_not_run_into_its_label():
     data = exact(lambda kind: 3 * (kind == "middle"), kind=["elementary", "middle"])
     says(report_of(data, "y ~ kind", {"kind": {"label": "school type"}}).under(), "for the “middle” school type")
+
+
+def test_the_table_s_trend_is_told_apart_from_the_text_s():
+    data = exact(lambda dose: 3 * "ABC".index(dose), dose="ABC")
+    report = report_of(
+        data, {"formula": "y ~ dose", "coding": {"dose": "polynomial"}}, {"dose": {"levels": list("ABC")}}
+    )
+    says(report.under(), "change = 3.00 per level")
+    assert "orthonormal scale here, and not per level" in report.notes("main.table.coefficients")
