@@ -70,8 +70,8 @@ def checked(judge: Judge) -> list[Checked]:
 
 def _moderated_slope(judge: Judge, check: Row) -> tuple[str | None, bool]:
     subjects = check["subjects"] if check["name"] == "missing_interaction" else ()
-    number = next((name for name in subjects if name in judge.numeric_predictors and name not in judge.curved), None)
-    return number, bool(number and judge.falls_with(number))
+    lines = (name for name in subjects if name in judge.numeric_predictors and name not in judge.curved)
+    return next(((name, falls) for name in lines if (falls := judge.falls_with(name)) is not None), (None, False))
 
 
 def _grade(judge: Judge, check: Row) -> Literal["failed", "slight", "weak", "clear"]:

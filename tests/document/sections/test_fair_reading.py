@@ -205,3 +205,9 @@ def test_the_table_s_trend_is_told_apart_from_the_text_s():
     )
     says(report.under(), "change = 3.00 per level")
     assert "orthonormal scale here, and not per level" in report.notes("main.table.coefficients")
+
+
+def test_a_number_that_enters_only_in_a_product_has_no_slope_to_speak_of():
+    data = exact(lambda arm, x, z: x * z + 3 * x * (arm == "B"), arm="AB", x=[1, 2, 3, 4.5], z=[1, 2, 3.5])
+    checks = report_of(data, "y ~ arm + z:x").under("Checks")
+    assert "An omitted arm × x interaction" in checks and "The slope of" not in checks
