@@ -50,3 +50,4 @@ IMPUTED_VALUES = 200_000_000  # copies × rows × variables
 IMPUTING_WORK = 2_000_000_000_000  # products, in the regressions of all copies
 GROUPS = 10_000
 ROW_BYTES = 4_000_000
+PROBES = 6  # values of one moderator, whose lines a figure must tell apart

@@ -99,10 +99,10 @@ def crossed_story(judge: Judge, columns: frozenset[str], tests: list[TermClaim])
             for test in tests
         ]
         return Story([*heads, *claims], columns, figure, rows)
-    # Verdicts level by level would suggest the very interaction that the test did not find.
     if not columns.isdisjoint(judge.given_values):  # which were asked for, and so have their table
         kind, table = ("probes", "probes") if first.row["factors"] else ("slopes", "marginal_slopes")
         return Story([*tests], columns, figure, {kind: judge.rows_by_term(table, first.row["term"])})
+    # Verdicts level by level would suggest the very interaction that the test did not find.
     has_gaps = any(cell.keys() <= columns for cell in judge.model["rank"]["empty_cells"]) and "means" in rows
     is_tabled = has_gaps or (judge.has_risks and "means" in rows)  # a trial gives its subgroups in any case
     return Story([*tests], columns, figure, {"means": rows["means"]} if is_tabled else {})

@@ -1,5 +1,6 @@
 """Checks that a model's options suit its family and its formula."""
 
+from catreport import limits
 from catreport.config.dependence import faults_of_mixed, faults_of_within
 from catreport.config.formula_terms import Formula
 from catreport.config.models import ModelSpec
@@ -7,7 +8,6 @@ from catreport.config.rules import faults_of_rules
 from catreport.config.spelling import find
 from catreport.errors import ProblemCollector
 
-MOST_PROBES = 6  # lines that a figure can tell apart
 TYPE_ONE = "Type I tests need classical standard errors."
 
 
@@ -34,8 +34,8 @@ def check_options(name: str, spec: ModelSpec, formula: Formula) -> None:
             "test_value",
         )
     for moderator, values in spec.probe.items():
-        if not 0 < len(values) <= MOST_PROBES:
-            add(f"Give from 1 to {MOST_PROBES} values of '{moderator}'.", "probe", moderator)
+        if not 0 < len(values) <= limits.PROBES:
+            add(f"Give from 1 to {limits.PROBES} values of '{moderator}'.", "probe", moderator)
     if spec.anova == 1 and spec.se not in (None, "classical"):
         add(f"{TYPE_ONE} Use `anova: 2` or `anova: 3`, or remove `se`.", "anova")
     if spec.outcome_kind != "continuous" and spec.se == "welch":

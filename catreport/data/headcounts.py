@@ -9,8 +9,8 @@ from catreport.config.models import ModelSpec
 from catreport.data.attrition import MOST_GROUPS
 from catreport.data.cell_values import Mask
 from catreport.data.described_rows import has_repeats
-from catreport.data.persons import ids_of, standing_rows, vary_within
-from catreport.data.sample import Integers
+from catreport.data.persons import ids_of, standing_rows
+from catreport.data.sample import Integers, vary_within
 from catreport.data.selection import Selection
 from catreport.data.subset import removed_by_each_rule
 from catreport.data.variables import Dataset

@@ -10,7 +10,7 @@ from catreport.config.models import Clustering, ModelSpec
 from catreport.data.cell_values import Mask
 from catreport.data.column import Categories, Column
 from catreport.data.combinations import combined
-from catreport.data.sample import Floats, Integers, Stages
+from catreport.data.sample import Floats, Integers, Stages, vary_within
 from catreport.data.subset import removed_by_each_rule
 from catreport.data.variables import Dataset
 from catreport.errors import refusal
@@ -50,12 +50,6 @@ def values_read(column: Column) -> Floats | Integers:
     return (
         column.as_categories.codes if isinstance(column.as_categories, Categories) else np.arange(len(column.missing))
     )
-
-
-def vary_within(persons: Integers, values: Floats | Integers) -> bool:
-    some = np.empty(persons.max(initial=0) + 1, values.dtype)
-    some[persons] = values
-    return bool((some[persons] != values).any())
 
 
 def variables_of(spec: ModelSpec) -> list[str]:

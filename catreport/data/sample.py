@@ -81,9 +81,13 @@ class Grouping:
     def varies_within(self, variable: Factor | Numeric | Grouping) -> bool:
         """Whether some group holds more than one of the variable's values."""
         values = variable.values if isinstance(variable, Numeric) else variable.codes
-        some = np.empty(self.count, values.dtype)
-        some[self.codes] = values
-        return bool((some[self.codes] != values).any())
+        return vary_within(self.codes, values)
+
+
+def vary_within(groups: Integers, values: Floats | Integers) -> bool:
+    some = np.empty(groups.max(initial=0) + 1, values.dtype)
+    some[groups] = values
+    return bool((some[groups] != values).any())
 
 
 @dataclass(frozen=True)

@@ -67,15 +67,12 @@ class ResultsWriter:
     def _is_implied(self, view: ModelView) -> bool:
         """Whether the first finding names all that a sentence on the model would: the outcome and each predictor."""
         judge, told = view.judge, (claim for story in view.stories[:1] for claim in story.claims)
-        is_plain = len(judge.model["terms"]) == len(judge.columns) <= MOST_CONTROLS_NAMED + 1 and not judge.interactions
-        is_short = view.number and view.has_coefficients_to_show and not view.thorough
-        is_short = is_short and all(other.sample == view.sample for other in self._views)
-        return bool(
-            is_plain
-            and not judge.has_shaped_controls
-            and is_short
-            and any(claim.importance == Importance.HEADLINE for claim in told)
-        )
+        if not view.number or view.thorough or not view.has_coefficients_to_show:
+            return False
+        if judge.interactions or judge.has_shaped_controls or any(other.sample != view.sample for other in self._views):
+            return False
+        is_plain = len(judge.model["terms"]) == len(judge.columns) <= MOST_CONTROLS_NAMED + 1
+        return is_plain and any(claim.importance == Importance.HEADLINE for claim in told)
 
 
 def _recoded(view: ModelView) -> list[Claim]:
