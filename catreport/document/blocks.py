@@ -135,5 +135,6 @@ class Document:
     paper: Literal["letter", "a4"] = "letter"
     date: str | None = None  # ISO 8601, for files' metadata
     provenance: str = ""  # hashes and versions on one line, for files' metadata
-    subtitle: str = ""  # this and the next: of a report without front matter
+    subtitle: str = ""  # this and the next two: of a report without front matter
     authors: tuple[str, ...] = ()
+    dateline: str = ""  # which data it is

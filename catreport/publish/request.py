@@ -25,6 +25,7 @@ class BuildRequest:
     take_over: bool = False
     accept_reversals: bool = False
     data_files: tuple[tuple[str | None, Path], ...] = ()  # each with its dataset, as in `frames`
+    labels: tuple[tuple[str | None, str], ...] = ()  # each with its dataset; None is every one
     watcher: Callable[[Path], None] | None = None  # hears of each input before it is read
 
     def will_read(self, path: Path) -> None:

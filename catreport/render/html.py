@@ -47,7 +47,7 @@ def render_web_pages(document: Document, overrides: Path | None) -> dict[str, st
             if isinstance(item, Headline) and item.level <= 2
         ]
         writer = HtmlWriter(names, None, {anchor: home for anchor, home in homes.items() if home != page_name(index)})
-        shown = replace(document, front=None, subtitle="", authors=()) if index else document
+        shown = replace(document, front=None, subtitle="", authors=(), dateline="") if index else document
         around = {
             "index": page_name(0) if index else "",
             "next_page": page_name(index + 1) if pages[index + 1 :] else "",

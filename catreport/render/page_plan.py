@@ -93,7 +93,7 @@ def sections(document: Document, area: Area) -> list[Section]:
     """Every table is fitted. Headings go with a table onto its turned page, so that none is left behind."""
     found = [Section(False, [])]
     items = [fit(_tied(item), area) if isinstance(item, Table) else item for item in flow(document.blocks)]
-    for item in floated(items, area, len(document.authors[:1]) + bool(document.subtitle)):
+    for item in floated(items, area, sum(map(bool, (document.subtitle, document.authors, document.dateline)))):
         landscape = isinstance(item, FittedTable) and item.landscape
         if landscape != found[-1].landscape:
             earlier, headings = found[-1].items, list[Item]()
