@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import BaseLoader, ChoiceLoader, Environment, FileSystemLoader, TemplateNotFound
+from jinja2 import BaseLoader, Environment, TemplateNotFound
 from jinja2.loaders import split_template_path
 
 from catreport.config.decoding import encoding_of
@@ -39,12 +39,8 @@ class UsersLoader(BaseLoader):
 
 
 def fill(name: str, overrides: Path | None, values: dict[str, Any], **options: Any) -> str:
-    if overrides:
-        # Compiled afresh, as the user may have edited them since the last report of this process.
-        environment: Environment = sandbox(**options)
-        environment.loader = ChoiceLoader([UsersLoader(overrides), FileSystemLoader(BUILT_IN)])
-    else:
-        environment = _built_in(**options)
+    # The user's are compiled afresh, as they may have been edited since the last report of this process.
+    environment = sandbox(UsersLoader(overrides), **options) if overrides else _built_in(**options)
     with template_errors(overrides):
         return environment.get_template(name).render(SHARED | values) + "\n"
 

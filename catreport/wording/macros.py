@@ -83,8 +83,8 @@ class Topic:
             self._add(_built_in(self._environment, self._file))
         return self._macros
 
-    def _add(self, code: CodeType) -> None:
-        template = Template.from_code(self._environment, code, self._environment.make_globals(None))
+    def _add(self, code: CodeType, **names: object) -> None:
+        template = Template.from_code(self._environment, code, self._environment.make_globals(names))
         own = [name.removeprefix(DEFINED) for name in vars(template.make_module()) if name.startswith(DEFINED)]
         module = template.make_module({name: partial(self._call, name) for name in (*self._macros, *own)})
         self._macros |= {name: getattr(module, DEFINED + name) for name in own}
@@ -103,7 +103,7 @@ def load(topic: Topic) -> None:
 
 
 def override(topic: Topic, file: Path) -> None:
-    """Puts the macros of a user's file in the place of ours, and finds their mistakes at once."""
+    """Puts the macros of a user's file in the place of ours, which it has as `built_in`. Mistakes show at once."""
     environment = topic._environment
     tree = _parse(environment, file)
     ours, called = _definitions(_parse(environment, topic._file)), {name.name for name in tree.find_all(nodes.Name)}
@@ -115,5 +115,6 @@ def override(topic: Topic, file: Path) -> None:
             raise InputError(f"{place}: '{name}' must take the parameters ({', '.join(wanted)}). {UPGRADE}")
         if name in ours and len(macro.defaults) < len(ours[name].defaults):
             macro.defaults = ours[name].defaults
-    load(topic)
-    topic._add(_compile(environment, tree, file))
+    replaced = Topic(environment, topic._file)
+    replaced._macros = dict(topic._all())
+    topic._add(_compile(environment, tree, file), built_in=replaced)
