@@ -1,10 +1,10 @@
-"""Finds coding schemes in installed plugins and in local files."""
+"""Finds coding schemes in installed plugins, in local files, and among the objects that the API is given."""
 
 import inspect
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib.metadata import entry_points
+from importlib.metadata import Distribution, entry_points
 from pathlib import Path
 from runpy import run_path
 from traceback import extract_tb
@@ -29,6 +29,7 @@ class Hooks:
 class Offer:
     scheme: Scheme
     plugin: str
+    origin: Distribution | Path | None = None  # none for an object
 
 
 @dataclass(frozen=True)
@@ -60,11 +61,12 @@ def blaming(plugin: str) -> Iterator[None]:
         raise InputError(f"The plugin '{plugin}' raised {type(error).__name__}: {error}{place}") from error
 
 
-def load_schemes(files: Sequence[Path] = ()) -> Schemes:
+def load_schemes(files: Sequence[Path] = (), objects: Sequence[Scheme] = ()) -> Schemes:
     plugins: dict[str, object] = {}
+    origins: dict[str, Distribution | Path | None] = {str(file): file for file in files}
     for entry in sorted(entry_points(group="catreport"), key=lambda entry: entry.value):
         with blaming(entry.value):
-            plugins[entry.value] = entry.load()
+            plugins[entry.value], origins[entry.value] = entry.load(), entry.dist
     for file in dict.fromkeys(files):
         if not file.is_file():
             raise InputError(f"The plugin '{file}' does not exist. Give --plugin the path of a Python file.")
@@ -76,8 +78,11 @@ def load_schemes(files: Sequence[Path] = ()) -> Schemes:
     for name, plugin in plugins.items():
         with blaming(name):
             for scheme in schemes_of(plugin, name):
-                enter(Offer(scheme, name), offers)
+                enter(Offer(scheme, name, origins[name]), offers)
                 sources += [Path(getattr(inspect.getmodule(plugin), "__file__", "")), source_of(scheme.build)]
+    for scheme in objects:
+        if all(offer.scheme != scheme for offer in offers.values()):
+            enter(Offer(scheme, f"Scheme {scheme.name}"), offers)
     return Schemes(offers, sorted({*files, *(source for source in sources if source.is_file())}))
 
 

@@ -57,6 +57,7 @@ class Report:
         called = {name: _called(wording, number) for name, number in self.numbers.items()}
         self.tables = DescribedTables(results, config, called, wording)
         compared = [*comparisons.summary(results["comparisons"][name], sides) for name, sides in self.sides.items()]
+        self.accounts: Sections = {}  # the results of each model and comparison
         self.sections = {
             "summary": [*_summary(results, self.views, self.numbers, config, wording), *compared],
             "data": self._headed("data", descriptives.section(self.views, self.tables)),
@@ -69,7 +70,7 @@ class Report:
         """Every section. Unless it is `of_all` models, the data and the analysis cover those that are used."""
         used = {use.model for use in uses}
         views = self.views if of_all or not used else [view for view in self.views if view.name in used]
-        analysis = methods.section(views, uses, self.results["provenance"]["versions"])
+        analysis = methods.section(views, uses, self.results["provenance"])
         data = self.sections["data"]
         if views != self.views:
             data = self._headed("data", descriptives.section(views, self.tables))
@@ -80,9 +81,11 @@ class Report:
         return _finished(headed(heading, 1, body), self.config.report.titles, self.wording)
 
     def _appendix(self) -> list[Block]:
-        provenance = self.wording.phrase("appendix.provenance", provenance=self.results["provenance"])
-        stamped = any(view.in_appendix for view in self.views) or self.results["provenance"]["date"]
-        stamp = headed(self.wording.phrase("appendix.provenance_heading"), 2, paragraph(provenance, style="flush"))
+        provenance = self.results["provenance"]
+        said = [self.wording.phrase("appendix.provenance", provenance=provenance)]
+        said += [self.wording.phrase("appendix.plugin", plugin=each) for each in provenance.get("plugins", [])]
+        stamped = any(view.in_appendix for view in self.views) or provenance["date"]
+        stamp = headed(self.wording.phrase("appendix.provenance_heading"), 2, paragraph(*said, style="flush"))
         return [*(appendix.section(self.views) if self.views else []), *(stamp if stamped else [])]
 
     def _results(self) -> list[Block]:
@@ -108,6 +111,7 @@ class Report:
         if is_silent(view):
             return []
         body, called = writer.of(view) if view else self._failure(name), _called(self.wording, self.numbers[name])
+        self.accounts[name] = body
         heading = self.wording.phrase("overview.model", name=name, title=self.config.models[name].title, called=called)
         return headed(heading, 2, body) if heading else body
 
@@ -119,6 +123,7 @@ class Report:
             silent = [view for view in own if is_silent(view) and is_hierarchy(comparison)]
             warnings = [*cautions.caution(view, named=True) for view in silent]
             body = comparisons.section(name, comparison, self.sides[name], self.mentioned, whole, warnings)
+        self.accounts[name] = body
         title = self.config.comparisons[name].title
         return headed(self.wording.phrase("overview.comparison", name=name, title=title), 2, body)
 

@@ -8,6 +8,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from catreport.coding.scheme import Scheme
+    from catreport.publish.project import Project
+    from catreport.results.plots import Plots
+
 
 @dataclass(frozen=True)
 class BuildRequest:
@@ -17,6 +21,8 @@ class BuildRequest:
     out: Path | None = None
     formats: tuple[str, ...] | None = None
     plugins: tuple[Path, ...] = ()
+    schemes: tuple[Scheme, ...] = ()
+    mentions: tuple[str, ...] = ()  # keys to compute, as if a manuscript had them
     jobs: int = 1
     scheduler: str | None = None
     force: bool = False
@@ -27,6 +33,8 @@ class BuildRequest:
     data_files: tuple[tuple[str | None, Path], ...] = ()  # each with its dataset, as in `frames`
     labels: tuple[tuple[str | None, str], ...] = ()  # each with its dataset; None is every one
     watcher: Callable[[Path], None] | None = None  # hears of each input before it is read
+    # Hears what each report is drawn from and no published file holds: with its group, or "", and by model.
+    keeper: Callable[[Project, str, dict[str, Plots]], None] | None = None
 
     def will_read(self, path: Path) -> None:
         if self.watcher:

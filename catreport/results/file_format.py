@@ -1,6 +1,6 @@
 """The whole of results.json."""
 
-from typing import NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from catreport.results.comparison import Comparison
 from catreport.results.described import Correlations, Descriptives
@@ -9,11 +9,22 @@ from catreport.results.model import ModelResults
 FORMAT = 1
 
 
+class Plugin(TypedDict):
+    """Code beyond catreport's own that coded a factor of a fitted model."""
+
+    kind: Literal["package", "file", "object"]
+    name: str  # of the distribution, of the file without its folder, or of the scheme
+    schemes: list[str]
+    version: NotRequired[str]  # of a package
+    sha256: NotRequired[str]  # of a file's bytes, or of the weights that an object gave
+
+
 class Provenance(TypedDict):
     config_sha256: str
     data_sha256: dict[str, str]  # by dataset
     data_files: NotRequired[dict[str, str]]  # by dataset: the name of the file that --data put in place of the config's
     versions: dict[str, str]  # "python", "catreport", "statsmodels" and the other packages, by their names
+    plugins: NotRequired[list[Plugin]]
     date: str | None  # ISO 8601, from SOURCE_DATE_EPOCH; without that, none, so that outputs depend on inputs alone
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -91,6 +91,13 @@ class Lookup:
             self.kinds[name] |= {kind: partial(rows, matrix) for kind, rows in OF_CORRELATIONS.items()}
             self.labels[name] = {each["name"]: each["label"] for each in matrix["variables"]}
         self._indexes: dict[tuple[str, str], dict[tuple[str, ...], list[tuple[str, Row]]]] = {}
+
+    def names(self) -> Iterator[str]:
+        """Of every whole result, but for spellings that hold a result's value."""
+        for owner, kinds in self.kinds.items():
+            for kind, named in kinds.items():
+                lasting = (which for which, _ in named() if which == without_results(which))
+                yield from (f"{owner}.{kind}({which})" if which else f"{owner}.{kind}" for which in lasting)
 
     def owner(self, name: str) -> str:
         owners = [*self.kinds, *self.failed]

@@ -120,13 +120,13 @@ class Quoter:
         return blocks
 
     def _quote(self, run: Run, refers: bool) -> list[Run]:
-        said = self._said(run.text)
+        said = self.said(run.text)
         if not refers and any(part.target for part in said):
             raise InputError("The abstract and the author note stand alone, so they mention no table or figure.")
         # Within italics, a symbol that is italic stands upright.
         return [replace(part, italic=part.italic != run.italic, bold=part.bold or run.bold) for part in said]
 
-    def _said(self, name: str) -> Text:
+    def said(self, name: str) -> Text:
         first = name.partition(".")[0]
         is_model = first in self.lookup.kinds or first in self.lookup.failed
         if name in self.own_names or (first in ("table", "figure", "footnote") and not is_model):

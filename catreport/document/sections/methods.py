@@ -3,7 +3,7 @@
 What holds for every model is said once, and the rest for the models that it holds for.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from operator import itemgetter
 from typing import Literal
@@ -16,6 +16,7 @@ from catreport.document.sections.means import weightings
 from catreport.document.sections.model_clauses import model_clauses
 from catreport.document.sections.model_view import ModelView, owners_of, paragraph
 from catreport.fit.checks import thresholds
+from catreport.results.file_format import Provenance
 from catreport.results.tables import grouped
 from catreport.wording.weights import Difference, Trend
 
@@ -27,7 +28,7 @@ Pattern = Literal["reference", "previous", "grand", "sample", "earlier", "later"
 Schemes = dict[tuple[str, Pattern, bool], dict[str, str]]  # by scheme, pattern and scaling: each label's reference
 
 
-def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping[str, str]) -> list[Block]:
+def section(views: Sequence[ModelView], uses: Collection[Use], provenance: Provenance) -> list[Block]:
     """Of every model or of none, since what is said of some alone would seem not to hold for the others."""
     if not any("methods" in view.sections for view in views):
         return []
@@ -143,8 +144,11 @@ def section(views: Sequence[ModelView], uses: Collection[Use], versions: Mapping
     redone = sorted({use.detail for use in uses if use.what == "second"})
     causes = {each["check"] for view in using("second") for each in view.model["sensitivity"]}
     second = first.say("methods.second_analyses", redone=redone, causes=causes, limits=LIMITS) if redone else ""
-    software = first.say("methods.software", versions=versions, packages=_packages(views))
-    return [*paragraph(*model), *paragraph(*inference), *paragraph(checks, second, software)]
+    software = first.say("methods.software", versions=provenance["versions"], packages=_packages(views))
+    schemes = {factor["scheme"] for view in views for factor in view.model["factors"].values()}
+    plugins = [each for each in provenance.get("plugins", []) if schemes.intersection(each["schemes"])]
+    credits = [first.wording.phrase("appendix.plugin", plugin=each, brief=True) for each in plugins]
+    return [*paragraph(*model), *paragraph(*inference), *paragraph(checks, second, software, *credits)]
 
 
 def _has_gross_outlier(view: ModelView) -> bool:
