@@ -14,7 +14,7 @@ from catreport.results.tables import Row, changed_row, grouped, is_adjusted, key
 LARGE_SAMPLE = 200  # residual df, from which tests hardly need normal residuals
 HEAVY_TAILS = 10
 GROSS_SD_RATIO = 3
-CLEAR_SHARE, BINARY_SHARE = 0.05, 0.001  # of the residual variation
+CLEAR_SHARE = 0.05  # of the residual variation
 MUCH_MISSING = 0.1
 FEW_CLUSTERS = 30
 OF_SHAPE = ("shapiro_wilk", "jarque_bera")
@@ -24,8 +24,9 @@ PREFERRED = ("hypotheses", "contrasts", "pairwise", "marginal_slopes", "slope_di
 # "allowed" for by the model's errors, "redone" in a second analysis that tells the rest, or "swayed" by extreme rows.
 # An outlier that is large enough to fail, and does not, is too "close" to its own group.
 # Terms that are "crossed" in an interaction look collinear wherever their groups differ much in size.
+# An omitted term that is slight may still be "sizable" beside the finding that it qualifies.
 Consequence = Literal[
-    "", "allowed", "redone", "swayed", "approximate", "predictions", "distribution", "close", "crossed"
+    "", "allowed", "redone", "swayed", "approximate", "predictions", "distribution", "close", "crossed", "sizable"
 ]
 
 
@@ -92,7 +93,8 @@ def _consequence(judge: Judge, check: Row) -> Consequence:
         redone = any(each["check"] == name and each["possible"] for each in model["sensitivity"])
         return "allowed" if model["method"]["se"] != "classical" else "redone" if redone else ""
     if name in ("missing_interaction", "curvature"):
-        return "swayed" if check["size"] is not None and check["size"] <= _share_of_extremes(judge) else ""
+        is_swayed = check["size"] is not None and check["size"] <= _share_of_extremes(judge)
+        return "swayed" if is_swayed else "sizable" if _rivals_a_finding(judge, check) else ""
     if name == "collinearity":
         crossed = [{*judge.parts(term)} for term in judge.interactions]
         is_crossed = all(any({*judge.parts(term)} <= each for each in crossed) for term in check.get("subjects", ()))
@@ -124,7 +126,7 @@ def worries(judge: Judge, held: list[Sensitivity]) -> list[Checked]:
 
     Separation is told among what could not be estimated.
     """
-    failed = [each for each in checked(judge) if each.grade == "failed" or _moderates_focus(judge, each)]
+    failed = [each for each in checked(judge) if each.grade == "failed" or each.consequence == "sizable"]
     named = {each.macro: set(each.check["rows"]) for each in failed if "rows" in each.check}
     idle = {
         "separation",
@@ -150,12 +152,21 @@ def worries(judge: Judge, held: list[Sensitivity]) -> list[Checked]:
     ]
 
 
-def _moderates_focus(judge: Judge, each: Checked) -> bool:
-    """A yes or no is mostly chance, so an interaction that doubles an odds ratio explains little of it."""
-    check, is_binary = each.check, judge.model["outcome"]["kind"] == "binary" and not judge.model["outcome"]["trials"]
-    if not (is_binary and each.macro == "missing_interaction" and each.grade == "slight") or "lone_row" in check:
+def _rivals_a_finding(judge: Judge, check: Row) -> bool:
+    """Where most of an outcome is chance, a term that halves a focal effect explains little of the residuals."""
+    if _grade(judge, check) != "slight" or "lone_row" in check or check["size"] < thresholds.LEAST_SHARE:
         return False
-    return bool(check["size"] >= BINARY_SHARE and not each.consequence and judge.is_focal(check["subjects"]))
+    return any(
+        check["statistic"] >= thresholds.SHARE_OF_FINDING * _chi2_of(judge, column)
+        for column in check["subjects"]
+        if judge.is_focal([column])
+    )
+
+
+def _chi2_of(judge: Judge, column: str) -> float:
+    """Of all the terms that hold a column. F times its df is about χ²."""
+    tests = (test for test in judge.model["terms"] if column in judge.term_columns[test["term"]])
+    return sum((test["statistic"] or 0) * (test["df"] if test["df_resid"] else 1) for test in tests)
 
 
 def extreme_rows(judge: Judge) -> set[int]:

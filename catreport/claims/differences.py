@@ -221,7 +221,7 @@ def among_pairs(judge: Judge, pairs: list[Pair]) -> list[Claim]:
     if all(patterns) and len(families) <= MOST_SPELT:
         # Otherwise the range of the means sums them up.
         leads = len(families) > 1 or pairs[0]["adjust"] == "dunnett"
-        claims += (_ranked(pattern, leads) for pattern in filter(None, patterns))
+        claims += (_ranked(pattern, leads) for pattern in _merged([*filter(None, patterns)]))
     # One pair is singled out only to give the size of a difference from the reference.
     reference = judge.reference(pairs[0]["factor"])
     versus = [pair for pair in found if pair["versus"] == reference and not pair.get("extrapolated")]
@@ -229,6 +229,17 @@ def among_pairs(judge: Judge, pairs: list[Pair]) -> list[Claim]:
         versus = [pair for pair in versus if not pair["at"]]
     widest = max(versus, key=lambda pair: abs(pair["estimate"] or 0), default=None)
     return claims + ([_ranked(pair_claim(judge, widest), "sds" in widest)] if widest else [])
+
+
+def _merged(patterns: list[Pattern]) -> Iterator[Pattern]:
+    """Places that show the same pattern share a sentence."""
+    for first, *alike in grouped(patterns, lambda pattern: pattern.clauses).values():
+        places = tuple(each.conditions for each in (first, *alike))
+        yield replace(first, conditions=_unplaced(first.conditions), places=places) if alike else first
+
+
+def _unplaced(conditions: Conditions) -> Conditions:
+    return replace(conditions, at={}, probe=None, means_at=())
 
 
 def _one_by_one(judge: Judge, pairs: list[Pair]) -> list[Claim]:
@@ -263,7 +274,7 @@ def _two_levels(judge: Judge, pairs: list[Pair], known: list[Pair]) -> list[Clai
     merged = NoDifferences(
         section="pairs",
         importance=Importance.HEADLINE,
-        conditions=replace(quiet[0].conditions, at={}, probe=None, means_at=()),
+        conditions=_unplaced(quiet[0].conditions),
         verdict=quiet[0].verdict,
         factor=pairs[0]["factor"],
         places=tuple(each.conditions for each in quiet),
@@ -284,7 +295,7 @@ def _many_places(judge: Judge, pairs: list[Pair]) -> Iterator[Claim]:
             Places(
                 section="pairs",
                 importance=Importance.HEADLINE,
-                conditions=replace(first.conditions, at={}, probe=None, means_at=()),
+                conditions=_unplaced(first.conditions),
                 verdict=first.verdict,
                 total=len(pairs),
                 higher=higher,
@@ -305,7 +316,7 @@ def count(judge: Judge, pairs: list[Pair]) -> PairCount:
     is_one_place = len({_place(pair) for pair in pairs}) == 1
     return PairCount(
         section="pairs",
-        conditions=conditions if is_one_place else replace(conditions, at={}, probe=None),
+        conditions=conditions if is_one_place else _unplaced(conditions),
         within=() if is_one_place else tuple(first["at"]),
         verdict=Verdict(tested=bool(tested), adjust=first["adjust"] if adjusted else None),
         factor=first["factor"],

@@ -17,7 +17,7 @@ from catreport.claims.kinds import (
 from catreport.claims.story import Story, at_most
 from catreport.results.model import Pair
 from catreport.results.tables import Row, grouped
-from catreport.wording.grammar import within_style
+from catreport.wording.grammar import TIME, within_style
 
 MOST_FURTHER = 3  # sentences on a second focal factor, past which its pairs are only counted
 
@@ -54,7 +54,7 @@ def _probed(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
     slopes = judge.rows_by_term("slopes", term)
     if all(isinstance(claim, PairCount) or claim.importance > Importance.HEADLINE for claim in claims):
         claims += gradients.among_slopes(judge, slopes)
-    elif also_focal:
+    elif also_focal or _is_growth(judge, test.parts[-1]):
         claims += at_most(Importance.SUPPORT, gradients.among_slopes(judge, slopes))
     return [*claims, *gradients.significance(judge, term, test.parts[0])], {"probes": probes}
 
@@ -72,6 +72,12 @@ def _sloped(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
         )
     several = {"slopes": slopes, "slope_differences": judge.rows_by_term("slope_differences", term)}
     return claims, {**several} if len(slopes) > 2 else {"slopes": simple} if simple[gradients.MOST_SPELT :] else {}
+
+
+def _is_growth(judge: Judge, part: str) -> bool:
+    """Where groups are followed over time, how fast each one changed is part of the finding."""
+    number = judge.model["numerics"].get(judge.column(part))
+    return bool(number and judge.model["groupings"] and TIME.search(number["label"]))
 
 
 def _is_followed_up(judge: Judge, groups: str, occasions: str) -> bool:

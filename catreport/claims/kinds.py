@@ -46,6 +46,12 @@ class Conditions:
     adjusted: tuple[str, ...] = ()  # held fixed, at values that do not matter
     means_at: tuple[str, ...] = ()  # those of the adjusted on whose curves the claim's means lie
 
+    @property
+    def level(self) -> str:
+        """Where it is `at` one factor's."""
+        [level] = self.at.values()
+        return level
+
 
 @dataclass(frozen=True)
 class Beyond:
@@ -207,16 +213,6 @@ class NoDifferences(Claim):
     factor: str
     places: tuple[Conditions, ...]
 
-    @property
-    def factor_of_places(self) -> str | None:
-        """The one factor whose levels the places are, if they are no more than that."""
-        first = self.places[0]
-        return next(iter(first.at)) if len(first.at) == 1 and not first.probe else None
-
-    @property
-    def levels_of_places(self) -> list[str]:
-        return [*each.at.values() for each in self.places]
-
 
 @dataclass(frozen=True, kw_only=True)
 class Places(Claim):
@@ -242,7 +238,7 @@ class Places(Claim):
         """The places, where they are a few levels of one factor."""
         first = self.places[0]
         is_short = len(first.at) == 1 and not first.probe and len(self.places) <= MOST_PLACES_NAMED
-        return [*each.at.values() for each in self.places] if is_short else []
+        return [each.level for each in self.places] if is_short else []
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -307,6 +303,7 @@ class Pattern(Claim):
 
     factor: str
     clauses: tuple[Clause, ...]
+    places: tuple[Conditions, ...] = ()  # where several families are alike
 
 
 @dataclass(frozen=True, kw_only=True)

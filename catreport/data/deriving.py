@@ -64,6 +64,8 @@ class Deriver:
             elif spec.compute:
                 column = self.of_numbers(computed(spec.compute, sources, place, self.rows), spec, place, as_levels)
                 labels = {name: self.label(name, key, source) for name, source in sources.items()}
+                # "Age was computed as age × 12" would be a circle.
+                labels |= {name: f"the recorded {label}" for name, label in labels.items() if label == self.label(key)}
                 expressions[self.label(key)] = in_print(spec.compute, labels)
             else:
                 answers = answers_of(sources, spec, place, self.rows)

@@ -187,10 +187,15 @@ class Vocabulary(Structure):
         """Such as "wool A at low tension"."""
         if len(levels) == 1:
             return self.level(*next(iter(levels.items())))
-        # A row is in one group, so at most one level is called a group.
-        spelt = len(levels) > 2 or all(self.styles[factor] in ("group", "kind") for factor in levels)
-        factors = list(levels) if spelt else sorted(levels, key=lambda factor: IN_A_CELL.index(self.styles[factor]))
-        styles = ["value" if spelt else self.styles[factor] for factor in factors]
+        factors = sorted(levels, key=lambda factor: IN_A_CELL.index(self.styles[factor]))
+        styles = [self.styles[factor] for factor in factors]
+        if len(levels) > 2:
+            factors, styles = list(levels), ["value"] * len(levels)
+        elif {*styles} <= {"group", "kind"}:
+            # A row is in one group, so at most one level is called a group. Members, such as "women", may be in it.
+            factors = sorted(levels, key=lambda factor: not grammar.is_collective(levels[factor]))
+            is_members = grammar.is_collective(levels[factors[0]])
+            styles = [self.styles[factors[0]], self.styles[factors[1]] if is_members else "value"]
         parts = [self._named(factor, [levels[factor]], style) for factor, style in zip(factors, styles, strict=True)]
         return self.wording.phrase("names.cell", levels=parts, styles=styles)
 

@@ -81,3 +81,8 @@ def test_a_result_is_no_code_for_a_missing_value():
 def test_the_sentence():
     report = report_of(FRAME, "y ~ gain", {"gain": {"compute": "a - `b b`"}})
     assert "The variable gain was computed as a − b b." in report.text
+
+
+def test_a_variable_is_not_said_to_be_computed_from_itself():
+    report = report_of(FRAME, "y ~ months", {"months": {"compute": "a * 12", "label": "a"}})
+    assert "The variable a was computed as the recorded a × 12." in report.text

@@ -128,7 +128,8 @@ def section(views: Sequence[ModelView], uses: Collection[Use], provenance: Prove
             for name, check in view.judge.checks.items()
             if view.thorough or (check["p"] is not None and check["p"] < thresholds.UNLIKELY)
         }
-        | {"gross" for view in using("checks") if _has_gross_outlier(view)},
+        | {"gross" for view in using("checks") if _has_gross_outlier(view)}
+        | {"sizable" for view in using("checks") for each in view.worries if each.consequence == "sizable"},
         quantile=any(not view.vocabulary.continuous for view in using("checks")),
         linear=any(view.vocabulary.continuous for view in using("checks")),
         rows=any(

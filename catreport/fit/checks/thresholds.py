@@ -12,6 +12,8 @@ SMALL_SAMPLE = 50  # residual df, below which a Cook's distance must also be unl
 OVERWHELMING_DISTANCE = 1.0
 TINY_SAMPLE = 25  # residual df, below which that distance grows as they shrink
 RESIDUAL_SHARE = 0.01
+# An omitted term with less than that still gets a caution from this share, if its χ² is so much of a focal predictor's.
+LEAST_SHARE, SHARE_OF_FINDING = 0.001, 0.1
 GROSS_OUTLIER = 10.0  # a studentized residual that is named however many rows there are
 SWELLING, MANY_ROWS = 0.1, 200  # one row's share of Pearson's χ², on so many df
 APART_FROM_GROUP = 3.0  # in SDs of the group's other rows

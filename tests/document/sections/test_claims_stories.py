@@ -244,7 +244,7 @@ def test_pairs_at_three_values_of_a_number_are_told_value_by_value():
 def test_values_at_which_two_levels_do_not_differ_share_a_sentence():
     data = exact(lambda arm, x: bump(arm, 0.35 * (x - 2)), arm="AB", x=X)
     text = report_of(data, {"formula": "y ~ arm * x", "focus": ["arm"]}).under()
-    says(text, "(M − 1 SD) and with x at 3.00 (M), mean y did not differ significantly between arm")
+    says(text, "(M − 1 SD) and 3.00 (M), mean y did not differ significantly between arm")
     says(text, "(M + 1 SD), mean y was higher for arm B")
 
 

@@ -2,8 +2,11 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from document.known_truth import HIGHER, X, arms, exact, says
-from reporting import report_of
+from reporting import WORDING, report_of
+
+from catreport.wording.vocabulary import Vocabulary
 
 GAIN = {"gain": {"arm:site": {"B:S": 1, "A:S": -1, "B:N": -1, "A:N": 1}}}
 SKEWED = [1, 1.5, 2.5, 35]
@@ -276,3 +279,27 @@ def test_two_cells_that_share_a_level_are_compared_at_it():
 def test_a_gross_spread_is_told_though_the_errors_allow_for_it():
     frame = {"arm": [*"AAABBB"], "y": [0.5, 1, 1.5, 5, 15, 25]}
     says(report_of(frame, {"formula": "y ~ arm", "se": "welch"}).under("Checks"), "Residual SDs varied 20.0-fold")
+
+
+def test_times_with_the_same_pattern_share_a_sentence_and_each_group_has_its_rate():
+    random = np.random.default_rng(3)
+    frame = pd.DataFrame({"rat": np.repeat(range(30), 5), "week": np.tile(np.arange(4.5, 9), 30)})
+    frame["diet"] = np.repeat(["A", "B", "C"], 50)
+    frame["y"] = frame.week * np.where(frame.diet == "C", 1, 3) + frame.rat % 5 / 2 + random.normal(0, 0.3, 150)
+    said = report_of(frame, {"formula": "y ~ diet * week + (1 | rat)", "focus": ["diet"]}).under("Results")
+    assert said.count("significantly higher for diets A and B than for diet C") == 1
+    says(said, "(M − 1 SD), 6.50 (M), and 7.92 (M + 1 SD), mean y", "For diet C, mean y increased with week, b = ")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "cell"),
+    [
+        (["urban", "rural"], ["smokers", "nonsmokers"], "smokers in the urban group"),
+        (["women", "men"], ["smokers", "nonsmokers"], "women among smokers"),
+        (["urban", "rural"], ["single", "married"], "the urban group with h = single"),
+    ],
+)
+def test_a_cell_of_two_groups_spells_out_at_most_one_factor(first, second, cell):
+    frame = pd.DataFrame({"g": np.repeat(first, 8), "h": second * 8, "y": np.arange(16.0) % 5})
+    model = report_of(frame, "y ~ g * h").results["models"]["main"]
+    assert Vocabulary(WORDING, model).cell({"g": first[0], "h": second[0]}) == cell

@@ -167,8 +167,7 @@ def check_places(truth, claim, said):
 
 
 def check_pattern(truth, claim, said):
-    predict = truth.under(claim.conditions)
-    for clause in claim.clauses:
+    for predict, clause in product(map(truth.under, claim.places or [claim.conditions]), claim.clauses):
         for one, other in product(clause.levels, clause.than):
             assert (predict(**{claim.factor: one}) > predict(**{claim.factor: other})) == clause.higher
     assert re.findall("(higher|lower) for", said) == ["higher" if each.higher else "lower" for each in claim.clauses]

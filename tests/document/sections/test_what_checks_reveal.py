@@ -104,3 +104,19 @@ def test_a_value_does_not_run_into_a_long_label_nor_a_cent_into_a_percentage():
     variables = {"x": {"label": "price of oranges", "unit": "cents"}}
     text = report_of(frame, "y ~ arm * x", variables, report={"detail": "full"}).text
     assert "the mean price of oranges = 15.00 cents" in text and "per 1-cent increase" in text
+
+
+def test_a_slight_curve_gets_a_caution_only_where_it_rivals_the_slope():
+    x, noise = np.repeat([-1.0, 0, 1], 2000), np.tile([1, -1], 3000)
+    # The square's χ² is 6000 × 2/9 × 0.15² = 30, and a slope b has 4000 b².
+    weak, strong = (report_of({"x": x + 0.5, "y": b * x + 0.15 * x**2 + noise}, "y ~ x") for b in (0.2, 0.4))
+    assert "more curved than the model allows, so its slope is only an average" in weak.under()
+    assert "also counted from 0.1% if its χ² reached 10%" in weak.text and "too little" not in weak.text
+    assert "curved" not in strong.under() and "too little to fail the check" in strong.text
+
+
+def test_an_omitted_interaction_says_what_the_focal_results_average_over():
+    frame = pd.DataFrame({"arm": ["a", "b"] * 40, "role": np.repeat(["nurses", "doctors"], 40)})
+    frame["y"] = 3.0 * ((frame.arm == "b") & (frame.role == "nurses")) + np.tile([1, 1, -1, -1], 20)
+    said = report_of(frame, {"formula": "y ~ role + arm", "focus": ["arm"]}).under()
+    assert "role × arm interaction, so the results for arm are averages over role." in said
