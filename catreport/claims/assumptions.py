@@ -15,6 +15,7 @@ LARGE_SAMPLE = 200  # residual df, from which tests hardly need normal residuals
 HEAVY_TAILS = 10
 GROSS_SD_RATIO = 3
 CLEAR_SHARE = 0.05  # of the residual variation
+FEW_ZEROS = 0.5  # of those expected
 MUCH_MISSING = 0.1
 FEW_CLUSTERS = 30
 OF_SHAPE = ("shapiro_wilk", "jarque_bera")
@@ -45,7 +46,19 @@ class Checked:
 
     @property
     def is_notable(self) -> bool:
-        return self.grade in ("failed", "slight") or bool(self.check.get("rows")) or is_gross(self.check)
+        is_plain_to_see = is_gross(self.check) or self.lacks_zeros
+        return self.grade in ("failed", "slight") or bool(self.check.get("rows")) or is_plain_to_see
+
+    @property
+    def lacks_zeros(self) -> bool:
+        """Which is no excess, but no clean bill either: the count may be one that cannot be zero."""
+        check = self.check
+        return (
+            self.macro == "excess_zeros"
+            and check["p"] < thresholds.UNLIKELY
+            and (check["size"] or 0) < FEW_ZEROS
+            and check["statistic"] < 0
+        )
 
     @property
     def is_negligible(self) -> bool:
@@ -93,8 +106,7 @@ def _consequence(judge: Judge, check: Row) -> Consequence:
         redone = any(each["check"] == name and each["possible"] for each in model["sensitivity"])
         return "allowed" if model["method"]["se"] != "classical" else "redone" if redone else ""
     if name in ("missing_interaction", "curvature"):
-        is_swayed = check["size"] is not None and check["size"] <= _share_of_extremes(judge)
-        return "swayed" if is_swayed else "sizable" if _rivals_a_finding(judge, check) else ""
+        return _of_omission(judge, check)
     if name == "collinearity":
         crossed = [{*judge.parts(term)} for term in judge.interactions]
         is_crossed = all(any({*judge.parts(term)} <= each for each in crossed) for term in check.get("subjects", ()))
@@ -111,6 +123,14 @@ def _consequence(judge: Judge, check: Row) -> Consequence:
     if swayed or check["kurtosis"] > HEAVY_TAILS:
         return "swayed"
     return "predictions" if model["n"] - len(model["coefficients"]) >= LARGE_SAMPLE else "approximate"
+
+
+def _of_omission(judge: Judge, check: Row) -> Consequence:
+    rivals = _rivals_a_finding(judge, check)
+    is_excusable = not (rivals and check.get("firm")) or judge.checks.get("influence", {}).get("failed")
+    if check["size"] is not None and check["size"] <= _share_of_extremes(judge) and is_excusable:
+        return "swayed"
+    return "sizable" if rivals and not check["failed"] else ""
 
 
 def _share_of_extremes(judge: Judge) -> float:
@@ -154,7 +174,11 @@ def worries(judge: Judge, held: list[Sensitivity]) -> list[Checked]:
 
 def _rivals_a_finding(judge: Judge, check: Row) -> bool:
     """Where most of an outcome is chance, a term that halves a focal effect explains little of the residuals."""
-    if _grade(judge, check) != "slight" or "lone_row" in check or check["size"] < thresholds.LEAST_SHARE:
+    if (
+        _grade(judge, check) not in ("failed", "slight")
+        or "lone_row" in check
+        or check["size"] < thresholds.LEAST_SHARE
+    ):
         return False
     return any(
         check["statistic"] >= thresholds.SHARE_OF_FINDING * _chi2_of(judge, column)

@@ -56,7 +56,7 @@ def placed_on_curves(judge: Judge, conditions: Conditions) -> Conditions:
     """For a claim that gives means. On a curve or a link, they can all lie above or below the sample's."""
     atoms = judge.model["atoms"]
     bent = {judge.column(atom) for atom in judge.predictors if atom in atoms and atoms[atom]["function"]}
-    bent |= {*judge.numeric_predictors} if judge.has_shifted_means else set()
+    bent |= {*judge.columns} if judge.has_shifted_means else set()
     return replace(conditions, means_at=tuple(column for column in conditions.adjusted if column in bent))
 
 
@@ -214,7 +214,15 @@ def among_pairs(judge: Judge, pairs: list[Pair]) -> list[Claim]:
     if 0 < len(found) <= MOST_PAIRS_SPELT:
         return [claim for each in (families if is_by_place else [pairs]) for claim in _one_by_one(judge, each)]
     patterns = [_pattern(judge, each) for each in families[: MOST_SPELT + 1] if any(map(judge.significant, each))]
-    claims: list[Claim] = [count(judge, pairs)]
+    counted = count(judge, pairs)
+    claims: list[Claim] = [counted]
+    if (
+        len(families) == 1
+        and patterns
+        and patterns[0]
+        and not (counted.changed or counted.extrapolated or counted.partial)
+    ):
+        claims, patterns = [], [replace(patterns[0], count=counted)]
     if is_by_place:
         unspelt = (each for each in families if not (all(patterns) and any(map(judge.significant, each))))
         claims = [count(judge, each) for each in unspelt]

@@ -111,4 +111,5 @@ def crossed_story(judge: Judge, columns: frozenset[str], tests: list[TermClaim])
     # Verdicts level by level would suggest the very interaction that the test did not find.
     has_gaps = any(cell.keys() <= columns for cell in judge.model["rank"]["empty_cells"]) and "means" in rows
     is_tabled = has_gaps or (judge.has_risks and "means" in rows)  # a trial gives its subgroups in any case
+    tests = [replace(test, importance=Importance.HEADLINE) for test in tests] if judge.has_risks else tests
     return Story([*tests], columns, figure, {"means": rows["means"]} if is_tabled else {})

@@ -33,6 +33,8 @@ class Judge(Structure):
     @cached_property
     def has_shifted_means(self) -> bool:
         """Whether a link takes the estimates at the predictors' means far from the outcome as it was observed."""
+        if self.model["thresholds"]:  # one end of a scale is where a link bends most
+            return True
         overall, means = self.model["outcome"]["observed"]["mean"], self.model["means"]
         rows = [row for row in means if row["term"] == means[0]["term"] and readable(row)["estimate"] is not None]
         if self.model["method"]["link"] == "identity" or self.model["offsets"] or not (overall and rows):

@@ -304,6 +304,7 @@ class Pattern(Claim):
     factor: str
     clauses: tuple[Clause, ...]
     places: tuple[Conditions, ...] = ()  # where several families are alike
+    count: PairCount | None = None  # of the one family, where that would add only that the rest were not significant
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -324,6 +324,7 @@ class Check(TypedDict):
     # An omitted interaction's direction. Of two numbers: whether one's slope `rises` with the other. Of a factor and a
     # number: the levels whose slopes the model puts most too low and too high. Of two factors: likewise their cells.
     rises: NotRequired[bool]
+    firm: NotRequired[bool]  # an omitted term keeps half of its size when outliers are drawn in
     lone_row: NotRequired[int]  # without which there is no sign of that interaction, so that the check does not fail
     underestimated: NotRequired[Levels]
     overestimated: NotRequired[Levels]

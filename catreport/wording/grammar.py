@@ -86,7 +86,8 @@ def nested_style(label: str, levels: list[str]) -> LevelStyle:
 def takes_adjectives(label: str, levels: list[str]) -> bool:
     """Whether "the left side" can stand for "the left group". People are not so described."""
     is_thing = re.fullmatch(r"[a-z]{3,}( [a-z]+)?", label) and not (PERSONAL.search(label) or is_plural(label))
-    return bool(is_thing) and not any(is_answer(level) or is_collective(level) for level in levels)
+    is_quality = re.search(r"(ness|ity|ance|ence|\bage)$", label)  # as in "the average attractiveness"
+    return bool(is_thing and not is_quality) and not any(is_answer(level) or is_collective(level) for level in levels)
 
 
 def group_style(label: str, levels: list[str]) -> LevelStyle:
@@ -134,6 +135,7 @@ def is_phrase(level: str) -> bool:
     is_graded = re.match(r"(very|somewhat|fairly|quite|slightly|moderately|strongly) ", level, re.I)
     return bool(
         is_graded
+        or level.casefold() == "average"
         or level.count(" ") > 1
         or QUANTITY.match(level)
         or re.search(r" (in|of|on|and|or|to|with|for) ", level)

@@ -50,6 +50,13 @@ class Structure:
     def term_columns(self) -> dict[str, list[str]]:
         return {test["term"]: list(map(self.column, self.parts(test["term"]))) for test in self.model["terms"]}
 
+    def is_crossed(self, term: str) -> bool:
+        """Whether it is one predictor that also enters an interaction with another."""
+        return (
+            any({*self.term_columns[term]} < {*each} for each in self.term_columns.values())
+            and term not in self.interactions
+        )
+
     def depends_on(self, pair: Mapping[str, Any]) -> list[str]:
         """The predictors that a pair would change with, and which it averages over or holds at their means."""
         compared = {pair["factor"]}

@@ -448,7 +448,11 @@ def test_the_largest_sd_over_the_smallest(wide):
     [
         ({0: 30, 10: 30}, "The counts were overdispersed", "There were more zeros than the model predicts (60 obs"),
         # Pearson’s χ² is 2 × (58 × (1/30)² + 2 × (29/30)²) / (31/30) = 3.74, on 118 df.
-        ({1: 58, 2: 2}, "The counts varied 0.03 times as much", "There was no marked excess of zeros (0 observed"),
+        (
+            {1: 58, 2: 2},
+            "The counts varied 0.03 times as much",
+            "There were fewer zeros than the model predicts (0 observed",
+        ),
     ],
 )
 def test_counts_that_vary_more_or_less_than_poisson(counts, spread, zeros):

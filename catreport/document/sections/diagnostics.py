@@ -107,7 +107,7 @@ def _differing(view: ModelView, analysis: Sensitivity) -> list[Changed]:
 
 
 def _told(view: ModelView) -> list[Sensitivity]:
-    """One that no failed check, gross departure or named row called for is worth a word only if a finding cites it."""
+    """One that no failed check, gross departure or named row called for is worth a word only if a finding changes."""
     return [
         each
         for each in view.model["sensitivity"]
@@ -116,8 +116,12 @@ def _told(view: ModelView) -> list[Sensitivity]:
         or each["check"] is None
         or view.judge.checks[each["check"]]["failed"]
         or assumptions.is_gross(view.judge.checks[each["check"]])
-        or (view.judge.heeds(each) and _differing(view, each))
+        or any(view.judge.heeds(each) or _is_lost(view, change) for change in _differing(view, each))
     ]
+
+
+def _is_lost(view: ModelView, change: Changed) -> bool:
+    return view.judge.significant(change.before) and view.states(change.before)
 
 
 def _unstated(view: ModelView, changes: list[Changed]) -> list[Changed]:

@@ -1,6 +1,6 @@
 """The results, model by model: as one account that answers the question, or section by section."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from markupsafe import Markup
 
@@ -9,7 +9,7 @@ from catreport.document.blocks import Block, Figure, Table, Use
 from catreport.document.sections import cautions, variances
 from catreport.document.sections.exhibits import TABLES, Exhibit, exhibits_of
 from catreport.document.sections.model_view import ModelView, headed, keys, paragraph
-from catreport.document.sections.telling import MOST_CONTROLS_NAMED, tell, uses_of
+from catreport.document.sections.telling import MOST_CONTROLS_NAMED, tell, unrepeated, uses_of
 from catreport.results.model import Coefficient
 from catreport.results.tables import grouped
 
@@ -42,6 +42,7 @@ class ResultsWriter:
     def __init__(self, views: Sequence[ModelView]) -> None:
         self._views = views
         self._first: dict[str, ModelView] = {}
+        self._counted: set[Hashable] = set()
 
     def of(self, view: ModelView) -> list[Block]:
         sections = [name for name in view.sections if name in TABLES]
@@ -62,7 +63,7 @@ class ResultsWriter:
             return [*blocks, *caution, *_by_section(view, own)]
         claims = _recoded(view) if same_fit and "coefficients" in own else []
         introducing = [view.use("introduced")] if is_implied else []
-        return [*blocks, *_account(view, own, claims, caution, introducing)]
+        return [*blocks, *_account(view, own, claims, caution, introducing, self._counted)]
 
     def _is_implied(self, view: ModelView) -> bool:
         """Whether the first finding names all that a sentence on the model would: the outcome and each predictor."""
@@ -93,7 +94,12 @@ def _own_weights(row: Coefficient) -> list[float]:
 
 
 def _account(
-    view: ModelView, sections: Sequence[str], opening: list[Claim], caution: list[Block], uses: list[Use]
+    view: ModelView,
+    sections: Sequence[str],
+    opening: list[Claim],
+    caution: list[Block],
+    uses: list[Use],
+    counted: set[Hashable],
 ) -> list[Block]:
     exhibits = exhibits_of(view, sections)
     figures = [each.block for each in exhibits if isinstance(each.block, Figure)]
@@ -102,6 +108,7 @@ def _account(
     uncited = list(figures)
     for story in view.stories:
         claims = [claim for claim in story.claims if claim.importance < Importance.DETAIL and claim.section in sections]
+        claims = unrepeated(view, claims, counted)
         drawn = [story.figure, *(claim.figure for claim in claims if isinstance(claim, Significance))]
         shown = [figure for figure in uncited if claims and figure.key in [f"{view.name}.{each}" for each in drawn]]
         uncited = [figure for figure in uncited if figure not in shown]

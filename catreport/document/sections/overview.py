@@ -1,12 +1,12 @@
 """The opening summary: each model's main finding, with its direction and size, and what should worry the reader."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from catreport.claims.kinds import Claim, Importance
 from catreport.document.blocks import Block
 from catreport.document.sections import cautions
 from catreport.document.sections.model_view import ModelView, owners_of, paragraph
-from catreport.document.sections.telling import tell, uses_of
+from catreport.document.sections.telling import tell, unrepeated, uses_of
 from catreport.results.tables import grouped
 
 ENOUGH_ALONE, ENOUGH_AMONG_OTHERS = 6, 1  # sentences, after which no further story is begun
@@ -16,10 +16,11 @@ MOST_FOCAL = 8
 def summary(views: Sequence[ModelView]) -> list[Block]:
     """Models that have the same fit and the same question share a paragraph."""
     blocks, samples = [], set()
+    counted: set[Hashable] = set()
     shown = [view for view in views if "summary" in view.sections]
     for alike in grouped(shown, _question).values():
         view = alike[0]
-        claims = headlines(view, alone=len(views) == 1)
+        claims = unrepeated(view, headlines(view, alone=len(views) == 1), counted)
         lead = view.wording.phrase("overview.lead", models=owners_of(alike))
         uses = uses_of(view, claims, brief=True)
         blocks += paragraph(lead, *tell(view, claims, brief=True), style="flush", uses=uses)

@@ -1,6 +1,6 @@
 """Claims as sentences, with a record of the methods that those rest on."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -48,8 +48,27 @@ def tell(view: ModelView, claims: Sequence[Claim], brief: bool = False, earlier:
         before, warned = before if isinstance(claim, kinds.ObservedRisks) else adjusted, warned | beyond
         valued.update(claim.conditions.at_means)
         if unplaced and claim is unplaced[-1]:
-            said.append(view.say("claims.held_at", columns=held, shares=list(map(view.judge.share_if_atypical, held))))
+            said.append(_held_at(view, held))
     return said
+
+
+def _held_at(view: ModelView, columns: list[str]) -> Markup:
+    numbers, factors = ([each for each in columns if each in view.model[kind]] for kind in ("numerics", "factors"))
+    shares = list(map(view.judge.share_if_atypical, numbers))
+    return view.say("claims.held_at", numbers=numbers, shares=shares, factors=factors)
+
+
+def unrepeated(view: ModelView, claims: Iterable[Claim], counted: set[Hashable]) -> list[Claim]:
+    """Models of the same people have the same events, which are given once. `counted` remembers those given."""
+    kept = []
+    for claim in claims:
+        if isinstance(claim, kinds.ObservedRisks):
+            key = view.sample, repr(view.model["outcome"]), repr([row["levels"] for row in claim.means])
+            if key in counted:
+                continue
+            counted.add(key)
+        kept.append(claim)
+    return kept
 
 
 def uses_of(view: ModelView, claims: Iterable[Claim], brief: bool = False) -> Iterator[Use]:

@@ -9,7 +9,7 @@ from scipy.special import chdtrc
 
 from catreport.data.sample import Floats, Integers, Sample
 from catreport.data.weighting import mean_of
-from catreport.fit.checks.thresholds import RESIDUAL_SHARE, UNLIKELY
+from catreport.fit.checks.thresholds import APART_FROM_GROUP, RESIDUAL_SHARE, UNLIKELY
 from catreport.fit.crossing import Crossing, factor_of, values_of
 from catreport.fit.regression import Regression
 from catreport.results.model import Check, CheckName
@@ -27,14 +27,32 @@ def missing_interaction(fit: Regression) -> Iterator[Check]:
             row = int(fit.observations.per_case(add_direction(fit, check)).argmax())
             if rests_on(fit, check, row):
                 check |= {"failed": False, "lone_row": int(fit.plan.sample.rows[row])}
+            [(_, explained, _)] = explained_by_pairs(fit, [pair_of(check)], tamed_scores(fit))
+            check["firm"] = is_firm(fit, check, explained)
         yield check
+
+
+def pair_of(check: Check) -> Pair:
+    first, second = check["subjects"]
+    return first, second
+
+
+def tamed_scores(fit: Regression) -> Floats:
+    """With each outlier drawn in to three SDs."""
+    limit = APART_FROM_GROUP * np.sqrt(fit.pearson @ fit.pearson / fit.df_resid)
+    return np.asarray(fit.maximum.scores * (limit / np.abs(fit.case_pearson).clip(limit)))
+
+
+def is_firm(fit: Regression, check: Check, tamed: float) -> bool:
+    """Whether a term keeps half of what it explains once the outliers are tamed."""
+    return bool(2 * tamed >= (check["size"] or 0) * (fit.pearson @ fit.pearson))
 
 
 def rests_on(fit: Regression, check: Check, row: int) -> bool:
     """A score test believes one count in a cell where hardly any were expected, as no refit would."""
-    scores, (first, second) = fit.maximum.scores.copy(), check["subjects"]
+    scores = fit.maximum.scores.copy()
     scores[row] -= fit.observations.per_case(scores)[row]
-    [(_, explained, df)] = explained_by_pairs(fit, [(first, second)], scores)
+    [(_, explained, df)] = explained_by_pairs(fit, [pair_of(check)], scores)
     total = fit.pearson @ fit.pearson - fit.case_pearson[row] ** 2
     return bool(total > 0 and chdtrc(df, explained / total * fit.df_resid) > fit.plan.alpha)
 
@@ -72,7 +90,12 @@ def curvature(fit: Regression) -> Iterator[Check]:
         own = fit.observations.per_case(weights)
         gram = fit.observations.matrix.gram(weights, root) if np.ptp(own) else own[0] * np.eye(root.shape[1])
         inverse = root @ np.linalg.pinv(gram, hermitian=True) @ root.T
-        yield from strongest(fit, "curvature", (((name,), *explained_by_power(fit, name, inverse)) for name in names))
+        powers = (((name,), *explained_by_power(fit, name, inverse, fit.maximum.scores)) for name in names)
+        for check in strongest(fit, "curvature", powers):
+            if (check["p"] or 0) < UNLIKELY:
+                explained, _ = explained_by_power(fit, check["subjects"][0], inverse, tamed_scores(fit))
+                check["firm"] = is_firm(fit, check, explained)
+            yield check
 
 
 OMITTED_TERMS = (missing_interaction, curvature)
@@ -118,7 +141,7 @@ def strongest(fit: Regression, name: CheckName, terms: Iterable[tuple[tuple[str,
         )
 
 
-def explained_by_power(fit: Regression, number: str, inverse: Floats) -> tuple[float, int]:
+def explained_by_power(fit: Regression, number: str, inverse: Floats, scores: Floats) -> tuple[float, int]:
     """By what is new in a line's square or a parabola's cube, beside the whole model. With few values, nothing is."""
     power = first_column(fit, number) ** (len(fit.design.numerics[number].columns) + 1)
     weights, matrix = fit.maximum.weights, fit.observations.matrix
@@ -126,7 +149,7 @@ def explained_by_power(fit: Regression, number: str, inverse: Floats) -> tuple[f
     new = new - matrix.times(inverse @ matrix.sums(weights * new))
     information = weights @ new**2
     is_new = information > 1e-9 * (weights @ power**2)
-    return (float((fit.maximum.scores @ new) ** 2 / information), 1) if is_new else (0.0, 0)
+    return (float((scores @ new) ** 2 / information), 1) if is_new else (0.0, 0)
 
 
 def explained_by_factors(fit: Regression, scores: Floats, first: str, second: str) -> tuple[float, int]:

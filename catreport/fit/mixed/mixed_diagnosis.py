@@ -50,6 +50,8 @@ class MixedDiagnosis(RowDiagnosis):
             views |= dict.fromkeys([variance.equal_variance, shape.normality], evened)
             # Leverages are too rough here to say what the fit would be without a row, so they count only that once.
             views[gaussian.outliers] = replace(evened, maximum=replace(evened.maximum, weights=np.zeros(fit.size)))
+        else:  # around shrunken effects, quantile residuals are skewed even where the model is true
+            views[shape.normality] = None
         if any(level.levels.max() + 1 == fit.n for level in model.levels):  # it models the dispersion
             views[variance.dispersion] = None
         lost = sum(sum(each.blocks) - sum(own) for each, own in zip(model.groupings, model.maximum.ranks, strict=True))

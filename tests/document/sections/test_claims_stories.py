@@ -198,12 +198,15 @@ def test_dunnetts_comparisons_name_their_control():
 @both("word", "higher", "lower")
 def test_a_pattern_is_told_from_the_reference(sign, word):
     text = report_of(arms(20, *[20 + 5 * sign] * 4), "y ~ arm").text
-    says(text, f"significantly {word} for arm", "B, C, D, and E than for arm A.")
+    says(text, f"significantly {word} for arm", "B, C, D, and E than for arm A; the other six")
 
 
 def test_a_pattern_has_two_clauses_at_most_and_one_direction():
     text = report_of(arms(30, 20, 20, 10), "y ~ arm").text
-    says(text, "lower for arm B, C, and D than for arm A, and lower for arm D than for arm B and C.")
+    says(
+        text,
+        "lower for arm B, C, and D than for arm A, and lower for arm D than for arm B and C; the other",
+    )
     text = report_of(arms(10, 20, 30, 40), "y ~ arm").text
     assert "in all six Tukey-adjusted comparisons" in text and "significantly higher" not in text
 
@@ -259,7 +262,7 @@ def test_a_mean_outside_a_groups_own_range_is_an_extrapolation():
     data = exact(lambda arm, x, z: bump(arm, 3), arm="AB", x=X, z=X[:3])
     data[["x", "z"]] += np.where(data[["arm"]] == "B", 20, 0)
     summary = report_of(data, {"formula": "y ~ arm + x + z", "focus": ["arm"]}).under()
-    says(summary, "the means for arm B and for arm A are extrapolations, as the overall mean x or z lies outside")
+    says(summary, "the means for arm B and for arm A are extrapolations to the overall mean x or z, which lies outside")
     summary = report_of(data, {"formula": "y ~ arm * x + z", "focus": ["arm"]}).under()
     says(summary, "this is an extrapolation, as the overall mean x or z lies outside the range observed for arm B")
 

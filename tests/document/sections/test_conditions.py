@@ -65,7 +65,7 @@ def test_curves_that_cross_twice_are_an_interaction_though_their_slopes_agree_at
 def test_a_curve_that_the_model_lacks_is_a_caution():
     x = np.linspace(-3, 3, 60)
     assert (
-        "The relation with x was more curved than the model allows"
+        "The relation of y to x was more curved than the model allows"
         in report_of({"x": x, "y": x**2 + wobble(60)}, "y ~ x").under()
     )
 

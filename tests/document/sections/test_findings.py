@@ -51,8 +51,8 @@ def test_a_factorial_leads_with_its_interaction(looms):
 
 
 def test_pairs_are_summarised(sprays):
-    assert "significantly higher for sprays A, B, and F than for sprays C, D, and E." in sprays.text
-    assert "nine of the 15 Tukey-adjusted comparisons between sprays" in sprays.text
+    assert "significantly higher for sprays A, B, and F than for sprays C, D, and E; the other six" in sprays.text
+    assert "the other six Tukey-adjusted comparisons were not significant" in sprays.text
     assert "from 2.08 for spray C to 16.67 for spray F, and was 14.50 for spray A, the reference" in sprays.under()
     assert (
         "lower for spray C (2.08) than for spray A (14.50), difference = −12.42, adjusted 95% CI [−17.12, −7.72], "

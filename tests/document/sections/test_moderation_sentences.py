@@ -36,7 +36,7 @@ def test_a_slope_s_region_is_told_and_drawn():
     says(
         report,
         "By the Johnson–Neyman technique, mean mpg decreased significantly with weight where power was below 236.48 hp "
-        "(88% of the sample), within the observed range (52 to 335 hp).",
+        "(88% of the observations), within the observed range (52 to 335 hp).",
         "(Bauer & Curran, 2005)",
     )
     assert report.keys[:2] == ["main.slopes.wt:hp", "main.regions.wt:hp"]
@@ -49,7 +49,7 @@ def test_a_region_beyond_one_group_s_range_is_an_extrapolation():
     report = report_of("cars", {"formula": "mpg ~ am * wt + qsec", "focus": ["am"]}, CARS)
     says(
         report,
-        "where weight was below 2.80 (34% of the sample), and significantly lower where weight was above 4.76 (9%)",
+        "weight was below 2.80 (34% of the observations), and significantly lower where weight was above 4.76 (9%)",
         "Only values from 2.47 to 3.57 lay within the ranges of both groups, so the rest is an extrapolation.",
     )
     assert "the manual group minus the automatic group" in note_of(report, "main.regions.am:wt")

@@ -218,7 +218,7 @@ def test_only_the_means_of_parallel_lines_are_extrapolations():
     data = exact(lambda arm, x: 9 * "ABC".index(arm), arm="ABC", x=X)
     data["x"] += data.arm.map({"A": 0, "B": -9, "C": 9})
     summary = report_of(data, {"formula": "y ~ arm + x", "focus": ["arm"]}).under()
-    says(summary, "the mean for arm B is an extrapolation, as the overall mean x lies outside that group’s range")
+    says(summary, "the mean for arm B is an extrapolation to the overall mean x, which lies outside that group’s range")
     says(summary, "both means are again extrapolations")
     assert "this is an extrapolation" not in summary
     data.loc[data.arm == "C", "x"] -= 9
@@ -288,7 +288,8 @@ def test_times_with_the_same_pattern_share_a_sentence_and_each_group_has_its_rat
     frame["y"] = frame.week * np.where(frame.diet == "C", 1, 3) + frame.rat % 5 / 2 + random.normal(0, 0.3, 150)
     said = report_of(frame, {"formula": "y ~ diet * week + (1 | rat)", "focus": ["diet"]}).under("Results")
     assert said.count("significantly higher for diets A and B than for diet C") == 1
-    says(said, "(M − 1 SD), 6.50 (M), and 7.92 (M + 1 SD), mean y", "For diet C, mean y increased with week, b = ")
+    says(said, "(M − 1 SD), 6.50 (M), and 7.92 (M + 1 SD), mean y")
+    says(said, "For diet C, mean y increased with week, b = ")
 
 
 @pytest.mark.parametrize(

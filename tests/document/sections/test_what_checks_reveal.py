@@ -110,7 +110,7 @@ def test_a_slight_curve_gets_a_caution_only_where_it_rivals_the_slope():
     x, noise = np.repeat([-1.0, 0, 1], 2000), np.tile([1, -1], 3000)
     # The square's χ² is 6000 × 2/9 × 0.15² = 30, and a slope b has 4000 b².
     weak, strong = (report_of({"x": x + 0.5, "y": b * x + 0.15 * x**2 + noise}, "y ~ x") for b in (0.2, 0.4))
-    assert "more curved than the model allows, so its slope is only an average" in weak.under()
+    assert "more curved than the model allows, so the slope is only an average" in weak.under()
     assert "also counted from 0.1% if its χ² reached 10%" in weak.text and "too little" not in weak.text
     assert "curved" not in strong.under() and "too little to fail the check" in strong.text
 
@@ -120,3 +120,25 @@ def test_an_omitted_interaction_says_what_the_focal_results_average_over():
     frame["y"] = 3.0 * ((frame.arm == "b") & (frame.role == "nurses")) + np.tile([1, 1, -1, -1], 20)
     said = report_of(frame, {"formula": "y ~ role + arm", "focus": ["arm"]}).under()
     assert "role × arm interaction, so the results for arm are averages over role." in said
+
+
+def test_an_outlier_does_not_excuse_a_curve_that_the_other_rows_show():
+    x = np.linspace(-1, 1, 600)
+    y = x + 0.7 * x**2 + np.tile([1, -1, -1, 1], 150)
+    y[130] += 8  # a tenth of the residual variation, against the curve's 4%
+    assert "The relation of y to x was more curved" in report_of({"x": x, "y": y}, "y ~ x").under()
+
+
+def test_a_count_that_is_never_zero_gets_no_all_clear_on_its_zeros():
+    frame = {"arm": ["a", "b"] * 150, "y": np.tile([1, 1, 1, 2, 3], 60)}
+    text = report_of(frame, {"formula": "y ~ arm", "family": "poisson"}, {"y": {"type": "numeric"}}).text
+    expected = 300 * np.exp(-1.6)
+    assert f"fewer zeros than the model predicts (0 observed, {expected:.1f} expected)" in text
+    assert "excess zeros," not in text
+
+
+def test_shrunken_effects_do_not_make_a_true_mixed_logit_look_nonnormal():
+    random = np.random.default_rng(0)
+    chance = 1 / (1 + np.exp(3 - np.repeat(random.normal(0, 2, 500), 4)))
+    frame = {"g": np.repeat(range(500), 4), "arm": ["a", "b"] * 1000, "y": random.binomial(1, chance)}
+    assert "normality" not in report_of(frame, {"formula": "y ~ arm + (1 | g)", "family": "binomial"}).text
