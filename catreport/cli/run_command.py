@@ -23,6 +23,8 @@ def configure(parser: ArgumentParser) -> None:
     add("--out", type=Path, metavar="DIR", help="by default the config's `output.dir`, or reports/NAME beside it")
     add("--format", metavar="LIST", help="any of html,pdf,docx,tex; by default the config's, or html,pdf")
     add_data(parser)
+    summary = "say which data it is, under the title; without NAME=, of every dataset"
+    add("--label", type=_label, action="append", default=[], metavar="NAME=TEXT", help=summary)
     add("--open", action="store_true", help="open the report when it is written")
     add("--watch", action="store_true", help="build again on each save of the config, data or text, until Ctrl-C")
     add_plugin(parser)
@@ -43,6 +45,7 @@ def execute(arguments: Namespace) -> int:
         out=arguments.out and arguments.out.expanduser(),
         formats=None if arguments.format is None else tuple(arguments.format.lower().replace(",", " ").split()),
         data_files=tuple(arguments.data),
+        labels=tuple(arguments.label),
         plugins=tuple(arguments.plugin),
         # Workers start anew for each build, which takes longer than a small report does.
         jobs=arguments.jobs or (1 if arguments.watch else _cores()),
@@ -87,6 +90,11 @@ def _open(result: BuildResult, formats: tuple[str, ...]) -> None:
     path = result.folder / next(name for name in names if name in result.files)
     if not webbrowser.open(path.as_uri()):
         print(f"Warning: No program was found to open '{path}'.", file=sys.stderr)
+
+
+def _label(typed: str) -> tuple[str | None, str]:
+    name, sign, text = typed.partition("=")
+    return (name, text) if sign else (None, typed)
 
 
 def _positive(typed: str) -> int:

@@ -17,6 +17,7 @@ from catreport.config.spelling import as_number, find, fold, list_in_yaml, tidy
 from catreport.config.surveys import SurveySpec
 
 Share = Annotated[float, Field(ge=0, le=1)]
+Days = Annotated[int, Field(ge=0)]
 VariableType = Literal["numeric", "categorical"]
 
 
@@ -179,6 +180,16 @@ class Expectations(Section):
         description="The greatest share of missing values, from 0 to 1: in each column in use, or by column.",
     )
     levels: dict[str, list[str]] = Field(default={}, description="The levels that must occur, by column.")
+    unique: str | list[str] | None = Field(
+        default=None, min_length=1, description="The column, or columns together, that no row may lack or repeat."
+    )
+    max_age_days: Days | dict[str, Days] | None = Field(
+        default=None, description="How many days old the latest date may be: in `dated_by`, or by column."
+    )
+
+    @property
+    def unique_columns(self) -> list[str]:
+        return list(dict.fromkeys([self.unique] if isinstance(self.unique, str) else self.unique or []))
 
 
 class WideSpec(Section):
@@ -265,7 +276,15 @@ class DatasetSpec(Section):
     exclude: dict[str, dict[str, Rule]] = Field(
         default={}, description="Rows that no model uses: each reason, with a rule as in `subset`."
     )
+    label: str | None = Field(default=None, description="Which data this is, such as `Week 12`. Reports show it.")
+    dated_by: str | None = Field(default=None, description="A column of dates. Reports show the latest.")
     expect: Expectations | None = None
+
+    @property
+    def max_ages(self) -> dict[str, int]:
+        """In days, by column."""
+        ages = self.expect.max_age_days if self.expect else None
+        return {str(self.dated_by): ages} if isinstance(ages, int) else ages or {}
 
     @property
     def id_columns(self) -> list[str]:
@@ -304,6 +323,14 @@ class DatasetSpec(Section):
             raise ValueError(f"derives its variables in a circle: {circle}. Make one of them from the file") from None
         if max(depths.values(), default=0) > limits.DERIVED_DEPTH:
             raise ValueError(f"derives more than {limits.DERIVED_DEPTH} variables in a chain, which is the limit")
+        return self
+
+    @model_validator(mode="after")
+    def _has_dates_to_age(self) -> Self:
+        if self.expect and isinstance(days := self.expect.max_age_days, int) and not self.dated_by:
+            raise ValueError(
+                f"needs `dated_by: COLUMN` beside its `expect`, or else `max_age_days: {{COLUMN: {days}}}`"
+            )
         return self
 
     @field_validator("path", "catalog")

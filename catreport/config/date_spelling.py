@@ -72,7 +72,7 @@ def typed_date(text: str) -> date | None:
     return found.pop() if found else None
 
 
-def _today() -> date:
+def today() -> date:
     if not (seconds := os.environ.get("SOURCE_DATE_EPOCH")):
         return date.today()
     try:
@@ -85,7 +85,7 @@ def _limit(given: object) -> object:
     if isinstance(given, float | int | date):
         return given
     if isinstance(given, str) and (relative := re.fullmatch(RELATIVE, given)):
-        return _today() + timedelta(days=int("".join(relative.groups("0"))))
+        return today() + timedelta(days=int("".join(relative.groups("0"))))
     found = None
     if isinstance(given, str):
         found = typed_date(given) if (number := as_number(given)) is None else number

@@ -67,7 +67,7 @@ class Loaded:
     folder: Path  # what the config's paths are relative to
     sha256: str
     locate: Locator  # puts the file and line before each problem of an InputError
-    counts_from_today: bool = False  # so that the same files may give another report tomorrow
+    counts_from_today: bool = False  # so that the same files may give another report tomorrow, or none
 
 
 def load_config(source: Path | Mapping[str, Any]) -> Loaded:
@@ -91,7 +91,8 @@ def load_config(source: Path | Mapping[str, Any]) -> Loaded:
     if collector.problems:
         raise locate(InputError(*collector.problems))
     is_relative = bool(re.search(f'"{RELATIVE}"', json.dumps(tree.data)))
-    return Loaded(config, folder, hashlib.sha256(content).hexdigest(), locate, is_relative)
+    can_go_stale = any(dataset.max_ages for dataset in config.datasets.values())
+    return Loaded(config, folder, hashlib.sha256(content).hexdigest(), locate, is_relative or can_go_stale)
 
 
 def _read(path: Path) -> bytes:

@@ -65,6 +65,7 @@ class ManuscriptSpec(Section):
     running_head: str | None = Field(None, description="At most 50 characters. By default the start of the title.")
     authors: list[AuthorSpec | str] = Field([], description="Each a name, or a name with an affiliation.")
     author_note: File | None = Field(None, description="A Markdown file.")
+    data_note: bool = Field(False, description="End the author note with the data's `label` and latest date.")
     abstract: File | None = Field(None, description="A Markdown file.")
     keywords: list[str] = Field([], description="Printed below the abstract.")
     sections: list[Entry] | None = Field(

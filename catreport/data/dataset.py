@@ -19,6 +19,7 @@ from catreport.data.copies import require_alike, with_copies
 from catreport.data.described_kinds import check_tables
 from catreport.data.designs import with_weights
 from catreport.data.expectations import check_expectations
+from catreport.data.latest_dates import date_shortfalls, latest_date
 from catreport.data.readers.files import read_file
 from catreport.data.readers.sql import run_query
 from catreport.data.readers.table import NoData, RawTable
@@ -26,6 +27,7 @@ from catreport.data.readers.typed import read_frame, read_rows
 from catreport.data.roles import assign_roles
 from catreport.data.sample import Integers
 from catreport.data.subset import apply_exclusions, apply_subset
+from catreport.data.unique_ids import id_shortfalls
 from catreport.data.unnamed_ids import possible_ids, refuse_unnamed_id
 from catreport.data.uses import Uses
 from catreport.data.variables import Dataset, type_table
@@ -46,12 +48,18 @@ def load_dataset(config: Config, name: str, folder: Path, frame: DataFrame | Non
         kind = BrokenExtract if isinstance(error, NoData) and spec.expect else InputError
         raise kind(*(Problem(problem.message, problem.at or at) for problem in error.problems)) from None
     ids = possible_ids(table) if uses.takes_rows_for_people else {}
-    dataset = (with_copies if spec.imputation else with_weights)(type_table(table, sha256, uses, name), spec)
+    shortfalls = [*id_shortfalls(table, spec, name)]
+    dataset = type_table(table, sha256, uses, name)
+    # Before any refusal that `for_each` would hold against a single group, and so get past.
+    if shortfalls := [*shortfalls, *date_shortfalls(dataset, spec)]:
+        raise BrokenExtract(*shortfalls)
+    dataset = (with_copies if spec.imputation else with_weights)(dataset, spec)
     pa.default_memory_pool().release_unused()
     if ids:
         refuse_unnamed_id(dataset, ids, config.for_each)
     if spec.expect:
         check_expectations(dataset, spec.expect)
+    latest_date(dataset, spec.dated_by)  # for its refusals
     if config.for_each:
         _check_whole(dataset, config)
     return dataset

@@ -54,6 +54,11 @@ class Uses:
                 uses.add(column, ("datasets", name, "expect", "levels", column), True)
             for column in expect.max_missing if isinstance(expect.max_missing, dict) else ():
                 uses.add(column, ("datasets", name, "expect", "max_missing", column), False)
+            for column in expect.unique_columns:
+                uses.add(column, ("datasets", name, "expect", "unique"), False)
+        uses.add(uses.spec.dated_by, ("datasets", name, "dated_by"), False)
+        for column in uses.spec.max_ages:
+            uses.add(column, ("datasets", name, "expect", "max_age_days", column), False)
         for key, variable in uses.spec.variables.items():
             earlier, keys = uses.spec.derived_sources(key), (key, "compute") if variable.compute else (key,)
             named = [each for each in variable.sources or [key] if each not in earlier]

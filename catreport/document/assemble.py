@@ -1,7 +1,7 @@
 """The whole document: its sections in order, with references, and with tables and figures numbered."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from catreport.config.manuscript import ManuscriptSpec, parts_of
@@ -17,10 +17,11 @@ from catreport.document.report import Report, Sections, check_titles, uses_in
 from catreport.document.sections.cautions import caution
 from catreport.document.sections.model_view import ModelView, headed
 from catreport.errors import ProblemCollector
+from catreport.results.editions import editions
 from catreport.results.file_format import Provenance, Results
 from catreport.results.plots import Plots
 from catreport.wording.sentences import Wording
-from catreport.wording.text import plain
+from catreport.wording.text import Run, plain
 lazy from catreport.document.manuscript.picture_text import lettered
 lazy from catreport.document.manuscript.quoting import Quoter
 lazy from catreport.document.manuscript.sources import Manuscript, read_manuscript
@@ -44,9 +45,20 @@ def assemble(results: Results, plots: dict[str, Plots], config: Config, wording:
     body = body_of(report, manuscript)
     blocks = tuple(map(lettered, body.blocks) if manuscript else body.blocks)
     provenance = results["provenance"]
-    byline = config.report.subtitle or "", tuple(config.report.author)
-    stamp = provenance["date"], one_line(provenance)
-    return Document(_title(report), blocks, body.front, config.report.paper, *stamp, *byline)
+    front, dateline = body.front, wording.say("editions.dateline", editions=editions(provenance))
+    if front and dateline and config.manuscript and config.manuscript.data_note:
+        front = replace(front, author_note=(*front.author_note, (*dateline, Run("."))))
+    return Document(
+        _title(report),
+        blocks,
+        front,
+        config.report.paper,
+        provenance["date"],
+        one_line(provenance),
+        config.report.subtitle or "",
+        tuple(config.report.author),
+        "" if front else plain(dateline),
+    )
 
 
 def mentioned_in(manuscript: Manuscript | None) -> list[str]:

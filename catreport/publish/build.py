@@ -30,7 +30,7 @@ def build(request: BuildRequest, progress: Progress) -> BuildResult:
     if (
         last
         and from_files
-        and not (request.force or request.watcher)
+        and not (request.force or request.watcher or request.keeper)
         and is_up_to_date(last, setting)
         and _retire_changes(last, cache, progress)
     ):

@@ -1,11 +1,12 @@
-"""`--data`: files that stand in for the config's own paths and queries."""
+"""`--data` and `--label`: files that stand in for the config's own paths and queries, and what the data is called."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from catreport.config.load import Loaded
 from catreport.config.schema import Config
+from catreport.config.spelling import tidy
 from catreport.errors import InputError, suggestion
 
 DataFiles = Sequence[tuple[str | None, Path]]  # each with its dataset; None is the only one
@@ -20,6 +21,24 @@ def with_data_files(loaded: Loaded, files: DataFiles) -> Loaded:
         source = {"path": str(file.absolute()), "query": None, "url_env": None}
         datasets[name] = datasets[name].model_copy(update=source)
     return replace(loaded, config=loaded.config.model_copy(update={"datasets": datasets}))
+
+
+def labels_of(
+    config: Config, given: Sequence[tuple[str | None, str]], files: DataFiles, frames: Collection[str]
+) -> dict[str, str]:
+    """The config's label is of its own data. A file in place of that goes by its name, and a frame by none."""
+    labels = {name: spec.label for name, spec in config.datasets.items() if spec.label}
+    labels |= {name: file.name for name, file in by_dataset(files, config).items() if name in labels}
+    for name in frames:
+        if config.datasets[name].path or config.datasets[name].query:
+            labels.pop(name, None)
+    if len(dict(given)) < len(given):
+        raise InputError("--label is given twice for the same data. Keep one.")
+    for typed, label in sorted(given, key=lambda each: each[0] is not None):
+        if not isinstance(label, str) or not tidy(label):
+            raise InputError(f"A label is some text, such as 'Week 12', and not {label!r}.")
+        labels |= dict.fromkeys(config.datasets if typed is None else [dataset_named(typed, config, "")], label)
+    return {name: tidy(label) for name, label in labels.items() if tidy(label)}
 
 
 def by_dataset(files: DataFiles, config: Config) -> dict[str, Path]:

@@ -3,7 +3,7 @@
 import sys
 import sysconfig
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,9 +12,10 @@ from catreport.coding.registry import Schemes, load_schemes
 from catreport.config.load import Loaded
 from catreport.config.schema import Config
 from catreport.data.dataset import Dataset, load_dataset
+from catreport.data.latest_dates import latest_date
 from catreport.errors import BrokenExtract, InputError, refusal
 from catreport.publish import digests
-from catreport.publish.data_files import by_dataset, dataset_named
+from catreport.publish.data_files import by_dataset, dataset_named, labels_of
 from catreport.publish.formats import chosen_formats
 from catreport.publish.provenance import source_date, versions
 from catreport.publish.request import BuildRequest
@@ -43,21 +44,31 @@ class Project:
     manuscript: Manuscript | None
     shortfall: str | None  # why the usual formats are not written
     data_files: dict[str, str]  # by dataset: the name of a file that stands in for the config's own data
+    labels: dict[str, str]  # by dataset
+    mentions: tuple[str, ...]
 
     @cached_property
     def quotations(self) -> tuple[str, ...]:
-        return self.manuscript.quotations if self.manuscript else ()
+        return (*(self.manuscript.quotations if self.manuscript else ()), *self.mentions)
 
     @property
     def config(self) -> Config:
         return self.loaded.config
 
     def provenance(self, datasets: Datasets) -> Provenance:
-        hashes = {name: each.sha256 for name, each in datasets.items() if isinstance(each, Dataset)}
+        read = {name: each for name, each in datasets.items() if isinstance(each, Dataset)}
+        hashes = {name: each.sha256 for name, each in read.items()}
         made = Provenance(config_sha256=self.loaded.sha256, data_sha256=hashes, versions=versions(), date=self.date)
         if given := {name: file for name, file in self.data_files.items() if name in hashes}:
             made["data_files"] = given
+        if labels := {name: label for name, label in self.labels.items() if name in hashes}:
+            made["data_labels"] = labels
+        if dates := {name: str(day) for name, each in read.items() if (day := latest_date(each, self._dated_by(name)))}:
+            made["data_dates"] = dates
         return made
+
+    def _dated_by(self, dataset: str) -> str | None:
+        return self.config.datasets[dataset].dated_by
 
 
 def open_project(request: BuildRequest, loaded: Loaded) -> Project:
@@ -72,7 +83,7 @@ def open_project(request: BuildRequest, loaded: Loaded) -> Project:
         message = f"There is no folder '{overrides}'. `catreport templates DIR` makes one."
         raise refusal(message, "report", "templates")
     texts = [sources[str(path.absolute())] for path in (*sections, overrides) if path]
-    schemes = load_schemes(request.plugins)
+    schemes = load_schemes(request.plugins, request.schemes)
     sources = _hashes([*schemes.sources, *loose_modules().values()], request) | sources
     if isinstance(request.config, Path):
         sources[str(request.config.absolute())] = loaded.sha256
@@ -84,26 +95,46 @@ def open_project(request: BuildRequest, loaded: Loaded) -> Project:
         texts += manuscript.included.values()
     out, texts_sha256 = _out(request, loaded), digests.of_value(texts) if texts else None
     given = {name: file.name for name, file in by_dataset(request.data_files, config).items()}
-    return Project(loaded, style, schemes, out, sources, texts_sha256, source_date(), manuscript, shortfall, given)
+    labels = labels_of(config, request.labels, request.data_files, _frames(request, config))
+    return Project(
+        loaded,
+        style,
+        schemes,
+        out,
+        sources,
+        texts_sha256,
+        source_date(),
+        manuscript,
+        shortfall,
+        given,
+        labels,
+        request.mentions,
+    )
 
 
 def read_datasets(request: BuildRequest, project: Project, load: Loader = load_dataset) -> Datasets:
     """Those that a model or a table uses. One that cannot be read is the failure of its models."""
     config = project.config
-    frames = {dataset_named(name, config, "data={{'{}': frame}}"): frame for name, frame in request.frames.items()}
+    frames = _frames(request, config)
     datasets: Datasets = {}
     for name in config.datasets_in_use:
         if path := config.datasets[name].path:
             request.will_read(project.loaded.folder / path)
         try:
             datasets[name] = load(config, name, project.loaded.folder, frames.get(name))
-        except BrokenExtract:
-            raise
+        except BrokenExtract as error:
+            label = project.labels.get(name)
+            about = (replace(each, message=f"{each.message} (Data: {label})") for each in error.problems)
+            raise BrokenExtract(*about if label else error.problems) from None
         except InputError as error:
             if config.for_each:  # without it, the groups are not known
                 raise
             datasets[name] = error
     return datasets
+
+
+def _frames(request: BuildRequest, config: Config) -> dict[str, DataFrame]:
+    return {dataset_named(name, config, "data={{'{}': frame}}"): frame for name, frame in request.frames.items()}
 
 
 def _out(request: BuildRequest, loaded: Loaded) -> Path:

@@ -20,6 +20,7 @@ from catreport.data.dataset import NO_GROUP, Dataset, groups, load_dataset, read
 from catreport.data.described_kinds import check_tables
 from catreport.data.designs import with_weights
 from catreport.data.expectations import check_expectations
+from catreport.data.latest_dates import latest_date
 from catreport.data.readers.table import RawTable
 from catreport.data.roles import assign_roles
 from catreport.data.subset import apply_exclusions, apply_subset
@@ -168,6 +169,8 @@ class _Search:
             dataset = self._typed(kept, self.uses)
             with collector.gathering():
                 apply_exclusions(replace(dataset, is_part=not kept.all()))
+            with collector.gathering():
+                latest_date(dataset, self.uses.spec.dated_by)
             for name, spec in self.config.models.items():
                 if spec.dataset == self.name:
                     with collector.gathering():

@@ -15,11 +15,13 @@ from catreport.publish.folder_layout import CHANGES, CHANGES_DATA, CHANGES_PAGE,
 from catreport.publish.folder_record import Standings
 from catreport.publish.history import add_dated_copy
 from catreport.publish.project import Datasets, Project
+from catreport.publish.provenance import plugins_used
 from catreport.publish.publication import Publication
 from catreport.publish.request import BuildRequest, Progress
 from catreport.publish.result_changes import Changes, compare_results
 from catreport.publish.results_file import decode, encode, read_results
 from catreport.publish.stamp import BuiltReport
+from catreport.results.plots import Plots
 lazy from catreport.publish.report_files import warm_up, write_report
 lazy from catreport.publish.reversals import check_reversals
 
@@ -65,6 +67,9 @@ class ReportBuilder:
             keep_other_formats(self.publication, job.prefix)
             retire(self.publication, job.prefix, CHANGES)
             job.published = True
+            if self.request.keeper:
+                fits.start(self.fitter, self.cache)
+                self._hand_over(job, fits.finish(job.group, self.cache, Progress())[1])
             return
         progress.expect(len(fits.keys) + 1)
         progress.say("Fitting")
@@ -76,6 +81,9 @@ class ReportBuilder:
                 if not fits.under_way:
                     break
         results, plots = fits.finish(job.group, self.cache, progress)
+        if plugins := plugins_used(results, self.project.schemes, self.project.sources):
+            results["provenance"]["plugins"] = plugins
+        self._hand_over(job, plots)
         progress.say(f"Writing {', '.join(self.project.style.formats)}")
         writing = self.writer.submit(write_report, results, plots, self.project.style)
         yield
@@ -85,6 +93,10 @@ class ReportBuilder:
         self.built[job.prefix] = BuiltReport(key="" if fits.errors else key, files=hashes)
         job.errors, job.published = {name: error for (_, name), error in fits.errors.items()}, True
         progress.step("Wrote the report")
+
+    def _hand_over(self, job: ReportJob, plots: dict[str, Plots]) -> None:
+        if self.request.keeper:
+            self.request.keeper(self.project, "".join(job.group.values()), plots)
 
     def _is_up_to_date(self, prefix: str, key: str) -> bool:
         last = None if self.request.force else self.last.get(prefix)

@@ -52,11 +52,21 @@ def cache_of(request: BuildRequest) -> Cache:
 def setting_of(request: BuildRequest) -> str:
     """All but files that can change an output. How and where the work is shared out cannot."""
     plugins = [str(plugin.absolute()) for plugin in request.plugins]
+    plugins += [scheme.name for scheme in request.schemes]  # what they do is in the key of each fit
     data = [(name, str(file.absolute())) for name, file in request.data_files]
     # No other process takes a watcher's word, as its code may have grown older than the files. Nor does a watcher
     # take theirs, so its first build compiles the templates.
     watcher = request.watcher and os.getpid()
-    options = (request.formats, plugins, data, request.keep_going, request.strict, watcher)
+    options = (
+        request.formats,
+        plugins,
+        data,
+        request.labels,
+        request.keep_going,
+        request.strict,
+        watcher,
+        request.mentions,
+    )
     return digests.of_value((digests.of_software(), options, os.environ.get("SOURCE_DATE_EPOCH", "")))
 
 

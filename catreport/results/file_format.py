@@ -23,6 +23,8 @@ class Provenance(TypedDict):
     config_sha256: str
     data_sha256: dict[str, str]  # by dataset
     data_files: NotRequired[dict[str, str]]  # by dataset: the name of the file that --data put in place of the config's
+    data_labels: NotRequired[dict[str, str]]  # by dataset
+    data_dates: NotRequired[dict[str, str]]  # by dataset: the latest under `dated_by`, in this report's own rows
     versions: dict[str, str]  # "python", "catreport", "statsmodels" and the other packages, by their names
     plugins: NotRequired[list[Plugin]]
     date: str | None  # ISO 8601, from SOURCE_DATE_EPOCH; without that, none, so that outputs depend on inputs alone

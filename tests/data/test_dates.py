@@ -123,7 +123,7 @@ def test_the_last_days_move_with_the_clock(tmp_path, monkeypatch):
     study.write([row | {"seen": f"2024-03-{place % 12 + 1:02}"} for place, row in enumerate(simulate())])
     study.configure(models={"main": {"formula": "score ~ arm", "subset": {"seen": {"min": "today - 9 days"}}}})
     for day, n in [(12, 30), (14, 24)]:
-        monkeypatch.setattr(date_spelling, "_today", lambda day=day: date(2024, 3, day))
+        monkeypatch.setattr(date_spelling, "today", lambda day=day: date(2024, 3, day))
         study.run()
         assert study.json()["models"]["main"]["n"] == n
         assert f"on or after March {day - 9}, 2024" in study.text()
