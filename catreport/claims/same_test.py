@@ -1,10 +1,8 @@
 """A coefficient is often the very test of a pair, a slope or a term, and then it shares what became of that."""
 
-from math import isclose
-
 from catreport.claims.judging import Judge
 from catreport.claims.kinds import Overturn
-from catreport.results.tables import Row, changed_row, is_adjusted
+from catreport.results.tables import Row, changed_row, have_one_p, is_adjusted
 
 
 def overturns_of(judge: Judge, row: Row) -> tuple[Overturn, ...]:
@@ -19,12 +17,12 @@ def overturns_of(judge: Judge, row: Row) -> tuple[Overturn, ...]:
 
 def _is_same_test(judge: Judge, coefficient: Row, other: Row) -> bool:
     """In a balanced design two tests may have one p, so they must be about the same variables and levels too."""
-    if coefficient["p"] is None or coefficient["kind"] == "mean" or "weights" in other or is_adjusted(other):
+    if coefficient["kind"] == "mean" or "weights" in other or is_adjusted(other):
         return False
     levels = [*other.get("at", {}).items(), *other.get("levels", {}).items()]
     levels += [(other["factor"], other[side]) for side in ("level", "versus") if side in other]
     return (
-        isclose(coefficient["p"], other["p"], rel_tol=1e-6)
+        have_one_p(coefficient, other)
         and {*judge.parts(coefficient["term"])} <= {*judge.parts(other["term"])}
         and all(level in coefficient["weights"].get(factor, ()) for factor, level in levels)
     )

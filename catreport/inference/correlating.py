@@ -15,8 +15,9 @@ from catreport.data.cell_values import Mask
 from catreport.data.correlated_sample import CorrelatedSample
 from catreport.data.described_sample import Measured
 from catreport.data.sample import Floats, Grouping, Integers, Replication, Stages
+from catreport.fit.imputed_df import small_sample_df
+from catreport.fit.totals import ByReplicates, ByStages, TotalsVariance
 from catreport.inference.characteristics import cell_of, over_copies
-from catreport.inference.totals import ByReplicates, ByStages, TotalsVariance
 from catreport.results.described import Correlated, Correlation, Correlations, CorrelationTest
 
 CONSTANT = 1e-22  # a variance below this share of the squared mean is rounding error
@@ -159,8 +160,7 @@ def _pooled(zs: list[float], n: int) -> tuple[float, float]:
     between = variance(zs) * (1 + 1 / len(zs))
     total = 1 / (n - 3) + between
     share = between / total
-    observed = (n - 1) / (n + 1) * (n - 2) * (1 - share)
-    return sqrt(total), 1 / (share**2 / (len(zs) - 1) + 1 / observed)
+    return sqrt(total), float(small_sample_df((len(zs) - 1) / share**2 if share else np.inf, n - 2, share))
 
 
 def _one_stratum(clusters: Grouping) -> Stages:

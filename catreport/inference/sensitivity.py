@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import isclose
 from typing import cast
 
 import numpy as np
@@ -15,7 +14,7 @@ from catreport.fit.rank import TOLERANCE
 from catreport.inference.term_tests import hypothesis_of
 from catreport.inference.tested import Tested, tested_tables
 from catreport.results.model import Change, Sensitivity, Test
-from catreport.results.tables import TABLES, Row, key_of, rows_of
+from catreport.results.tables import TABLES, Row, have_one_p, key_of, rows_of
 
 TEST_FIELDS = tuple(Test.__annotations__)
 
@@ -106,9 +105,7 @@ def compare(found: Sensitivity, rerun: Rerun, table: str, tables: Tested, again:
         if conclusion(row, alpha) != conclusion(other, alpha):
             estimate, statistic, p = (other.get(key) for key in ("estimate", "statistic", "p"))
             change = Change(table=table, index=index, estimate=estimate, statistic=statistic, p=p)
-            is_twin = any(
-                term["term"] == row["term"] and isclose(term["p"] or 0, row["p"], rel_tol=1e-6) for term in lost_terms
-            )
+            is_twin = any(term["term"] == row["term"] and have_one_p(term, row) for term in lost_terms)
             found["changes" if is_twin or rerun.is_telling(row, other, significant) else "within_chance"].append(change)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from math import isclose
 from typing import Any
 
 Row = Mapping[str, Any]
@@ -118,3 +119,8 @@ def share_of(observed: Row, level: str) -> float | None:
     """Of one level of a categorical outcome."""
     share: float | None = observed["counts"].get(level, 0) / observed["n"] if observed["n"] else None
     return observed["shares"].get(level) if "shares" in observed else share
+
+
+def have_one_p(first: Row, second: Row) -> bool:
+    """As two rows do that hold the same test under different names."""
+    return None not in (first["p"], second["p"]) and isclose(first["p"], second["p"], rel_tol=1e-6)

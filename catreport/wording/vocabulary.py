@@ -92,8 +92,8 @@ class Vocabulary(Structure):
         self.mean_unit = wording.phrase("names.unit", y=facts, difference=False)
         plural = self.scale == "plain" and facts["plural"]
         odds = self.scale in ("odds", "ordinal")
-        self.was, self.it = (wording.phrase(f"names.{word}", plural=plural or odds) for word in ("was", "it"))
-        self.mean_was, self.mean_it = (wording.phrase(f"names.{word}", plural=plural) for word in ("was", "it"))
+        self.was = wording.phrase("names.was", plural=plural or odds)
+        self.mean_was = wording.phrase("names.was", plural=plural)
 
     def per_many(self, rate: float, decimals: int, with_unit: bool = True) -> Markup:
         """A rate for as many units of exposure as make the model's largest one at least 1."""

@@ -1,7 +1,6 @@
 """What stands beneath the coefficients of models side by side: measures of fit and tests of change."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from math import isclose
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -10,7 +9,7 @@ from catreport.claims.kinds import Verdict
 from catreport.document.sections import tabulate
 from catreport.document.sections.model_view import ModelView
 from catreport.results.comparison import Comparison
-from catreport.results.tables import Row
+from catreport.results.tables import Row, have_one_p
 from catreport.wording import numbers
 
 SHARES = ("r2", "adj_r2", "pseudo_r2", "r2_marginal", "r2_conditional")
@@ -57,9 +56,7 @@ def test_of(larger: ModelView, step: Row) -> str:
 def verdict_of(larger: ModelView, step: Row) -> Verdict:
     """A step that is the test of one term shares that test's fate in a second analysis."""
     tests = (test for term in step.get("added", ()) for test in larger.judge.rows_by_term("terms", term))
-    same = (
-        test for test in tests if test["df"] == step["df"] and isclose(test["p"] or 0, step["p"] or 0, rel_tol=1e-6)
-    )
+    same = (test for test in tests if test["df"] == step["df"] and have_one_p(test, step))
     return next(map(larger.judge.verdict, same), Verdict(step["p"] is not None, larger.judge.significant(step)))
 
 

@@ -4,17 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from catreport.data.combinations import combined
 from catreport.data.sample import Floats, Replication, Stages
 from catreport.fit.covariances.clusters import in_batches
 from catreport.fit.covariances.sandwich import Sandwich
 from catreport.fit.estimator import Hypothesis, JointTest, SingularCovariance
-from catreport.fit.rank import lengths, r_factor
+from catreport.fit.rank import lengths
 from catreport.fit.regression import Regression, maximise
+from catreport.fit.totals import ByStages, rank_of
 from catreport.results.model import SurveyMethod
 
 TRACE = 1e-14  # of weight, which keeps a group that a replicate drops from making its equations singular
-REPLICATE_RANK = 1e-5  # as in R's survey
 
 
 class Surveyed(Sandwich):
@@ -32,22 +31,16 @@ class Surveyed(Sandwich):
         self.method |= {"statistic": "t", "survey": {**how, "weights": survey.label}}
 
     def linearize(self, stages: Stages) -> SurveyMethod:
-        """A cluster without rows here has a total of zero, and still counts in its stratum."""
-        units = combined([stages.units])
+        design = ByStages(stages)
+        units = design.units
         totals, lone = np.empty((units.max() + 1, self.fit.maximum.root.shape[1])), []
         counts = np.bincount(units)
         order = iter(np.argsort(counts, kind="stable"))  # in which the batches come
         for batch in in_batches(self.fit, units):
             totals[np.fromiter(order, int, len(batch))] = batch.scores
             lone.append(batch.lone())
-        strata = np.empty(len(totals), int)
-        strata[units] = stages.strata
-        present, sizes = np.bincount(strata, minlength=len(stages.sizes)), stages.sizes
-        sums = np.array([np.bincount(strata, column, len(sizes)) for column in totals.T]).reshape(-1, len(sizes)).T
-        means, roots = sums * ((sizes > 1) / sizes)[:, None], np.sqrt(stages.corrections)
-        absent = means * (roots * np.sqrt(sizes - present))[:, None]
-        self.fill(np.vstack([(totals - means[strata]) * roots[strata, None], absent]), lone)
-        count = int(np.count_nonzero(present))
+        self.fill(design.root(totals), lone)
+        count = len(np.unique(design.strata))
         self.method["clusters"] = len(totals) if stages.clustered else None
         return SurveyMethod(
             variance="taylor", df=len(totals) - count, strata=count, finite=stages.finite, lone=stages.lone_clusters
@@ -75,10 +68,9 @@ class Surveyed(Sandwich):
         lost = lost[lengths(lost) * np.linalg.norm(whole.root) > 1e-6 * lengths(np.vstack(unsettled))]
         _, sizes, axes = np.linalg.svd(lost / lengths(lost)[:, None], full_matrices=False)
         self.fill(in_root(np.array(changes)), [axes[sizes > 1e-6]], replication.multiplier)
-        rank = int(np.linalg.matrix_rank(r_factor(weights), rtol=REPLICATE_RANK))
         return SurveyMethod(
             variance=replication.method,
-            df=rank - 1,
+            df=rank_of(replication) - 1,
             replicates=weights.shape[1],
             fay=replication.fay,
             multiplier=replication.multiplier,

@@ -7,6 +7,7 @@ import numpy as np
 from catreport.coding.plan import Plan
 from catreport.data.sample import Floats
 from catreport.fit.estimator import Estimator, Hypothesis, JointTest, SingularCovariance
+from catreport.fit.imputed_df import small_sample_df
 from catreport.fit.rank import TOLERANCE, complement, lengths, r_factor
 
 LEAST_SHARE = 1e-4  # of a variance that counts as due to imputation, as in mice. It keeps the df finite
@@ -120,11 +121,6 @@ def principal(columns: Floats) -> Floats:
     return np.asarray((axes * sizes)[:, sizes > 1e-6 * sizes.max(initial=0)])
 
 
-def small_sample_df(large: Floats, complete: Floats, share: Floats) -> Floats:
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return 1 / (1 / large + 1 / (complete * (1 - 2 / (complete + 3)) * (1 - share)))
-
-
 def d1_df(size: int, copies: int, increase: float, complete: float) -> float:
     """Reiter's. Where the copies or the complete-data df are too few for it, Li's with Barnard and Rubin's bound."""
     t = size * (copies - 1)
@@ -138,4 +134,4 @@ def d1_df(size: int, copies: int, increase: float, complete: float) -> float:
             return 4 + 1 / (1 / c2 + a**2 * rest / (t - 4))
     else:
         large = t * (1 + 1 / size) * (1 + 1 / increase) ** 2 / 2
-    return float(small_sample_df(np.array(large), np.array(complete), np.array(increase / (1 + increase))))
+    return float(small_sample_df(large, complete, increase / (1 + increase)))
