@@ -66,7 +66,7 @@ def again(method, p, reversed=False):
 
 
 def placed(**facts):
-    return {"v": vocabulary(**{"probabilities": False} | facts), "columns": [*"abcd"], "shares": [None] * 4}
+    return {"v": vocabulary(**{"probabilities": False} | facts), "numbers": [*"abcd"], "shares": [], "factors": []}
 
 
 def step(**facts):
