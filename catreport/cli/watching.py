@@ -19,7 +19,7 @@ from catreport.cli import exit_codes
 from catreport.garbage import collect_recent
 from catreport.publish.project import loose_modules
 from catreport.publish.request import BuildRequest
-from catreport.publish.tasks import FITTING_MODULES, import_ahead
+from catreport.publish.tasks import FITTING_MODULES
 
 PAUSE_SECONDS = 0.03
 State = dict[str, tuple[int, ...]]
@@ -76,7 +76,6 @@ def _import_fitting() -> None:
     """A build from cached fits has not, and the first save should be as quick as the rest."""
     for module in FITTING_MODULES:
         import_module(module)
-    import_ahead(True)
 
 
 def _state_of(path: Path) -> State:

@@ -11,7 +11,7 @@ from catreport.publish import digests
 from catreport.publish.executors import Remote
 from catreport.publish.failures import Unavailable, WorkerLost
 from catreport.publish.provenance import versions
-from catreport.publish.worker import perform
+from catreport.publish.worker import Task, perform
 
 POLL_SECONDS = 1
 
@@ -38,11 +38,11 @@ class DaskCluster(Remote):
             raise Unavailable(f"No Dask scheduler answers at {address}: {error}") from error
         super().__init__(2 * max(2, len(self._client.nthreads())))
 
-    def _exchange(self, task: bytes) -> bytes:
+    def _exchange(self, task: Task) -> bytes:
         from distributed import KilledWorker
 
         try:
-            future = self._client.submit(_perform_alike, self._software, task, pure=False)
+            future = self._client.submit(_perform_alike, self._software, list(map(bytearray, task)), pure=False)
             last_had_workers = time.monotonic()
             while not self._closed.is_set():
                 try:
@@ -79,7 +79,7 @@ def software() -> dict[str, str]:
     return found | {"catreport's code": digests.of_our_code()[:12]}
 
 
-def _perform_alike(expected: dict[str, str], task: bytes) -> bytes:
+def _perform_alike(expected: dict[str, str], task: Task) -> bytes:
     """Other versions could give other numbers than those that the report credits them with."""
     own = software()
     if differences := [f"{name} {own[name]}, not {expected[name]}" for name in own if own[name] != expected[name]]:

@@ -16,8 +16,9 @@ from typing import IO, Any, cast
 
 from catreport.publish.blas_threads import ONE_THREAD
 from catreport.publish.failures import Unavailable, WorkerLost
+from catreport.publish.worker import Task, packed
 
-# A worker takes over a second to start, so more are worth it only if tasks still queue this long after the last did.
+# A worker takes most of a second to start, so more are worth it only if tasks still queue this long after the last did.
 PATIENCE_SECONDS = 1.0
 ATTEMPTS = 2
 
@@ -64,13 +65,13 @@ class Remote(Executor):
         self._threads.shutdown()
 
     def _call(self, function: Callable[..., Any], arguments: tuple[object, ...]) -> Any:
-        value, error = pickle.loads(self._exchange(pickle.dumps((function, arguments), protocol=5)))
+        value, error = pickle.loads(self._exchange(packed(function, arguments)))
         if error:
             raise error
         return value
 
     @abstractmethod
-    def _exchange(self, task: bytes) -> bytes: ...
+    def _exchange(self, task: Task) -> bytes: ...
 
     @abstractmethod
     def _disconnect(self) -> None:
@@ -90,11 +91,11 @@ class _Worker:
         )
         self.requests, self.replies = cast(IO[bytes], self.process.stdin), cast(IO[bytes], self.process.stdout)
 
-    def ask(self, task: bytes | None) -> bytes | None:
+    def ask(self, task: Task | None) -> bytes | None:
         """The reply to a task or, for none, the greeting. None if the worker is dead."""
         try:
             if task is not None:
-                pickle.dump(task, self.requests)
+                pickle.dump(task, self.requests, protocol=5)
                 self.requests.flush()
             return bytes(pickle.load(self.replies))
         except OSError, EOFError, ValueError, pickle.UnpicklingError:
@@ -120,7 +121,7 @@ class LocalProcesses(Remote):
         self._closed, self._next_start = False, math.inf
         self._start_worker()
 
-    def _exchange(self, task: bytes) -> bytes:
+    def _exchange(self, task: Task) -> bytes:
         for _ in range(ATTEMPTS):
             worker = self._next_idle()
             if (reply := worker.ask(task)) is not None:

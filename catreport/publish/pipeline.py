@@ -5,7 +5,6 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from catreport.config.dependence import is_linear_mixed
 from catreport.config.load import load_config
 from catreport.errors import InputError
 from catreport.publish.archive import retire_unbuilt
@@ -23,7 +22,6 @@ from catreport.publish.quarantine import Quarantine
 from catreport.publish.report_builder import ReportBuilder, ReportJob
 from catreport.publish.request import BuildRequest, BuildResult, Progress
 from catreport.publish.stamp import NAME, Stamp, remembered_record, write_stamp
-from catreport.publish.tasks import import_ahead
 lazy from catreport.publish.dask_cluster import DaskCluster
 lazy from catreport.publish.groups import build_groups
 
@@ -35,8 +33,6 @@ def run_pipeline(
     for path in filter(None, [file, *(path for _, path in request.data_files)]):
         request.will_read(path)
     loaded = with_data_files(load_config(request.config), request.data_files)
-    if local.width > 1 and not request.scheduler:
-        local.submit(import_ahead, not all(map(is_linear_mixed, loaded.config.models.values())))
     try:
         with ExitStack() as stack:
             stack.enter_context(threadpool_limits(1, "blas"))  # planning inverts matrices too

@@ -1,7 +1,5 @@
 """The work that executors run. Each task imports what it needs, so only a process that fits loads statsmodels."""
 
-from importlib import import_module
-
 from catreport.publish.blas_threads import one_thread
 from catreport.publish.results_file import encode
 lazy from catreport.coding.plan import Plan
@@ -9,12 +7,13 @@ lazy from catreport.data.completing import Filling
 lazy from catreport.data.correlated_sample import CorrelatedSample
 lazy from catreport.data.described_sample import GroupedSample
 
-FITTING_MODULES = ("catreport.inference.analysis", "threadpoolctl")
-
-
-def import_ahead(with_statsmodels: bool) -> None:
-    """While the data are read. Linear mixed models do without statsmodels."""
-    import_module("statsmodels.regression.linear_model" if with_statsmodels else "catreport.fit.mixed.fitting")
+FITTING_MODULES = (
+    "catreport.inference.analysis",
+    "numpy.testing",  # scipy's first call imports it
+    "pydantic_core",
+    "statsmodels.regression.linear_model",
+    "threadpoolctl",
+)
 
 
 def fit_model(plan: Plan) -> bytes:

@@ -6,18 +6,28 @@ import signal
 import sys
 import threading
 import traceback
+from collections.abc import Buffer, Callable
 from contextlib import suppress
 from importlib import import_module
 from queue import SimpleQueue
 from typing import BinaryIO
 
 from catreport.garbage import collect_recent, collector_paused, exempt_from_collection
+from catreport.publish.lazy_imports import defer_imports
+
+# A pickled function and its arguments, and then the memory of each array among those, which is not copied for this.
+type Task = list[Buffer]
 
 
-def perform(task: bytes) -> bytes:
-    """From a pickled function and its arguments to its pickled value and error."""
+def packed(function: Callable[..., object], arguments: tuple[object, ...]) -> Task:
+    arrays: Task = []
+    return [pickle.dumps((function, arguments), protocol=5, buffer_callback=arrays.append), *arrays]
+
+
+def perform(task: Task) -> bytes:
+    """The function's value and error, pickled."""
     try:
-        function, arguments = pickle.loads(task)
+        function, arguments = pickle.loads(task[0], buffers=task[1:])
         return pickle.dumps((function(*arguments), None))
     except Exception as error:
         error.add_note(f"In the worker:\n{traceback.format_exc()}")
@@ -31,8 +41,9 @@ def serve(modules: list[str]) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    tasks: SimpleQueue[bytes] = SimpleQueue()
+    tasks: SimpleQueue[Task] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, tasks), daemon=True).start()
+    defer_imports()
     for module in modules:
         with suppress(Exception):  # the task that needs it will raise this where it is heard
             import_module(module)
@@ -50,7 +61,7 @@ def _reply(replies: BinaryIO, reply: bytes) -> None:
     replies.flush()
 
 
-def _listen(requests: BinaryIO, tasks: SimpleQueue[bytes]) -> None:
+def _listen(requests: BinaryIO, tasks: SimpleQueue[Task]) -> None:
     """Ends the process with its parent, however that dies, and even in the middle of a fit."""
     try:
         while True:
