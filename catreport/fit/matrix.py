@@ -19,7 +19,9 @@ CHUNK_ROWS = 1024
 BATCH_ROWS = 32_768
 BATCH_VALUES = 2_000_000
 KEPT_VALUES = 40_000_000
-MANY_COLUMNS = 30  # from here on, cross-products are several times as quick as a QR decomposition
+# From either of these on, cross-products are several times as quick as a QR decomposition.
+MANY_COLUMNS = 30
+MANY_ROWS = 20_000
 
 
 @dataclass(frozen=True)
@@ -100,9 +102,10 @@ class Matrix:
     def triangle(self, weights: Floats | None = None, outcome: Floats | None = None) -> Floats:
         """The square R factor of √w [X y], or of √w X without an outcome."""
         width = self.design.width + (outcome is not None)
-        products = self.quick_products(weights, outcome) if width >= MANY_COLUMNS else None
-        if products is not None and (root := safe_cholesky(products, self.design.width)) is not None:
-            return root
+        if width >= MANY_COLUMNS or self.n >= MANY_ROWS:
+            root = safe_cholesky(self.cross_products(weights, outcome), self.design.width)
+            if root is not None:
+                return root
         pending = [np.zeros((width, width))]
         for block in self.blocks(weights, outcome):
             pending.append(block)
@@ -110,20 +113,21 @@ class Matrix:
                 pending = [r_factor(np.vstack(pending))]
         return r_factor(np.vstack(pending))
 
-    def quick_products(self, weights: Floats | None, outcome: Floats | None) -> Floats | None:
-        """The cross-products of √w [X y], where there are too many cells or numbers for the rows to reduce much."""
+    def cross_products(self, weights: Floats | None, outcome: Floats | None) -> Floats:
+        """Of √w [X y]."""
         width, numbers = self.design.width + (outcome is not None), self.gather.shape[1]
-        total = np.zeros((width, width))
-        if sum(len(batch.rows) for batch in self.batches) > 2 * width:
-            return sum((block.T @ block for block in self.blocks(weights, outcome)), total)
-        if 2 * numbers < width:
-            return None
-        own = np.append(self.number_of, numbers)[:width]
+        number_of, total = np.append(self.number_of, numbers)[:width], np.zeros((width, width))
+        members = [np.flatnonzero(number_of == number) for number in range(number_of.max() + 1)]
         for stack, codes in self.stacks(weights, outcome):
-            for products, row in zip(
-                stack @ stack.mT, np.hstack([codes, np.ones((len(codes), 1))])[:, :width], strict=True
-            ):
-                total += products[np.ix_(own, own)] * np.outer(row, row)
+            if outcome is not None:
+                codes = np.column_stack([codes, np.ones(len(codes))])
+            if stack.shape[2] <= stack.shape[1]:  # too few rows to reduce
+                rows = (stack.mT[:, :, number_of] * codes[:, None, :]).reshape(-1, width)
+                total += rows.T @ rows
+                continue
+            by_chunk = stack @ stack.mT
+            for number, columns in enumerate(members):
+                total[columns] += codes[:, columns].T @ (by_chunk[:, number, number_of] * codes)
         return total
 
     def stacks(self, weights: Floats | None, outcome: Floats | None) -> Iterator[tuple[Floats, Floats]]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from catreport.data.sample import Floats
 from catreport.errors import InputError
+from catreport.fit.rank import Span
 
 MOST_ITERATIONS = 200
 SMALLEST_GAIN = 1e-12  # in deviance: the estimates are then within a millionth of a standard error
@@ -27,6 +28,13 @@ class Maximum:
     scores: Floats  # the derivative of each row's log-likelihood along it
     iterations: int = 1
     theta: float = np.inf
+    triangle: Floats | None = None  # the R factor of the design under `weights`, where a fit can start from this one
+
+    def nearest_in(self, span: Span) -> Floats | None:
+        """The coefficients that come closest to these, for another fit to the same rows to start from."""
+        if self.triangle is None or self.diverging.size:
+            return None
+        return span.solve(np.column_stack([self.triangle, self.triangle @ self.parameters[: len(self.triangle)]]))
 
 
 class Position(Protocol):

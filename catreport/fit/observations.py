@@ -35,6 +35,12 @@ class Observations:
         """Of a binary outcome's proportions."""
         return np.asarray(entr(self.outcome) + entr(1 - self.outcome))
 
+    @cached_property
+    def tally(self) -> tuple[Floats, Floats | Integers]:
+        """The outcome's distinct values, and the cases of each."""
+        values, places = np.unique(self.outcome, return_inverse=True)
+        return values, np.bincount(places, self.frequencies)
+
     def per_case(self, totals: Floats) -> Floats:
         return totals if self.frequencies is None else totals / self.frequencies
 

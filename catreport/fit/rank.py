@@ -100,5 +100,6 @@ class Span:
         """
         if not len(self):
             return np.zeros(len(self.triangle))
-        reduced = r_factor(np.column_stack([with_outcome[:, :-1] @ self.basis, with_outcome[:, -1]]))[:-1]
+        reduced = r_factor(np.column_stack([with_outcome[:, :-1] @ self.basis, with_outcome[:, -1]]))
+        reduced = reduced[: len(self)]
         return np.asarray(self.basis @ solve_triangular(reduced[:, :-1], reduced[:, -1], check_finite=False))

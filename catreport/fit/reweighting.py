@@ -20,6 +20,8 @@ class Means:
     predictor: Floats
     mu: Floats
     deviance: float
+    weights: Floats
+    residuals: Floats  # on the scale of the predictor
 
 
 def reweighted(
@@ -41,7 +43,7 @@ def reweighted(
         predictor = exact.clip(-SATURATED, SATURATED)
         mu = family.link.inverse(predictor)
         misfit = deviance(observations, exact) if deviance else float(family.deviance(y, mu, var_weights=trials))
-        return Means(coefficients, predictor, mu, misfit)
+        return Means(coefficients, predictor, mu, misfit, *working(predictor, mu))
 
     def working(predictor: Floats, mu: Floats) -> tuple[Floats, Floats]:
         # A floor on every weight would hold back the rows that diverge, so only misfitted rows get one.
@@ -49,7 +51,7 @@ def reweighted(
         return trials * slope / (1 + alpha * mu) if alpha else trials * slope, (y - mu) / slope
 
     def direction(means: Means) -> Step:
-        weights, residuals = working(means.predictor, means.mu)
+        weights, residuals = means.weights, means.residuals
         # The negative binomial's log link is not canonical, and steps by the expected information can circle for ever.
         # The observed one all but vanishes at a zero among large counts, so it has a floor.
         observed = np.maximum((1 + alpha * y) / (1 + alpha * means.mu), 0.1) if alpha else 1
@@ -57,16 +59,15 @@ def reweighted(
         change = span.solve(triangle)
         return Step(change, float(np.sum((triangle[:, :-1] @ change) ** 2)), triangle[:-1, :-1])
 
-    if start is None or start.diverging.size:
+    if (guess := start.nearest_in(span) if start else None) is None:
         mu = family.starting_mu(y)
         predictor = family.link(mu)
-        weights = working(predictor, mu)[0]
-    else:
-        weights, predictor = start.weights, start.predictor
-    guess = span.solve(matrix.triangle(weights, predictor - offset))
-    first = min(at(guess), at(np.zeros_like(guess)), key=lambda means: means.deviance)
+        guess = span.solve(matrix.triangle(working(predictor, mu)[0], predictor - offset))
+    first = at(guess)
+    if not (start and first.deviance < 2 * start.deviance):  # a guess can be worse than none
+        first = min(first, at(np.zeros_like(guess)), key=lambda means: means.deviance)
     means, step, iterations = iterate_to_maximum(first, at, direction)
-    weights, residuals = working(means.predictor, means.mu)
+    weights, residuals = means.weights, means.residuals
     expected = matrix.triangle(weights) if alpha else step.curvature
     _, singular, axes = np.linalg.svd(expected @ span.root, full_matrices=False)
     root, diverging = split_flat(span.root @ axes.T, singular**2)
@@ -75,4 +76,6 @@ def reweighted(
         moved = matrix.squared_lengths(diverging)
         if (np.abs(observations.per_case(scores))[moved > 1e-3 * moved.max()] > 0.1).any():
             raise stalled()
-    return Maximum(parameters, root, diverging, means.predictor, means.deviance, weights, scores, iterations)
+    return Maximum(
+        parameters, root, diverging, means.predictor, means.deviance, weights, scores, iterations, triangle=expected
+    )

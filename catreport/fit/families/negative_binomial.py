@@ -1,6 +1,8 @@
 """Counts whose variance is μ + μ²/θ, with a log link."""
 
 from dataclasses import replace
+from functools import cache
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -31,8 +33,7 @@ def variance_family(theta: float) -> Any:
 def maximise(observations: Observations, span: Span, start: Maximum | None) -> Maximum:
     """Alternates between the coefficients and θ, as MASS::glm.nb does. θ is infinite without overdispersion."""
     y, cases = observations.outcome, observations.frequencies
-    counts, places = np.unique(y, return_inverse=True)
-    times = np.bincount(places, cases)
+    counts, times = observations.tally
     maximum, theta, iterations = start, start.theta if start else np.inf, 0
     for _ in range(MOST_ITERATIONS):
         maximum = reweighted(variance_family(theta), observations, span, maximum)
@@ -53,18 +54,21 @@ def maximise(observations: Observations, span: Span, start: Maximum | None) -> M
 def best_theta(
     y: Floats, mu: Floats, cases: Floats | None, counts: Floats, times: Floats | Integers, guess: float
 ) -> float:
+    @cache
     def score(log_theta: float) -> float:
         theta = np.exp(log_theta)
         by_count = times @ (digamma(counts + theta) - digamma(theta))
         return float(by_count + total((mu - y) / (theta + mu) - np.log1p(mu / theta), cases))
 
     low = high = float(np.log(guess)) if np.isfinite(guess) else 0.0
+    # A guess is seldom far out, and the root is found sooner in a narrow bracket.
+    strides = chain([1e-3, 0.03] if np.isfinite(guess) else [], repeat(1.0))
     while score(low) <= 0:
-        low, high = low - 1, low
+        low, high = low - next(strides), low
         if low < -30:
             raise stalled()
     while score(high) > 0:
-        low, high = high, high + 1
+        low, high = high, high + next(strides)
         if high > np.log(LARGEST_THETA * max(1, mean_of(y, cases))):
             return np.inf
     return float(np.exp(brentq(score, low, high, xtol=1e-10)))

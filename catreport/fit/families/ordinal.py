@@ -5,6 +5,7 @@ The log odds of category j or lower are cut[j] − η. The first cut is 0, since
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import block_diag
@@ -52,7 +53,7 @@ class Categories:
     def scores(self) -> Floats:
         return self.cases * (self.below - self.above)
 
-    @property
+    @cached_property
     def weights(self) -> Floats:
         return self.cases * (self.above * (1 - self.above) + self.below * (1 - self.below))
 
@@ -66,7 +67,7 @@ class Categories:
         return self.above + pull, -self.below - pull
 
     def by_cut(self, upper: Floats, lower: Floats, cut: int) -> Floats:
-        return self.cases * (np.where(self.category == cut, upper, 0) + np.where(self.category == cut + 1, lower, 0))
+        return self.cases * (upper * (self.category == cut) + lower * (self.category == cut + 1))
 
 
 def categories_at(parameters: Floats, observations: Observations) -> Categories:
@@ -88,7 +89,8 @@ def maximise(observations: Observations, span: Span, start: Maximum | None) -> M
 
     def direction(position: Categories) -> Step:
         (upper, lower), pull = position.cut_scores(), position.pulls
-        gradient = np.append(matrix.sums(position.scores), [position.by_cut(upper, lower, cut).sum() for cut in free])
+        upper, lower = (np.bincount(position.category, position.cases * each) for each in (upper, lower))
+        gradient = np.append(matrix.sums(position.scores), upper[1:-1] + lower[2:])
         upper, lower = position.above * (1 - position.above), position.below * (1 - position.below)
         densities = (position.by_cut(upper, lower, cut) for cut in free)
         shared = np.array([matrix.sums(density) for density in densities]).reshape(len(free), matrix.design.width)
@@ -111,7 +113,11 @@ def maximise(observations: Observations, span: Span, start: Maximum | None) -> M
     marginal = logit(np.cumsum(counts)[:-1] / observations.n)
     parameters = np.append(np.zeros(matrix.design.width), marginal[1:] - marginal[0])
     parameters[0] = -marginal[0] - observations.offset.mean()
-    position, step, iterations = iterate_to_maximum(at(parameters), at, direction)
+    first = at(parameters)
+    if start and (nearest := start.nearest_in(span)) is not None:
+        warm = at(np.append(nearest, start.parameters[matrix.design.width :]))
+        first = warm if warm.deviance < first.deviance else first
+    position, step, iterations = iterate_to_maximum(first, at, direction)
     values, axes = np.linalg.eigh(step.curvature)
     root, diverging = split_flat(whitening @ axes, values)
     return Maximum(
@@ -123,6 +129,7 @@ def maximise(observations: Observations, span: Span, start: Maximum | None) -> M
         position.weights,
         position.scores,
         iterations,
+        triangle=matrix.triangle(position.weights),
     )
 
 

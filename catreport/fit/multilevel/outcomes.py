@@ -42,16 +42,16 @@ class Outcome(ABC):
     def saturated_loglik(self) -> float:
         return self.constant + float(self.trials @ self.ceiling)
 
-    def deviances(self, predictor: Floats) -> tuple[Floats, Floats]:
+    def deviances(self, predictor: Floats, rows: slice = slice(None)) -> tuple[Floats, Floats]:
         """Each row's deviance and residual."""
-        cumulant, mean = self.cumulants(predictor)
-        return 2 * self.trials * (cumulant - self.y * predictor + self.ceiling), self.trials * (self.y - mean)
+        (cumulant, mean), y, trials = self.cumulants(predictor), self.y[rows], self.trials[rows]
+        return 2 * trials * (cumulant - y * predictor + self.ceiling[rows]), trials * (y - mean)
 
 
 class Binomial(Outcome):
     def cumulants(self, predictor: Floats) -> tuple[Floats, Floats]:
-        cumulant = np.maximum(predictor, 0) + np.log1p(np.exp(-np.abs(predictor)))
-        return cumulant, np.exp(predictor - cumulant)
+        odds = np.exp(-np.abs(predictor))  # of the rarer outcome
+        return np.maximum(predictor, 0) + np.log1p(odds), np.maximum(odds, predictor > 0) / (1 + odds)
 
     def moments(self, predictor: Floats) -> tuple[Floats, Floats, Floats]:
         odds = np.exp(-np.abs(predictor))  # of the rarer outcome
