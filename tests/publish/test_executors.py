@@ -5,6 +5,7 @@ import sys
 import time
 from contextlib import closing
 
+import numpy as np
 import pytest
 from building import wait_until
 
@@ -79,3 +80,9 @@ with one_thread():
     print({pool["num_threads"] for pool in threadpoolctl.threadpool_info() if pool["user_api"] == "blas"} - {1})
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_arrays_reach_a_worker_whole(local):
+    table = np.arange(600_000.0).reshape(-1, 3)
+    for array in (table, table.T, table[::2, 1], np.broadcast_to(1.0, 5), table[:0]):
+        np.testing.assert_array_equal(local.submit(np.negative, array).result(), -array)
