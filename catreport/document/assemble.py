@@ -32,7 +32,7 @@ class Body:
     """A document's blocks, and what they were made with."""
 
     blocks: list[Block]
-    sections: Sections  # the generated ones, before citing and numbering
+    sections: Sections  # the generated ones and the authors', before citing and numbering
     numbering: Numbering
     front: FrontMatter | None = None
 
@@ -76,7 +76,7 @@ def _title(report: Report) -> str:
 
 def _report(report: Report, manuscript: Manuscript | None) -> Body:
     wording, floats = report.wording, floats_in(report.sections)
-    introduction = [*blocks for blocks in _filled(manuscript, report).values()] if manuscript else []
+    introduction = own = [*blocks for blocks in _filled(manuscript, report).values()] if manuscript else []
     sections = report.with_methods(uses_in([*each for each in (introduction, *report.sections.values())]), True)
     method = headed(wording.phrase("manuscript.method_heading"), 1, [*sections["data"][1:], *sections["analysis"][1:]])
     summary = headed(wording.phrase("manuscript.summary_heading"), 1, sections["summary"]) if introduction else None
@@ -89,7 +89,7 @@ def _report(report: Report, manuscript: Manuscript | None) -> Body:
     bibliography = Bibliography(wording, report.results["provenance"]["versions"])
     blocks = [*(rewritten(block, bibliography.cite) for block in body), *bibliography.section(), *appendix]
     numbering = Numbering(blocks, {}, wording)
-    return Body(list(map(numbering.apply, blocks)), sections, numbering)
+    return Body(list(map(numbering.apply, blocks)), sections | {"introduction": own}, numbering)
 
 
 def floats_in(sections: Sections) -> dict[str, Float]:
@@ -121,7 +121,7 @@ def _paper(spec: ManuscriptSpec, manuscript: Manuscript, title: str, report: Rep
     text = [block for block in body if not (last and isinstance(block, Float))]
     blocks = [*text, *bibliography.section(new_page=True), *last, *back]
     blocks = list(map(numbering.apply, with_numbered_footnotes(blocks, wording)))
-    return Body(blocks, sections, numbering, front_matter(spec, title, own))
+    return Body(blocks, sections | own, numbering, front_matter(spec, title, own))
 
 
 def _with_cautions(own: Sections, body: Iterable[str], views: Sequence[ModelView], floats: Collection[str]) -> Sections:

@@ -87,15 +87,15 @@ class Quoter:
     def __init__(self, results: Results, floats: Mapping[str, Float], own: Iterable[Block], wording: Wording) -> None:
         self.wording, self.lookup, self.fitted = wording, Lookup(results), set(results["models"])
         self._uses: set[Use] = set()
-        self.keys = {self._name_of(block): key for key, block in floats.items()}
+        self.keys = {self.name_of(block): key for key, block in floats.items()}
         self.own_names: Counter[str] = Counter()
         for block in own:
             self.own_names.update([block.key] if isinstance(block, Float) else [])
             self.own_names.update(f"footnote.{each.name}" for each in footnotes_in(block) if each.name)
 
-    def _name_of(self, block: Float) -> str:
+    def name_of(self, block: Float) -> str:
         """A table's key says that it is one. A figure's does not."""
-        if not isinstance(block, Figure):
+        if block.by_author or not isinstance(block, Figure):
             return block.key
         owner = self.lookup.owner(block.key)
         return f"{owner}.figure{block.key[len(owner) :]}"
@@ -173,9 +173,8 @@ class Quoter:
             return self._of_table(quoted)
         kind, row, piece, speaker = quoted.kind, quoted.row, quoted.piece, quoted.speaker
         judge, test = Judge(quoted.model), tested_by(row) if piece in ("verdict", "comparison") else row
-        verdict = replace(
-            judge.verdict({"p": None, **test}), overturns=overturns_of(judge, test) if piece in JUDGED else ()
-        )
+        overturns = overturns_of(judge, test) if piece in JUDGED and "p" in test else ()
+        verdict = replace(judge.verdict({"p": None, **test}), overturns=overturns)
         self._uses |= _uses(
             speaker if speaker in self.fitted else speaker.rpartition(".")[2], kind, row, piece, verdict
         )
