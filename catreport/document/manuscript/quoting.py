@@ -159,7 +159,7 @@ class Quoter:
         kind, row, piece, wording = quoted.kind, quoted.row, quoted.piece, self.wording
         if "cell" in row:
             pieces = printed(row["variable"], row["cell"], wording.decimals, row["level"])
-            summary, empty = row["variable"]["summary"], not row["cell"]["n"]
+            summary, empty = row["variable"]["summary"], row["cell"].get("n") == 0
             return wording.say("described.cell", summary=summary, pieces=pieces, piece=piece, empty=empty)
         if piece not in WORDED:
             return wording.say("described.quote", kind=kind, row=row, piece=piece, decimals=max(wording.decimals, 2))
