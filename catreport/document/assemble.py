@@ -58,6 +58,7 @@ def assemble(results: Results, plots: dict[str, Plots], config: Config, wording:
         config.report.subtitle or "",
         tuple(config.report.author),
         "" if front else plain(dateline),
+        tuple(report.findings),
     )
 
 

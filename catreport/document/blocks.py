@@ -110,6 +110,17 @@ Block = Heading | Paragraph | Listing | Table | Figure
 
 
 @dataclass(frozen=True)
+class Finding:
+    """What the opening summary says of some models or of a comparison, in the markup of the sentence templates."""
+
+    models: tuple[str, ...]  # none for a comparison
+    lead: str  # such as "Model 2."
+    sentences: tuple[str, ...]
+    cautions: tuple[str, ...] = ()
+    uses: frozenset[Use] = frozenset()
+
+
+@dataclass(frozen=True)
 class Author:
     name: str
     affiliations: tuple[int, ...] = ()  # counted from 1
@@ -138,3 +149,4 @@ class Document:
     subtitle: str = ""  # this and the next two: of a report without front matter
     authors: tuple[str, ...] = ()
     dateline: str = ""  # which data it is
+    findings: tuple[Finding, ...] = ()  # for an index of reports, whether or not the blocks hold them

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from catreport.claims.orientation import facing_references
 from catreport.config.schema import Config
-from catreport.document.blocks import Block, Figure, Listing, Paragraph, Table, Use
+from catreport.document.blocks import Block, Figure, Finding, Listing, Paragraph, Table, Use
 from catreport.document.figures.catalogue import model_figures
 from catreport.document.sections import appendix, cautions, comparisons, descriptives, diagnostics, methods, overview
 from catreport.document.sections.described_tables import DescribedTables
@@ -56,10 +56,11 @@ class Report:
         }
         called = {name: _called(wording, number) for name, number in self.numbers.items()}
         self.tables = DescribedTables(results, config, called, wording)
-        compared = [*comparisons.summary(results["comparisons"][name], sides) for name, sides in self.sides.items()]
+        compared = [*comparisons.findings(results["comparisons"][name], sides) for name, sides in self.sides.items()]
+        self.findings = [*overview.findings(self.views), *compared]
         self.accounts: Sections = {}  # the results of each model and comparison
         self.sections = {
-            "summary": [*_summary(results, self.views, self.numbers, config, wording), *compared],
+            "summary": _summary(results, self.findings, self.numbers, config, wording),
             "data": self._headed("data", descriptives.section(self.views, self.tables)),
             "results": self._headed("results", self._results()),
             "diagnostics": self._headed("diagnostics", diagnostics.section(self.views)),
@@ -137,7 +138,7 @@ def _called(wording: Wording, number: int | None) -> Markup:
 
 
 def _summary(
-    results: Results, views: list[ModelView], numbers: Mapping[str, int | None], config: Config, wording: Wording
+    results: Results, findings: list[Finding], numbers: Mapping[str, int | None], config: Config, wording: Wording
 ) -> list[Block]:
     group = paragraph(wording.phrase("overview.group", group=results["group"]), style="flush")
     tables = {name for _, name in config.tables}
@@ -149,7 +150,7 @@ def _summary(
         )
         for name in results["failed"]
     ]
-    return [*group, *paragraph(*failed, style="caution"), *overview.summary(views)]
+    return [*group, *paragraph(*failed, style="caution"), *(*overview.paragraphs(each) for each in findings)]
 
 
 def check_titles(titles: Mapping[str, str], blocks: Iterable[Block], partial: bool) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from catreport.errors import InputError, listing
+from catreport.publish.alerts import Alert
 from catreport.publish.folder_layout import (
     CHANGES,
     EARLIER,
@@ -38,22 +39,21 @@ def retire_unbuilt(publication: Publication, built: Iterable[str]) -> None:
         )
 
 
-def keep_replaced(publication: Publication, prefix: str, report: Mapping[str, bytes]) -> None:
+def keep_replaced(publication: Publication, prefix: str, report: Mapping[str, bytes]) -> list[Alert]:
     """Copies the last report to `history/`, if the new one, which is added already, would cost something of it."""
     last = _last_report(publication, prefix)
     if not last or _is_same_edition(publication, prefix):
-        return
+        return []
     left_out = _formats_left_out(publication, prefix)
     if not left_out and _can_be_made_again(publication, prefix, last.get(RESULTS), report[RESULTS]):
-        return
+        return []
     files = {name: content for name, path in last.items() if (content := publication.read(path)) is not None}
-    if files:
-        copy = add_dated_copy(publication, prefix, files, built=last.get(RESULTS))
-        if moved := [name for name in left_out if name in files]:
-            publication.notices.append(
-                f"This build did not write {listing(moved)}. The last build's would be out of date here, "
-                f"and is now in '{publication.folder / copy}'."
-            )
+    if not files:
+        return []
+    copy = publication.folder / add_dated_copy(publication, prefix, files, built=last.get(RESULTS))
+    moved = listing(name for name in left_out if name in files)
+    words = f"This build did not write {moved}. The last build's would be out of date here, and is now in '{copy}'."
+    return [Alert(words, topic=("formats", moved))] if moved else []
 
 
 def keep_other_formats(publication: Publication, prefix: str) -> None:

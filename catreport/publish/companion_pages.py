@@ -1,17 +1,23 @@
 """The pages that a build writes about reports: what changed, and the index of groups."""
 
-from collections.abc import Mapping
-from functools import cache, partial
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from jinja2 import Environment
 
+from catreport.publish.alerts import Alert, warnings_of
+from catreport.publish.causes import Notice
 from catreport.publish.result_changes import Changes, Movement
+from catreport.results.editions import editions
+from catreport.results.file_format import Provenance
+from catreport.results.tables import Row, grouped
 from catreport.wording import numbers
 from catreport.wording.macros import template_errors
-from catreport.wording.sentences import sandbox
+from catreport.wording.sentences import Wording, sandbox
+from catreport.wording.text import plain
 
 
 class CompanionPages:
@@ -25,22 +31,40 @@ class CompanionPages:
     def fill(self, name: str, **values: Any) -> str:
         with template_errors(self.overrides):
             template = self._environment(name.endswith(".html")).get_template(f"builds/{name}.j2")
-            return template.render(values)
+            return template.render(values, which_data=self.which_data, warnings_in=self._warnings_in)
 
-    def reference_warnings(self, changes: Changes) -> list[str]:
-        return [self._warning(changes, "reference.txt", shift=shift) for shift in changes["references"]]
+    def which_data(self, provenance: Provenance) -> str:
+        """As under a report's title, or nothing."""
+        return plain(self._wording.say("editions.dateline", editions=told)) if (told := editions(provenance)) else ""
 
-    def alerts(self, changes: Changes) -> list[str]:
-        """A level that vanished from several models is told once."""
-        lost = {(entry["subject"], *entry["vanished"]): entry for entry in changes["levels"][::-1] if entry["vanished"]}
+    def alerts(self, changes: Changes) -> list[Alert]:
         return [
-            *(self._warning(changes, "alert.txt", kind="jumps", entry=entry) for entry in changes["jumps"]),
-            *(self._warning(changes, "alert.txt", kind="levels", entry=entry) for entry in lost.values()),
+            Alert(
+                " ".join(self.fill("notice.txt", notice=notice).split()),
+                _topic(notice),
+                _pattern(notice),
+                bool(notice["references"]),
+            )
+            for notice in changes["notices"]
         ]
 
-    def _warning(self, changes: Changes, name: str, **values: Any) -> str:
-        group = "".join(f"In {column} '{value}': " for column, value in changes["group"].items())
-        return group + " ".join(self.fill(name, **values).split())
+    def _warnings_in(self, changes: Changes) -> list[str]:
+        return warnings_of({"": self.alerts(changes)})
+
+    @cached_property
+    def _wording(self) -> Wording:
+        return Wording(self.overrides)
+
+
+def _topic(notice: Notice) -> Hashable:
+    return notice["dataset"], notice["column"] or ("jump", notice["jumps"][0]["subject"])
+
+
+def _pattern(notice: Notice) -> Hashable:
+    """All that it says but its numbers."""
+    levels = (frozenset(notice["renamed"].items()), frozenset(notice["vanished"]), frozenset(notice["added"]))
+    moves = frozenset((each["old"], each["new"]) for each in (*notice["references"], *notice["events"]))
+    return levels, moves, None if notice["column"] else notice["jumps"][0]["direction"]
 
 
 def _environment(overrides: Path | None, html: bool) -> Environment:
@@ -53,6 +77,7 @@ def _environment(overrides: Path | None, html: bool) -> Environment:
         "percent": numbers.percent,
         "related": numbers.related,
         "link": quote,
+        "by_models": _by_models,
     }
     environment.filters.update(formats)
     return environment
@@ -65,3 +90,9 @@ def _apart(moved: Movement) -> list[str]:
     """The old value and the new, with the decimals that it takes to tell them apart."""
     written = [[numbers.amount(value, decimals) for value in (moved["old"], moved["new"])] for decimals in range(2, 7)]
     return next((pair for pair in written if pair[0] != pair[1]), written[0])
+
+
+def _by_models(entries: Sequence[Row], *fields: str) -> list[tuple[Row, list[str]]]:
+    """Once each entry that differs in some `fields`, or in anything but its model, with the models that have it."""
+    alike = grouped(entries, lambda entry: repr([entry[key] for key in fields or entry if key != "model"]))
+    return [(same[0], [entry["model"] for entry in same]) for same in alike.values()]

@@ -1,10 +1,12 @@
 """A model's estimates and tests, keyed by what they are about, so that two builds can be laid side by side."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Literal
+from functools import partial
+from typing import Any, Literal
 
+from catreport.publish.level_shifts import Renames
 from catreport.results.comparison import Comparison
 from catreport.results.model import Levels, ModelResults
 from catreport.results.tables import TABLES, Row, key_of, rows_of
@@ -28,14 +30,17 @@ class ComparableRow:
         """The estimate and its `back`, for a pair taken the same way round as `other`."""
         if self.sign == other.sign or self.estimate is None:
             return self.estimate, self.back
+        if self.scale == "model":
+            return -self.estimate, -self.estimate
         return -self.estimate, 1 / self.back if self.back else None
 
 
-def comparable_rows(model: ModelResults) -> dict[Hashable, ComparableRow]:
+def comparable_rows(model: ModelResults, renames: Renames) -> dict[Hashable, ComparableRow]:
+    """Under the levels' new names."""
     found: dict[Hashable, ComparableRow] = {}
     repeats: Counter[Hashable] = Counter()
     for table in (name for name, kind in TABLES.items() if kind.is_tracked):
-        for row in rows_of(model, table):
+        for row in (_renamed(model, row, renames) if renames else row for row in rows_of(model, table)):
             key = table, key_of(_by_signs(model, row))
             repeats[key] += 1
             found[key, repeats[key]] = _comparable(table, _label(model, row), row, model["method"]["alpha"])
@@ -50,6 +55,31 @@ def comparable_steps(comparison: Comparison) -> dict[Hashable, ComparableRow]:
         for step in comparison["steps"]
         if (model := comparison["models"].get(step["larger"]))
     }
+
+
+def _renamed(model: ModelResults, row: Row, renames: Renames) -> Row:
+    own, outcome = row.get("factor", ""), model["outcome"]["column"]
+    fields: dict[str, Callable[[Any], object]] = {
+        "level": partial(new_name, renames, own),
+        "versus": partial(new_name, renames, own),
+        "category": partial(new_name, renames, outcome),
+        "levels": partial(renamed_cell, renames),
+        "at": partial(renamed_cell, renames),
+        "cells": lambda cells: [renamed_cell(renames, cell) for cell in cells],
+        "weights": lambda weights: {
+            factor: {new_name(renames, factor, level): weight for level, weight in of_factor.items()}
+            for factor, of_factor in weights.items()
+        },
+    }
+    return {field: fields[field](value) if field in fields else value for field, value in row.items()}
+
+
+def new_name(renames: Renames, column: str, level: str) -> str:
+    return renames.get(column, {}).get(level, level)
+
+
+def renamed_cell(renames: Renames, cell: Levels) -> Levels:
+    return {column: new_name(renames, column, level) for column, level in cell.items()}
 
 
 def _by_signs(model: ModelResults, row: Row) -> Row:

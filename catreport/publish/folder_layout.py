@@ -46,12 +46,17 @@ def group_folders(groups: Sequence[str]) -> dict[str, str]:
     spellings = Counter(map(_folded, groups))
 
     def folder(group: str) -> str:
-        stem = "-".join(re.findall(r"\w+", unicodedata.normalize("NFC", group)))[:LONGEST_STEM].strip("-")
+        stem = stem_of(group)
         if stem and stem == group and spellings[_folded(group)] == 1 and not RESERVED.fullmatch(_folded(group)):
             return group
         return f"{stem or 'group'}--{digests.of_bytes(group.encode())[:10]}"
 
     return {group: folder(group) for group in groups}
+
+
+def stem_of(text: str) -> str:
+    """As much of it as is safe in a file's name."""
+    return "-".join(re.findall(r"\w+", unicodedata.normalize("NFC", text)))[:LONGEST_STEM].strip("-")
 
 
 def _folded(name: str) -> str:

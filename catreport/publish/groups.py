@@ -70,7 +70,7 @@ def _steps(builder: ReportBuilder, job: ReportJob, datasets: Datasets, progress:
     for each in job.errors.values():
         release_frames(each)
     collect_recent()
-    progress.step(f"{'Built' if job.published else 'Failed'} {''.join(job.group.values())}")
+    progress.step(f"{'Built' if job.published else 'Failed'} {job.name}")
 
 
 def _interleave(tasks: Iterable[Iterator[None]], most: int) -> None:

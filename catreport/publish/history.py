@@ -9,9 +9,10 @@ from itertools import chain, count
 
 from catreport.errors import InputError
 from catreport.publish import digests
-from catreport.publish.folder_layout import CHANGES, HISTORY, RESULTS, is_in
+from catreport.publish.folder_layout import CHANGES, HISTORY, RESULTS, is_in, stem_of
 from catreport.publish.publication import Publication
-from catreport.publish.results_file import read_results
+from catreport.publish.results_file import decode, read_results
+from catreport.results.editions import editions
 
 DATE_LENGTH = len("2031-01-31T031500Z")
 
@@ -27,11 +28,20 @@ def add_dated_copy(publication: Publication, prefix: str, files: Mapping[str, by
     start, latest = f"{prefix}{HISTORY}/", max(copies, default="")
     # Names sort in the order of the builds, whatever the clock says. Those of one second are numbered.
     dated = max(f"{start}{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H%M%SZ}", latest[: len(start) + DATE_LENGTH])
-    numbered = chain([dated], (f"{dated}-{number:02}" for number in count(2)))
-    folder = next(each for each in numbered if each > latest and not (publication.folder / each).exists())
+    numbered, tag = chain([dated], (f"{dated}-{number:02}" for number in count(2))), _tag(files)
+    folder = next(each + tag for each in numbered if each > latest and not (publication.folder / (each + tag)).exists())
     publication.add({f"{folder}/{name}": content for name, content in files.items()})
     publication.copies[prefix] += [f"{folder}/{name}" for name in files]
     return folder
+
+
+def _tag(files: Mapping[str, bytes]) -> str:
+    """Which data a copy is of. Two hyphens sort before the number of a later copy of the same second."""
+    with suppress(KeyError, ValueError, TypeError):
+        told = editions(decode(files[RESULTS])["provenance"])
+        if stem := stem_of(" ".join(each["label"] or each["date"] or "" for each in told)):
+            return f"--{stem}"
+    return ""
 
 
 def keep_history(publication: Publication, most: int) -> None:

@@ -12,11 +12,11 @@ from catreport.publish.cache import Cache
 from catreport.publish.companion_pages import CompanionPages
 from catreport.publish.data_files import with_data_files
 from catreport.publish.executors import Executor, InProcess
-from catreport.publish.failures import reason
-from catreport.publish.folder_layout import RESULTS, current
+from catreport.publish.folder_layout import RESULTS
 from catreport.publish.history import keep_history
+from catreport.publish.outcome import folder_notices, outcome_of
 from catreport.publish.ownership import FolderClaim
-from catreport.publish.project import Datasets, Project, open_project, read_datasets
+from catreport.publish.project import Datasets, open_project, read_datasets
 from catreport.publish.publication import Publication
 from catreport.publish.quarantine import Quarantine
 from catreport.publish.report_builder import ReportBuilder, ReportJob
@@ -60,10 +60,10 @@ def run_pipeline(
             )
             jobs = _build_reports(builder, datasets, quarantine, progress)
             keep_history(publication, project.config.output.history)
-            result = _result(project, publication, jobs)
+            result = outcome_of(builder, datasets, jobs)
             write_stamp(cache, _stamp(builder, datasets, publication.commit(), failed=bool(result.failures)))
             cache.tidy({NAME, *builder.fits_in_use}, project.out)
-            result.notices += publication.notices
+            result.notices += folder_notices(publication)
             return result
     except InputError as error:
         raise loaded.locate(error) from None
@@ -84,22 +84,6 @@ def _build_reports(
         pass
     retire_unbuilt(builder.publication, [job.prefix])
     return [job]
-
-
-def _result(project: Project, publication: Publication, jobs: list[ReportJob]) -> BuildResult:
-    result = BuildResult(project.out, current(publication.files), notices=[*filter(None, [project.shortfall])])
-    for job in jobs:
-        result.notices += [*job.alerts, *job.warnings, *job.reversals]
-        result.reasons["".join(job.group.values())] = {name: reason(error) for name, error in job.errors.items()}
-        for name, error in job.errors.items():
-            subject = [
-                *([f"'{name}'"] if name else []),
-                *(f"{column} '{group}'" for column, group in job.group.items()),
-            ]
-            why = reason(project.loaded.locate(error) if isinstance(error, InputError) else error)
-            trace = [] if isinstance(error, InputError) else getattr(error, "__notes__", [])
-            result.failures.append("\n".join([f"Left out {' in '.join(subject)}: {why}", *trace]))
-    return result
 
 
 def _stamp(builder: ReportBuilder, datasets: Datasets, record: str, failed: bool) -> Stamp:

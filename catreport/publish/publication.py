@@ -42,6 +42,7 @@ class Publication:
         self.copies: dict[str, list[str]] = defaultdict(list)  # those of them that are new in a history, by prefix
         self.quoted: dict[str, Standings] = {}  # by prefix; a report that is not built anew keeps its last
         self.notices: list[str] = []
+        self.edited: dict[Path, str] = {}  # each with the name that it is kept under
         self._remembered, self._progress = remembered, progress
         self._switch = AtomicSwitch(folder, folder / STATE)
         self._by_report: dict[str, list[str]] = defaultdict(list)
@@ -210,7 +211,7 @@ class Publication:
                 self._switch.stage(str(copy), path.read_bytes())
             elif digests.of_file(self.folder / copy) != digest:
                 raise FolderObstructed(f"'{path}' was edited, and '{copy.name}' is taken. Rename one of them.")
-            self.notices.append(f"'{path}' was not as catreport last wrote it, so it is kept as '{copy.name}'.")
+            self.edited[path] = copy.name
 
     @contextmanager
     def _disk_errors(self) -> Iterator[None]:

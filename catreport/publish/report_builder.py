@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from catreport.errors import InputError
 from catreport.publish import digests
+from catreport.publish.alerts import Alert
 from catreport.publish.archive import keep_other_formats, keep_replaced, retire
 from catreport.publish.cache import Cache
 from catreport.publish.companion_pages import CompanionPages
@@ -35,9 +36,13 @@ class ReportJob:
     errors: dict[str, Exception] = field(default_factory=dict)  # by model or comparison; under "" for the whole
     published: bool = False
     changes: dict[str, int] = field(default_factory=dict)  # how many of each kind, where its data changed
-    warnings: list[str] = field(default_factory=list)  # of reference levels that moved
-    alerts: list[str] = field(default_factory=list)  # of rows that jumped and levels that vanished
-    reversals: list[str] = field(default_factory=list)  # of quoted results, which the user has accepted
+    alerts: list[Alert] = field(default_factory=list)  # of rows that jumped, and levels that went or moved
+    remarks: list[Alert] = field(default_factory=list)  # for whoever runs the build, and for no reader
+
+    @property
+    def name(self) -> str:
+        """Its group's, or "" without `for_each`."""
+        return "".join(self.group.values())
 
 
 @dataclass
@@ -87,16 +92,21 @@ class ReportBuilder:
         progress.say(f"Writing {', '.join(self.project.style.formats)}")
         writing = self.writer.submit(write_report, results, plots, self.project.style)
         yield
-        files = writing.result()
+        files, synopsis = writing.result()
         self._publish(job, files)
         hashes = {job.prefix + name: self.publication.files[job.prefix + name] for name in files}
-        self.built[job.prefix] = BuiltReport(key="" if fits.errors else key, files=hashes)
+        self.built[job.prefix] = BuiltReport(key="" if fits.errors else key, files=hashes, synopsis=synopsis)
         job.errors, job.published = {name: error for (_, name), error in fits.errors.items()}, True
         progress.step("Wrote the report")
 
+    def about(self, datasets: Datasets) -> str:
+        """What a warning about the data ends with, to say which data it is."""
+        which = self.pages.which_data(self.project.provenance(datasets))
+        return f" ({which})" if which else ""
+
     def _hand_over(self, job: ReportJob, plots: dict[str, Plots]) -> None:
         if self.request.keeper:
-            self.request.keeper(self.project, "".join(job.group.values()), plots)
+            self.request.keeper(self.project, job.name, plots)
 
     def _is_up_to_date(self, prefix: str, key: str) -> bool:
         last = None if self.request.force else self.last.get(prefix)
@@ -113,9 +123,10 @@ class ReportBuilder:
         publication.open(named)
         standings: Standings = {}
         if (manuscript := self.project.manuscript) and self.project.quotations:
-            standings, job.reversals = check_reversals(
+            standings, reversals = check_reversals(
                 manuscript, decode(report[RESULTS]), publication, prefix, self.request.accept_reversals
             )
+            job.remarks += [Alert(words, topic=words) for words in reversals]
         publication.quoted[prefix] = standings
         news: dict[str, bytes] = {}
         if changes := self._changes(prefix, report[RESULTS]):
@@ -123,13 +134,14 @@ class ReportBuilder:
                 CHANGES_DATA: encode(changes),
                 CHANGES_PAGE: self.pages.fill(CHANGES_PAGE, changes=changes).encode(),
             }
-            job.warnings, job.alerts = self.pages.reference_warnings(changes), self.pages.alerts(changes)
+            job.alerts = self.pages.alerts(changes)
             job.changes = {kind: len(found) for kind, found in changes.items() if isinstance(found, list)}
+            job.changes["levels"] = len({entry["subject"] for entry in changes["levels"]})
         else:
             retire(publication, prefix, CHANGES)
         publication.add(named | {prefix + name: content for name, content in news.items()})
         keep_other_formats(publication, prefix)
-        keep_replaced(publication, prefix, report)
+        job.remarks += keep_replaced(publication, prefix, report)
         differs = any(publication.recorded.get(name) != publication.files[name] for name in named)
         if differs and self.project.config.output.history:
             add_dated_copy(publication, prefix, report | news)

@@ -8,13 +8,14 @@ from catreport.publish.blas_threads import one_thread
 from catreport.publish.folder_layout import RESULTS
 from catreport.publish.results_file import encode
 from catreport.publish.style import Style, wording_of
+from catreport.publish.synopsis import Synopsis, synopsis_of
 from catreport.render.outputs import render, side_files
 from catreport.results.file_format import Results
 from catreport.results.plots import Plots
 from catreport.wording.meanings import explain
 
 
-def write_report(results: Results, plots: dict[str, Plots], style: Style) -> dict[str, bytes]:
+def write_report(results: Results, plots: dict[str, Plots], style: Style) -> tuple[dict[str, bytes], Synopsis]:
     wording, output = wording_of(style), style.config.output
     with one_thread():
         for models in (results["models"], *(comparison["models"] for comparison in results["comparisons"].values())):
@@ -23,7 +24,8 @@ def write_report(results: Results, plots: dict[str, Plots], style: Style) -> dic
         document = assemble(results, plots, style.config, wording, style.folder)
         for name in style.formats:
             files |= render(document, name, style.overrides)
-        return files | side_files(document, output.figures, output.tables, style.overrides)
+        files |= side_files(document, output.figures, output.tables, style.overrides)
+        return files, synopsis_of(results, document)
 
 
 def warm_up(style: Style) -> Iterator[None]:

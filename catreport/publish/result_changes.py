@@ -1,31 +1,30 @@
 """What differs between two builds' results: the content of changes.json."""
 
 import math
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
+from operator import itemgetter
 from typing import Any, Literal, TypedDict
 
 from catreport.config.families import OUTCOME_KINDS
-from catreport.publish.comparable_rows import ComparableRow, Scale, comparable_rows, comparable_steps
-from catreport.publish.row_jumps import jumps
+from catreport.publish.causes import Entry, Jump, Notice, notices_of
+from catreport.publish.comparable_cells import comparable_characteristics, comparable_correlations
+from catreport.publish.comparable_rows import (
+    ComparableRow,
+    Scale,
+    comparable_rows,
+    comparable_steps,
+    new_name,
+    renamed_cell,
+)
+from catreport.publish.level_shifts import LevelShift, Renames, dataset_of, level_shifts
+from catreport.publish.row_jumps import has_jumped, jumps
 from catreport.results.file_format import Provenance, Results
 from catreport.results.flow import by_reasons
 from catreport.results.model import FactorInfo, ModelResults
+from catreport.results.tables import Row, grouped
 
 FORMAT = 1
 NOISE = 1e-6  # in standard errors: what a change of row order can do to an iterated fit
-
-
-class Entry(TypedDict):
-    """Something of a model's that was `old` and is `new`."""
-
-    model: str
-    subject: str
-    old: Any
-    new: Any
-
-
-class Jump(Entry):
-    direction: Literal["rose", "fell"]
 
 
 class LevelChange(TypedDict):
@@ -65,6 +64,8 @@ class Changes(TypedDict):
     conclusions: list[Flip]
     checks: list[Entry]  # whether it failed
     estimates: list[Movement]  # the furthest first
+    characteristics: list[Movement]  # of Table 1, likewise, with `shift` in the old SDs
+    notices: list[Notice]  # the references, jumps and lost levels again, by their causes
 
 
 def compare_results(old: Results, new: Results) -> Changes:
@@ -72,19 +73,75 @@ def compare_results(old: Results, new: Results) -> Changes:
     changes = Changes(
         format=FORMAT, title=new["title"], group=new["group"], old=old["provenance"], new=new["provenance"],
         alpha=alpha, references=[], jumps=[], models=[], settings=[], rows=[], levels=[], conclusions=[], checks=[],
-        estimates=[],
+        estimates=[], characteristics=[], notices=[],
     )  # fmt: skip
     for name in {**_standing(new), **_standing(old)}:
         before, after = ({"model": _standing(each).get(name, "absent")} for each in (old, new))
         changes["models"] += _differences(name, before, after)
-    for name, model in new["models"].items():
-        if name in old["models"]:
-            _compare_models(changes, name, old["models"][name], model)
-    for name, comparison in new["comparisons"].items():
-        if name in old["comparisons"]:
-            _compare_rows(changes, name, comparable_steps(old["comparisons"][name]), comparable_steps(comparison))
-    changes["estimates"].sort(key=lambda moved: -math.inf if moved["shift"] is None else -abs(moved["shift"]))
+    shifts = list(level_shifts(old, new))
+    changes["levels"] = [
+        LevelChange(model=name, subject=shift.column, added=[*shift.added], vanished=[*shift.vanished])
+        for shift in shifts
+        for name in shift.owners
+    ]
+    for name, was, now in _in_both(old, new, "models"):
+        _compare_models(changes, name, was, now, _renames(shifts, now))
+    for name, was, now in _in_both(old, new, "comparisons"):
+        _compare_rows(changes, name, comparable_steps(was), comparable_steps(now))
+    _compare_tables(changes, old, new, shifts)
+    for moved in (changes["estimates"], changes["characteristics"]):
+        moved.sort(key=lambda each: -math.inf if each["shift"] is None else -abs(each["shift"]))
+    changes["notices"] = _notices(changes, old, new, shifts)
+    # Models share their rows.
+    changes["jumps"] = [alike[0] for alike in grouped(changes["jumps"], itemgetter("subject", "old", "new")).values()]
     return changes
+
+
+def _in_both(old: Row, new: Row, *sections: str) -> list[tuple[str, Any, Any]]:
+    return [
+        (name, old[section][name], each)
+        for section in sections
+        for name, each in new.get(section, {}).items()
+        if name in old.get(section, ())
+    ]
+
+
+def _renames(shifts: list[LevelShift], model_or_table: Row) -> Renames:
+    renames: dict[str, dict[str, str]] = {}
+    for shift in shifts:
+        if shift.renamed and shift.dataset == dataset_of(model_or_table):
+            renames.setdefault(shift.column, {}).update(shift.renamed)
+    return renames
+
+
+def _notices(changes: Changes, old: Results, new: Results, shifts: list[LevelShift]) -> list[Notice]:
+    both = _in_both(old, new, "models", "descriptives", "correlations")
+    events = [
+        Entry(model=name, subject=new["models"][name]["outcome"]["column"], old=each["old"], new=each["new"])
+        for each in changes["settings"]
+        if each["subject"] == "event" and (name := each["model"])
+    ]
+    datasets = {name: dataset_of(after) for name, _, after in both}
+    gains = {name: after["n"] - before["n"] for name, before, after in both}
+    return list(notices_of(shifts, changes["references"], events, changes["jumps"], datasets, gains))
+
+
+def _compare_tables(changes: Changes, old: Results, new: Results, shifts: list[LevelShift]) -> None:
+    modeled = {dataset_of(model) for model in new["models"].values()}
+    for name, before, after in _in_both(old, new, "descriptives", "correlations"):
+        changes["rows"] += _differences(name, {"used": before["n"]}, {"used": after["n"]})
+        if dataset_of(after) not in modeled and has_jumped(before["n"], after["n"]):
+            changes["jumps"].append(_jump(name, "used", before["n"], after["n"]))
+    for name, before, after in _in_both(old, new, "correlations"):
+        renames = _renames(shifts, after)
+        _compare_rows(changes, name, comparable_correlations(before, renames), comparable_correlations(after, {}))
+    for name, before, after in _in_both(old, new, "descriptives"):
+        cells = comparable_characteristics(before, _renames(shifts, after)), comparable_characteristics(after, {})
+        _compare_rows(changes, name, *cells, into="characteristics")
+
+
+def _jump(name: str, subject: str, old: float, new: float) -> Jump:
+    return Jump(model=name, subject=subject, old=old, new=new, direction="rose" if new > old else "fell")
 
 
 def _standing(results: Results) -> dict[str, str]:
@@ -101,20 +158,17 @@ def _differences(model: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> 
     ]
 
 
-def _compare_models(changes: Changes, name: str, old: ModelResults, new: ModelResults) -> None:
-    changes["references"] += _differences(name, _references(old), _references(new))
+def _compare_models(changes: Changes, name: str, old: ModelResults, new: ModelResults, renames: Renames) -> None:
+    references = renamed_cell(renames, _references(old))
+    changes["references"] += _differences(name, references, _references(new))
+    if event := old["outcome"]["event"]:
+        old = old | {"outcome": old["outcome"] | {"event": new_name(renames, old["outcome"]["column"], event)}}
     changes["settings"] += _differences(name, _settings(old), _settings(new))
     changes["rows"] += _differences(name, _rows(old), _rows(new))
-    told = [(entry["subject"], entry["old"], entry["new"]) for entry in changes["jumps"]]  # models share their rows
-    changes["jumps"] += [
-        Jump(model=name, subject=subject, old=was, new=now, direction="rose" if now > was else "fell")
-        for subject, was, now in jumps(old, new)
-        if (subject, was, now) not in told
-    ]
-    changes["levels"] += _level_changes(name, old, new)
+    changes["jumps"] += [_jump(name, *jump) for jump in jumps(old, new)]
     changes["checks"] += _differences(name, _checks(old), _checks(new))
     if _quantity(old) == _quantity(new):
-        _compare_rows(changes, name, comparable_rows(old), comparable_rows(new))
+        _compare_rows(changes, name, comparable_rows(old, renames), comparable_rows(new, {}))
 
 
 def _references(model: ModelResults) -> dict[str, str]:
@@ -163,22 +217,6 @@ def _checks(model: ModelResults) -> dict[str, bool]:
     return {check["name"]: check["failed"] for check in model["checks"]}
 
 
-def _level_changes(name: str, old: ModelResults, new: ModelResults) -> Iterator[LevelChange]:
-    before, after = (
-        {key: info["levels"] for key, info in each["factors"].items()}
-        | {each["outcome"]["column"]: each["outcome"]["levels"]}
-        for each in (old, new)
-    )
-    for factor in after:
-        if factor in before and set(before[factor]) != set(after[factor]):
-            yield LevelChange(
-                model=name,
-                subject=factor,
-                added=[level for level in after[factor] if level not in before[factor]],
-                vanished=[level for level in before[factor] if level not in after[factor]],
-            )
-
-
 def _quantity(model: ModelResults) -> tuple[object, ...]:
     """Estimates of different quantities cannot be compared."""
     outcome, kind = model["outcome"], OUTCOME_KINDS.get(model["method"]["family"])
@@ -186,7 +224,11 @@ def _quantity(model: ModelResults) -> tuple[object, ...]:
 
 
 def _compare_rows(
-    changes: Changes, name: str, old: Mapping[Hashable, ComparableRow], new: Mapping[Hashable, ComparableRow]
+    changes: Changes,
+    name: str,
+    old: Mapping[Hashable, ComparableRow],
+    new: Mapping[Hashable, ComparableRow],
+    into: Literal["estimates", "characteristics"] = "estimates",
 ) -> None:
     for key, after in new.items():
         if (before := old.get(key)) is None:
@@ -198,7 +240,7 @@ def _compare_rows(
             model=name, table=after.table, subject=after.label, scale=after.scale, old=back, new=after.back, shift=shift
         )
         if estimate != after.estimate and (shift is None or abs(shift) > NOISE):
-            changes["estimates"].append(movement)
+            changes[into].append(movement)
         reversed_ = (estimate or 0) * (after.estimate or 0) < 0
         if turn := _turn(before.significant, after.significant, reversed_):
             changes["conclusions"].append(Flip(**movement, turn=turn, old_p=before.p, new_p=after.p))

@@ -37,8 +37,7 @@ def check_reversals(
         raise ResultReversed(*cured, ADVICE)
     # A model that has failed has no standings now, and is held to its last ones when it returns.
     record = {key: last.get(key, {}) | stood for key, stood in _as_record(now).items()}
-    group = "".join(f"In {column} '{value}': " for column, value in results["group"].items())
-    return {key: stood for key, stood in record.items() if stood}, [group + news for news in turned]
+    return {key: stood for key, stood in record.items() if stood}, list(turned)
 
 
 def _hash(words: str) -> str:

@@ -13,7 +13,7 @@ MISSING_ERRORS = 2  # in a small sample, the share that is missing moves by chan
 def jumps(old: ModelResults, new: ModelResults) -> Iterator[tuple[str, float, float]]:
     """Each of "read", "missing" and "used" that jumped, with its old and new count or share."""
     read = old["flow"]["read"], new["flow"]["read"]
-    if _count_jumped(*read):
+    if has_jumped(*read):
         yield "read", *read
     (dropped, rows), (now_dropped, now_rows) = (
         (each["n_dropped"], each["n_dropped"] + each["n"]) for each in (old, new)
@@ -22,9 +22,9 @@ def jumps(old: ModelResults, new: ModelResults) -> Iterator[tuple[str, float, fl
     error = math.sqrt(pooled * (1 - pooled) * (1 / rows + 1 / now_rows))
     if abs(now_dropped / now_rows - dropped / rows) >= max(MISSING_POINTS, MISSING_ERRORS * error):
         yield "missing", dropped / rows, now_dropped / now_rows
-    elif not _count_jumped(*read) and _count_jumped(old["n"], new["n"]):
+    elif not has_jumped(*read) and has_jumped(old["n"], new["n"]):
         yield "used", old["n"], new["n"]
 
 
-def _count_jumped(old: int, new: int) -> bool:
+def has_jumped(old: int, new: int) -> bool:
     return not -FALL < (new - old) / old < RISE

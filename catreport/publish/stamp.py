@@ -3,7 +3,7 @@
 import json
 import os
 from pathlib import Path
-from typing import TypedDict, cast
+from typing import TYPE_CHECKING, TypedDict, cast
 
 from catreport.errors import InputError
 from catreport.publish import digests
@@ -13,6 +13,9 @@ from catreport.publish.folder_record import FolderRecord, Standings
 from catreport.publish.request import BuildRequest
 lazy from catreport.data.readers.sql import run_query
 
+if TYPE_CHECKING:
+    from catreport.publish.synopsis import Synopsis
+
 NAME = "stamp"
 
 
@@ -21,6 +24,7 @@ class BuiltReport(TypedDict):
 
     key: str
     files: dict[str, str]  # with their hashes, as another build may have been published since
+    synopsis: Synopsis
 
 
 class Stamp(TypedDict):

@@ -1,12 +1,12 @@
 """Which data a build is of, as far as labels and dates tell."""
 
-from typing import NamedTuple
+from typing import TypedDict
 
 from catreport.results.file_format import Provenance
 from catreport.results.tables import grouped
 
 
-class Edition(NamedTuple):
+class Edition(TypedDict):
     label: str | None
     date: str | None
     datasets: list[str]  # none where it holds for all
@@ -15,4 +15,8 @@ class Edition(NamedTuple):
 def editions(provenance: Provenance) -> list[Edition]:
     labels, dates = provenance.get("data_labels", {}), provenance.get("data_dates", {})
     alike = grouped(provenance["data_sha256"], lambda name: (labels.get(name), dates.get(name)))
-    return [Edition(*told, names if len(alike) > 1 else []) for told, names in alike.items() if any(told)]
+    return [
+        Edition(label=label, date=date, datasets=names if len(alike) > 1 else [])
+        for (label, date), names in alike.items()
+        if label or date
+    ]

@@ -63,10 +63,13 @@ def lacking(rows, every):
     [
         (simulate(each=8), "The rows of the dataset behind 'plain' fell from 36 to 24."),
         (simulate() * 2, "The rows of the dataset behind 'plain' rose from 36 to 72."),
-        (lacking(simulate(), 3), "The share of rows that 'plain' drops for a missing value rose from 0.0% to 33.3%."),
+        (
+            lacking(simulate(), 3),
+            "The share of rows that 'plain' drops for a missing value rose from 0.0% to 33.3%. Likewise in 'adjusted'.",
+        ),
         (lacking(simulate(), 36), None),
         (simulate()[1:], None),
-        (simulate({"b": 10, "c": 12}, each=18), "In 'plain', 'arm' lost 'd'."),
+        (simulate({"b": 10, "c": 12}, each=18), "'arm' lost 'd' (n = 12)."),
     ],
     ids=["cut off", "loaded twice", "emptied", "one missing", "one fewer", "a level gone"],
 )
@@ -131,7 +134,7 @@ def test_diff_gives_what_a_build_does(study, tmp_path):
     assert json.loads(command("diff", *both, "--format", "json").out) == changes
     assert command("diff", *both, "--format", "html").out == study.text("changes.html")
     text = command("diff", *both).out
-    assert text.startswith("In the model 'plain', the reference level of 'arm' moved from 'b' to 'a'")
+    assert "In the model 'plain', the reference level of 'arm' moved from 'b' to 'a'" in text.splitlines()[0]
     assert "Comparison by arm: c vs. b. No longer significant: p < .001, then p > .999." in text
 
 

@@ -28,7 +28,9 @@ def statuses(study):
 
 def assert_links_work(study, page):
     links = re.findall(r'<a href="([^"]*)"', study.text(page))
-    assert links and all((study.out / unquote(unescape(link))).is_file() for link in links)
+    assert links
+    for link in map(unquote, map(unescape, links)):
+        assert f'id="{link[1:]}"' in study.text(page) if link[0] == "#" else (study.out / link).is_file()
 
 
 def test_each_group_gets_its_own_numbers_and_an_index(sites):
@@ -63,7 +65,7 @@ def test_a_failed_group_stops_no_other_and_its_last_report_is_set_back(sites):
     assert "Out of date" in sites.text("index.html")
     assert_links_work(sites, "index.html")
     sites.write(NORTH + simulate({"a": 1, "b": 7777, "secret": 9999}, ["south"]))
-    assert "In site 'south': In the model 'plain', the reference level" in sites.run().err
+    assert "In site 'south': 'arm' gained 'a' (n = 12). In the model 'plain', the reference level" in sites.run().err
     assert not (sites.out / "south" / "earlier").exists() and copies(sites.out / "south") == [good]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from catreport.document.blocks import Block, Table, Use
+from catreport.document.blocks import Block, Finding, Table, Use
 from catreport.document.sections import tabulate
 from catreport.document.sections.comparison_table import side_by_side
 from catreport.document.sections.fit_rows import (
@@ -82,9 +82,11 @@ def section(
     return [*paragraph(*said, uses=uses), *paragraph(*_shifts(comparison, first, views[-1])), *cautions, *tables]
 
 
-def summary(comparison: Comparison, views: Sequence[ModelView]) -> list[Block]:
-    shown = all("summary" in view.sections for view in views)
-    return paragraph(*_tested(comparison, views), style="flush", uses=_uses(comparison, views)) if shown else []
+def findings(comparison: Comparison, views: Sequence[ModelView]) -> list[Finding]:
+    shown = comparison["steps"] and all("summary" in view.sections for view in views)
+    return (
+        [Finding((), "", tuple(_tested(comparison, views)), uses=frozenset(_uses(comparison, views)))] if shown else []
+    )
 
 
 def _tested(comparison: Comparison, views: Sequence[ModelView]) -> list[Markup]:

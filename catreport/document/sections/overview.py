@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from catreport.claims.kinds import Claim, Importance
-from catreport.document.blocks import Block
+from catreport.document.blocks import Block, Finding
 from catreport.document.sections import cautions
 from catreport.document.sections.model_view import ModelView, owners_of, paragraph
 from catreport.document.sections.telling import tell, unrepeated, uses_of
@@ -13,22 +13,31 @@ ENOUGH_ALONE, ENOUGH_AMONG_OTHERS = 6, 1  # sentences, after which no further st
 MOST_FOCAL = 8
 
 
-def summary(views: Sequence[ModelView]) -> list[Block]:
-    """Models that have the same fit and the same question share a paragraph."""
-    blocks, samples = [], set()
+def findings(views: Sequence[ModelView]) -> list[Finding]:
+    """Models that have the same fit and the same question share one."""
+    found, samples = [], set()
     counted: set[Hashable] = set()
     shown = [view for view in views if "summary" in view.sections]
     for alike in grouped(shown, _question).values():
         view = alike[0]
         claims = unrepeated(view, headlines(view, alone=len(views) == 1), counted)
-        lead = view.wording.phrase("overview.lead", models=owners_of(alike))
-        uses = uses_of(view, claims, brief=True)
-        blocks += paragraph(lead, *tell(view, claims, brief=True), style="flush", uses=uses)
         missing = cautions.missing(view) if view.sample not in samples else ""
-        if said := [*cautions.sentences(view, brief=True), *filter(None, [missing])]:
-            blocks += paragraph(lead, *said, style="caution")
+        found.append(
+            Finding(
+                models=tuple(each.name for each in alike),
+                lead=view.wording.phrase("overview.lead", models=owners_of(alike)),
+                sentences=tuple(filter(None, tell(view, claims, brief=True))),
+                cautions=tuple(filter(None, [*cautions.sentences(view, brief=True), missing])),
+                uses=frozenset(uses_of(view, claims, brief=True)),
+            )
+        )
         samples.add(view.sample)
-    return blocks
+    return found
+
+
+def paragraphs(finding: Finding) -> list[Block]:
+    worries = paragraph(finding.lead, *finding.cautions, style="caution") if finding.cautions else []
+    return [*paragraph(finding.lead, *finding.sentences, style="flush", uses=finding.uses), *worries]
 
 
 def _question(view: ModelView) -> str:
