@@ -8,13 +8,13 @@ from threadpoolctl import threadpool_limits
 from catreport.config.load import load_config
 from catreport.errors import InputError
 from catreport.publish.archive import retire_unbuilt
+from catreport.publish.build_outcome import folder_notices, outcome_of
 from catreport.publish.cache import Cache
 from catreport.publish.companion_pages import CompanionPages
 from catreport.publish.data_files import with_data_files
 from catreport.publish.executors import Executor, InProcess
 from catreport.publish.folder_layout import RESULTS
 from catreport.publish.history import keep_history
-from catreport.publish.outcome import folder_notices, outcome_of
 from catreport.publish.ownership import FolderClaim
 from catreport.publish.project import Datasets, open_project, read_datasets
 from catreport.publish.publication import Publication
