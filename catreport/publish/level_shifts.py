@@ -19,6 +19,8 @@ from catreport.results.tables import Row, grouped
 SIZE_SLACK = 0.2  # beyond the growth of the levels that stayed
 CHANCE = 3  # standard errors
 SHORTEST_STEM = 3
+ROMAN = "i ii iii iv v vi vii viii ix x"
+NUMBERED = MONTH_NUMBERS | {numeral: str(number) for number, numeral in enumerate(ROMAN.split(), 1)}
 
 Renames = Mapping[str, Mapping[str, str]]  # by column: each old name, with the new
 
@@ -129,7 +131,7 @@ def _is_same_level(was: str, now: str, alike: list[Sighting]) -> bool:
 
 def _numbers(level: str) -> list[str]:
     words = re.findall(r"\d+|[^\W\d_]+", fold(level))
-    return [MONTH_NUMBERS.get(word, word).lstrip("0") for word in words if word.isdecimal() or word in MONTH_NUMBERS]
+    return [NUMBERED.get(word, word).lstrip("0") for word in words if word.isdecimal() or word in NUMBERED]
 
 
 def _is_same_rows(old: Level, new: Level) -> bool:

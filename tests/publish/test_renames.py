@@ -80,7 +80,14 @@ def test_what_is_in_doubt_is_told_once_and_not_guessed(study, new, words):
     assert not any("x" in entry["subject"] for entry in changes["estimates"])
 
 
-@pytest.mark.parametrize("names", [("week 1", "week 2", "week 3", "week 4"), ("Jan", "Feb", "Mar", "Apr")])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("week 1", "week 2", "week 3", "week 4"),
+        ("Jan", "Feb", "Mar", "Apr"),
+        ("wave I", "wave II", "wave III", "wave IV"),
+    ],
+)
 def test_a_window_that_moves_on_renames_nothing(study, names):
     old, new = simulate(dict.fromkeys(names[:3], 10)), simulate(dict.fromkeys(names[1:], 10), seed=1)
     changes, (_,) = after(study, old, new)
