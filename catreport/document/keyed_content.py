@@ -1,12 +1,12 @@
 """A report's tables, figures, paragraphs and results one at a time, by the keys that a manuscript uses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, cast, get_args
 
 from catreport.coding.focus import EXPLORING
-from catreport.config.report_spec import FigureKind, TableKind
+from catreport.config.report_spec import Contents, FigureKind, TableKind
 from catreport.config.schema import Config
 from catreport.document.assemble import Body, body_of, floats_in, mentioned_in
 from catreport.document.blocks import Block, Figure, Heading, Paragraph, Table
@@ -31,6 +31,7 @@ from catreport.wording.text import Run, Text
 
 Kind = Literal["table", "figure"]
 SECTIONS = ("summary", "data", "analysis", "results", "diagnostics", "appendix")
+SHARED = ("descriptives", "coding", "equation")
 OWN = ""  # the owner of the authors' tables and figures
 
 
@@ -90,7 +91,7 @@ class KeyedContent:
 
     @cached_property
     def _report(self) -> Report:
-        return self._mentioning()
+        return Report(self.results, self.plots, self.config, self.wording, mentioned_in(self.manuscript))
 
     @cached_property
     def _body(self) -> Body:
@@ -110,8 +111,18 @@ class KeyedContent:
         found |= {f"{view.name}.cautions": caution(view, named=True) for view in report.views}
         return {key: list(_paragraphs(blocks)) for key, blocks in found.items()}
 
-    def _mentioning(self, *keys: str) -> Report:
-        return Report(self.results, self.plots, self.config, self.wording, [*mentioned_in(self.manuscript), *keys])
+    def _mentioning(self, owner: str, keys: Collection[str]) -> dict[str, Float]:
+        """To save time, other models keep only the sections in which they may share a table with the owner."""
+        spec, others = self.config.report, (view for view in self._report.views if view.name != owner)
+        quiet = {
+            view.name: Contents.model_construct(
+                sections=[each for each in view.sections if each in SHARED], tables=[*view.table_kinds], figures=[]
+            )
+            for view in others
+        }
+        config = self.config.model_copy(update={"report": spec.model_copy(update={"models": spec.models | quiet})})
+        report = Report(self.results, self.plots, config, self.wording, [*mentioned_in(self.manuscript), *keys])
+        return {key: block for key, block in floats_in(report.sections).items() if key in keys}
 
     def _owner(self, key: str) -> str:
         first, lookup = key.partition(".")[0], self._quoter.lookup
@@ -131,7 +142,7 @@ class KeyedContent:
             keys = [key for view in views for key in _possible(view, kind)]
             keys += [f"{owner}.table.steps"] if owner in self.results["comparisons"] and kind == "table" else []
             sections = self._body.sections if owner == OWN else self._report.sections
-            floats = floats_in(sections) | (floats_in(self._mentioning(*keys).sections) if keys else {})
+            floats = floats_in(sections) | (self._mentioning(owner, keys) if keys else {})
             named = {self._quoter.name_of(block): block for block in floats.values()}
             self._floats[owner, kind] = {
                 key: block for key, block in named.items() if (self._owner(key), self._kind_of(key)) == (owner, kind)

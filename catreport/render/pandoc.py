@@ -19,12 +19,14 @@ from catreport.render.tex_text import GREEK_WORD, MATH_SYMBOLS
 from catreport.wording.text import Run, Text
 lazy from catreport.render.png import figure_pngs
 
-SPECIAL = re.compile(r"""[\\`*_{}\[\]<>#|~^$@&"']|(?<=-)-|(?<=\.)\.|(?<=:):""")
-OPENS_A_BLOCK = re.compile(r"^(?=[-+:=%])|^\(?\w+(?=[.)](?: |$))")
+SPECIAL = re.compile(r"""[\\`*_{}\[\]<>#|~^$@&"']|(?<![^-])-|(?<=\.)\.|(?<=:):""")
+OPENS_A_BLOCK = re.compile(r"^(?=[+:=%])|^\(?\w+(?=[.)](?: |$))")
+PLAIN = re.compile(r"[^\\\s]+")
 SYMBOL = re.compile(f"{GREEK_WORD.pattern}|[{''.join(MATH_SYMBOLS)}]")
 # In ems of Times. Neither the page nor the font is ours, so a table is never turned or set smaller.
 PAGE = Area(width=40, height=40, size=1, line=1.2, sizes=(1, 1), figure_scale=1)
-WIDER_FONT = 1.15  # as Word's is
+WIDER_FONT = 1.4  # as Word's may be
+LONGEST_NUMBER = 4.5  # anything longer, such as an interval, can wrap
 NARROWEST_STUB = 6
 FULL_WIDTH = 80  # characters, which Pandoc takes for the width of the page
 
@@ -36,9 +38,10 @@ def text_markdown(paragraphs: Sequence[Text]) -> str:
 
 
 def float_markdown(block: Table | Figure) -> str:
-    caption = "\\\n".join(filter(None, map(_line, [(Run(block.label, bold=True),), italic(block.title)])))
-    content = map(_grid, fit(block, PAGE).panels) if isinstance(block, Table) else [_image(block)]
-    return "\n\n".join(filter(None, [caption, *content, text_markdown(block.notes)])) + "\n"
+    lines = [_line((Run(block.label, bold=True),)), _line(italic(block.title))]
+    lines += [_image(block)] if isinstance(block, Figure) else []  # in one paragraph, to stay on one page
+    grids = map(_grid, fit(block, PAGE).panels) if isinstance(block, Table) else ()
+    return "\n\n".join(filter(None, ["\\\n".join(filter(None, lines)), *grids, text_markdown(block.notes)])) + "\n"
 
 
 def _line(text: Text) -> str:
@@ -52,8 +55,9 @@ def _line(text: Text) -> str:
 
 def _run(run: Run) -> str:
     words = SYMBOL.sub(_symbol, SPECIAL.sub(r"\\\g<0>", printable(run.text)))
-    if mark := "^" * run.superscript or "~" * run.subscript:
-        words = f"{mark}[{words.replace(' ', '&#32;')}]{{}}{mark}" if " " in run.text else f"{mark}{words}{mark}"
+    # Pandoc reads what is raised or lowered twice, which would undo an escape.
+    if (mark := "^" * run.superscript or "~" * run.subscript) and PLAIN.fullmatch(words):
+        words = f"{mark}{words}{mark}"
     address = link_of(run)
     return f"[{words}]({quote(address, safe='/:?=&#%@+,;')})" if address else words
 
@@ -108,7 +112,7 @@ def _grid(panel: Panel) -> str:
 def _ems(panel: Panel) -> list[float]:
     """Word would break a number that does not fit its column, so the stub gives way."""
     rest = [
-        max(width, (numbers_in(panel.table, place).width + 2 * PADDING + SLACK) * WIDER_FONT)
+        max(width, min(numbers_in(panel.table, place).width, LONGEST_NUMBER) * WIDER_FONT + 2 * PADDING + SLACK)
         for place, width in enumerate(panel.widths[1:], 1)
     ]
     return [max(PAGE.width - sum(rest), NARROWEST_STUB), *rest]

@@ -13,6 +13,8 @@ from building import MODELS, ONE_MODEL, ROOT, simulate
 from PIL import Image
 
 import catreport
+from catreport.render.pandoc import text_markdown
+from catreport.wording.text import Run
 
 CONFIG = {
     "models": MODELS,
@@ -193,3 +195,14 @@ def test_a_figure_is_saved_by_its_ending(report, tmp_path):
     assert "](data:image/png;base64," in figure._repr_markdown_()
     with pytest.raises(catreport.InputError, match=r"\.svg, \.png or \.pdf"):
         figure.save(tmp_path / "a.tiff")
+
+
+def test_markdown_lowers_only_what_pandoc_will_not_read_as_markup():
+    text = (Run("x"), Run("2", superscript=True), Run(" and D"), Run("$a$", subscript=True), Run("-"), Run("-"))
+    assert text_markdown([text]) == r"x^2^ and D\$a\$\-\-"
+
+
+def test_a_wide_table_is_split_for_paper_and_keeps_its_stub():
+    report = catreport.run(CONFIG | {"models": MODELS | {"adjusted": {"formula": "score ~ arm * age"}}}, FRAME)
+    table = report.tables["both.table.comparison"]
+    assert table._repr_markdown_().count("| Intercept") == 2 and table._repr_html_().count("Intercept") == 1
