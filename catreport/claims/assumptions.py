@@ -256,3 +256,10 @@ def _comparison(judge: Judge, change: Changed) -> Hashable:
     if change.table == "probes" and row["sds"] == 0:
         return key_of({key: value for key, value in row.items() if key not in ("sds", "variable")})
     return row["term"] if is_single and not is_part and change.table != "outside_pairs" else key_of(row)
+
+
+def moved(judge: Judge, analysis: Sensitivity) -> list[Changed]:
+    """The findings whose sizes rest on the rows that were left out, those that moved furthest first."""
+    rows = ((each, changed_row(judge.model, each)) for each in analysis.get("moved", []))
+    found = [Changed(each["table"], row, each, judge.overturn(analysis, each)) for each, row in rows]
+    return sorted(found, key=lambda each: -abs(each.after["estimate"] - each.before["estimate"]) / each.before["se"])

@@ -87,7 +87,11 @@ def significance(judge: Judge, term: str, leading: str) -> list[Claim]:
         for row in judge.rows_by_term("regions", term)
         if leading == row.get("variable", row.get("factor"))
     ]
-    return [replace(each, importance=Importance.SUPPORT if each.has_boundary else Importance.DETAIL) for each in claims]
+    # Where a value to probe lies outside the data, the other two show only one side of a boundary.
+    probes = [*judge.rows_by_term("probes", term), *judge.rows_by_term("marginal_slopes", term)]
+    probed = {row.get("sds") for row in probes if judge.is_inside(row)}
+    told = Importance.HEADLINE if 0 in probed and len(probed) < 3 else Importance.SUPPORT
+    return [replace(each, importance=told if each.has_boundary else Importance.DETAIL) for each in claims]
 
 
 def curve_claim(judge: Judge, rows: Sequence[Row]) -> Curve | None:

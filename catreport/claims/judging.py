@@ -88,7 +88,7 @@ class Judge(Structure):
         """Of an estimate that compares these columns, at the levels or value that its row names."""
         compared = set(compared)
         at = {name: level for name, level in (row.get("at") or row.get("levels", {})).items() if name not in compared}
-        probe = Probe(row.get("moderator") or row["variable"], row["sds"], row["value"]) if "sds" in row else None
+        probe = self._probe(row) if "sds" in row else None
         own = {*compared, *at, *([probe.column] if probe else [])}
         tied = {*columns for columns in self.term_columns.values() if compared <= {*columns}} - own
         return Conditions(
@@ -98,6 +98,10 @@ class Judge(Structure):
             at_means=tuple(column for column in self.columns if column in tied and column in self.model["numerics"]),
             adjusted=self.others(own | tied),
         )
+
+    def _probe(self, row: Row) -> Probe:
+        column = row.get("moderator") or row["variable"]
+        return Probe(column, row["sds"], row["value"], self.share_if_atypical(column) if row["sds"] == 0 else None)
 
     def along(self, region: Row) -> Conditions:
         """Of a slope or a difference that is followed along its moderator."""

@@ -28,6 +28,7 @@ class Probe:
     column: str
     sds: int | None
     value: float
+    above: float | None = None  # the share of the values that a mean exceeds, where that is far from half
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from catreport.results.model import ModelResults
 from catreport.results.tables import Row, rows_of
 
 PAIRED = ("pairwise", "risk_differences", "risk_ratios", "probes", "slope_differences")
+CHANGED = ("changes", "within_chance", "moved")
 
 
 def _turned(row: Row, flip: Callable[[float], float]) -> dict[str, Any]:
@@ -37,7 +38,7 @@ def facing_references(model: ModelResults) -> ModelResults:
         name: [reversed_pair(row) if is_backwards(row) else row for row in rows_of(model, name)] for name in PAIRED
     }
     analyses = [
-        {**each, **{kind: list(map(facing, each[kind])) for kind in ("changes", "within_chance")}}
+        {**each, **{kind: list(map(facing, each[kind])) for kind in CHANGED if kind in each}}
         for each in cast(list[Row], model["sensitivity"])
     ]
     return cast(ModelResults, {**model, **tables, "sensitivity": analyses})

@@ -16,7 +16,9 @@ from catreport.claims.kinds import (
     Level,
     MeanRange,
     NoTerms,
+    ObservedRisks,
     OneSample,
+    PairCount,
     Predicted,
     RiskDifference,
     TermClaim,
@@ -74,9 +76,17 @@ def stories_of(judge: Judge) -> list[Story]:
 def _as_in_a_trial(judge: Judge, story: Story) -> Story:
     """The table of risks has the means, and every comparison with the reference."""
     claims = list(with_risks(judge, story.claims))
-    if any(isinstance(claim, RiskDifference) and claim.importance < Importance.DETAIL for claim in claims):
+    sizing = (RiskDifference,) if judge.columns[1:] else (RiskDifference, ObservedRisks)  # unadjusted, those are means
+    if any(isinstance(claim, sizing) and claim.importance < Importance.DETAIL for claim in claims):
         claims = [
             replace(each, importance=Importance.DETAIL) if isinstance(each, MeanRange) else each for each in claims
+        ]
+    if judge.model["method"]["adjust"] == "dunnett":  # whose comparisons are the question, whatever they found
+        claims = [
+            replace(each, importance=Importance.HEADLINE)
+            if isinstance(each, PairCount) and each.importance == Importance.SUPPORT and not each.others
+            else each
+            for each in claims
         ]
     rows = {"risks" if kind == "means" else kind: own for kind, own in story.rows.items()}
     if all(judge.risks_of(pair) and judge.faces_reference(pair) for pair in rows.get("pairs", ())):

@@ -102,11 +102,19 @@ def compare(found: Sensitivity, rerun: Rerun, table: str, tables: Tested, again:
     # One estimate may be all that its term's test asks about, and then it shares that test's fate.
     lost_terms = [tables["terms"][each["index"]] for each in found["changes"] if each["table"] == "terms"]
     for index, row, other in judged:
-        if conclusion(row, alpha) != conclusion(other, alpha):
-            estimate, statistic, p = (other.get(key) for key in ("estimate", "statistic", "p"))
-            change = Change(table=table, index=index, estimate=estimate, statistic=statistic, p=p)
+        estimate, statistic, p = (other.get(key) for key in ("estimate", "statistic", "p"))
+        change = Change(table=table, index=index, estimate=estimate, statistic=statistic, p=p)
+        if conclusion(row, alpha) == conclusion(other, alpha):
+            if rerun.analysis.rows and has_moved(row, estimate, alpha):
+                found.setdefault("moved", []).append(change)
+        else:
             is_twin = any(term["term"] == row["term"] and have_one_p(term, row) for term in lost_terms)
             found["changes" if is_twin or rerun.is_telling(row, other, significant) else "within_chance"].append(change)
+
+
+def has_moved(row: Row, estimate: float | None, alpha: float) -> bool:
+    """Whether a finding's size rests on a few rows: the classical limit on DFBETAS."""
+    return estimate is not None and row["p"] < alpha and abs(estimate - row["estimate"]) > thresholds.MOVED * row["se"]
 
 
 def is_conclusion(coefficient: Row) -> bool:

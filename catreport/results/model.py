@@ -360,6 +360,7 @@ class Sensitivity(TypedDict):
     compared: int
     changes: list[Change]
     within_chance: list[Change]  # verdicts that differ too, but as they often do where the assumptions hold
+    moved: NotRequired[list[Change]]  # estimates that keep their verdict, but move by over an SE without the `rows`
     coefficients: NotRequired[list[Test | None]]  # in the complete cases, one for each of the model's
 
 

@@ -255,6 +255,12 @@ class Vocabulary(Structure):
             return {**row, **limits, "se": row["se"] and row["se"] * step}
         return {**row, "back": {key: None if value is None else one(ratio, value) for key, value in limits.items()}}
 
+    def size_of(self, row: Mapping[str, Any], estimate: float) -> float:
+        """An estimate in a row's place, as the text gives that: as a ratio if it has one, and a slope for its step."""
+        is_slope = "variable" in row and "versus" not in row
+        size = estimate * self.step(row["variable"]) if is_slope else estimate
+        return one(self.back.ratio, size) if self.back.ratio else size
+
     def held(self, row: Coefficient) -> Markup:
         """The conditions of an intercept, to follow what it estimates."""
         conditions = meanings.conditions(self, meanings.parts_of(self, row["weights"], {})[1], row["at_zero"])

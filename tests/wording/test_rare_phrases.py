@@ -66,7 +66,13 @@ def again(method, p, reversed=False):
 
 
 def placed(**facts):
-    return {"v": vocabulary(**{"probabilities": False} | facts), "numbers": [*"abcd"], "shares": [], "factors": []}
+    return {
+        "v": vocabulary(**{"probabilities": False} | facts),
+        "numbers": [*"abcd"],
+        "shares": [],
+        "factors": [],
+        "alike": True,
+    }
 
 
 def step(**facts):

@@ -133,7 +133,7 @@ def _sentences(view: ModelView, tables: list[str]) -> Iterator[Markup]:
     held, noted = [], False
     for analysis in _told(view):
         changes = _differing(view, analysis)
-        listed = _unstated(view, changes)
+        listed, moved = _unstated(view, changes), view.moved(analysis)[:MOST_LISTED]
         if not analysis["possible"]:
             yield view.say("checks.impossible", analysis=analysis)
         elif listed:
@@ -145,11 +145,12 @@ def _sentences(view: ModelView, tables: list[str]) -> Iterator[Markup]:
                 further=len(listed) < len(changes),
                 counts=counts if tables or len(listed) > MOST_LISTED else None,
                 tables=tables,
-                weaker=not (view.judge.heeds(analysis) or counts.gained or analysis["rows"]),
             )
-        else:
+        elif not moved:
             held.append(analysis)
             noted |= bool(changes)
+        if moved:
+            yield view.say("checks.moved", analysis=analysis, moved=moved)
     if held:
         yield view.say("checks.held", analyses=held, noted=noted)
 

@@ -7,9 +7,9 @@ from typing import Any, Literal, get_args
 
 from markupsafe import Markup
 
-from catreport.claims.assumptions import Changed, Checked, changed, worries
+from catreport.claims.assumptions import Changed, Checked, changed, moved, worries
 from catreport.claims.judging import Judge
-from catreport.claims.kinds import Importance
+from catreport.claims.kinds import Claim, Difference, Importance, Slope
 from catreport.claims.stories import stories_of
 from catreport.claims.story import Story
 from catreport.config.report_spec import FigureKind, SectionName, TableKind
@@ -97,7 +97,10 @@ class ModelView:
     def reports(self, table: str, row: Row) -> bool:
         """Whether a row's verdict can be read in the text or in a table."""
         everything = self.thorough or self._tables or self.mentioned
-        is_tabled = table == "terms" or (table == "coefficients" and self.has_coefficients_to_show)
+        # The test of a main effect, where its interaction is what the text tells, is no conclusion.
+        is_tabled = (table == "terms" and not self.judge.is_crossed(row["term"])) or (
+            table == "coefficients" and self.has_coefficients_to_show
+        )
         return bool(everything) or is_tabled or key_of(row) in self._told
 
     @property
@@ -110,11 +113,18 @@ class ModelView:
         reported = [each for each in changes if self.reports(each["table"], changed_row(self.model, each))]
         return changed(self.judge, analysis, reported)
 
+    def moved(self, analysis: Sensitivity) -> list[Changed]:
+        sized = [claim.row for claim in self._stated if isinstance(claim, Difference | Slope)]
+        return [each for each in moved(self.judge, analysis) if any(each.before is row for row in sized)]
+
+    def _upsets(self, analysis: Sensitivity) -> bool:
+        """A coefficient that only its table gives is no finding to doubt."""
+        changes = self.changed(analysis, analysis["changes"])
+        return any(each.table != "coefficients" or self.thorough for each in changes) or bool(self.moved(analysis))
+
     @cached_property
     def worries(self) -> list[Checked]:
-        held = [
-            each for each in self.model["sensitivity"] if each["possible"] and not self.changed(each, each["changes"])
-        ]
+        held = [each for each in self.model["sensitivity"] if each["possible"] and not self._upsets(each)]
         # A leading finding that is lost without the extreme rows has said more of them than a caution would.
         leading = (
             claim for story in self.stories[:1] for claim in story.claims if claim.importance == Importance.HEADLINE
@@ -124,15 +134,16 @@ class ModelView:
 
     @cached_property
     def _told(self) -> set[Hashable]:
-        claims = [claim for story in self.stories for claim in story.claims if claim.importance < Importance.DETAIL]
         rows = [*rows for story in self.stories for rows in story.rows.values()]
-        return {*map(key_of, rows), *(key_of(row) for claim in claims if (row := getattr(claim, "row", None)))}
+        return {*map(key_of, rows), *(key_of(row) for claim in self._stated if (row := getattr(claim, "row", None)))}
 
     def states(self, row: Row) -> bool:
         """Whether a sentence of the short results is about this row."""
-        claims = (claim for story in self.stories for claim in story.claims if claim.importance < Importance.DETAIL)
-        is_short = not (self.thorough or self.in_paper)
-        return is_short and any(getattr(claim, "row", None) is row for claim in claims)
+        return not (self.thorough or self.in_paper) and any(getattr(each, "row", None) is row for each in self._stated)
+
+    @cached_property
+    def _stated(self) -> list[Claim]:
+        return [claim for story in self.stories for claim in story.claims if claim.importance < Importance.DETAIL]
 
     @cached_property
     def called(self) -> Markup:

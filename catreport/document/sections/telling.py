@@ -48,14 +48,15 @@ def tell(view: ModelView, claims: Sequence[Claim], brief: bool = False, earlier:
         before, warned = before if isinstance(claim, kinds.ObservedRisks) else adjusted, warned | beyond
         valued.update(claim.conditions.at_means)
         if unplaced and claim is unplaced[-1]:
-            said.append(_held_at(view, held))
+            said.append(_held_at(view, held, unplaced))
     return said
 
 
-def _held_at(view: ModelView, columns: list[str]) -> Markup:
+def _held_at(view: ModelView, columns: list[str], claims: Sequence[Claim]) -> Markup:
     numbers, factors = ([each for each in columns if each in view.model[kind]] for kind in ("numerics", "factors"))
     shares = list(map(view.judge.share_if_atypical, numbers))
-    return view.say("claims.held_at", numbers=numbers, shares=shares, factors=factors)
+    alike = all({*factors} <= {*claim.conditions.means_at} for claim in claims)
+    return view.say("claims.held_at", numbers=numbers, shares=shares, factors=factors, alike=alike)
 
 
 def unrepeated(view: ModelView, claims: Iterable[Claim], counted: set[Hashable]) -> list[Claim]:

@@ -9,7 +9,7 @@ from scipy.special import fdtrc
 from catreport.config.formula_terms import RandomTerm, Term, columns_of
 from catreport.data.combinations import combined
 from catreport.data.sample import Floats, Integers
-from catreport.fit.checks.lack_of_fit import about_mean, ratio_sum
+from catreport.fit.checks.interaction_screen import about_mean, ratio_sum
 from catreport.fit.checks.thresholds import DISPERSION, UNLIKELY
 from catreport.fit.crossing import factor_of, values_of
 from catreport.fit.mixed.conditional import Conditional

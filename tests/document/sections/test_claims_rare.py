@@ -330,14 +330,14 @@ def test_a_changed_conclusion_is_named(say, change, words):
         ({"counts": Turnover(WELCH, gained=1, lost=0)}, "errors, one result gained significance."),
         ({"further": True}, "besides the changes noted in the results, the test of arm was no longer significant"),
         (
-            {"weaker": True},
-            "and the test of z was no longer significant (p = .200; originally p = .010), perhaps",
+            {},
+            "and the test of z was no longer significant (p = .200; originally p = .010).",
         ),
     ],
 )
 def test_changes_are_listed_or_counted(say, facts, words):
     usual = {"listed": [lost("terms", term=term) for term in ("arm", "z")], "counts": None, "tables": []}
-    assert words in say("checks.changes", analysis=WELCH, **usual | {"further": False, "weaker": False} | facts)
+    assert words in say("checks.changes", analysis=WELCH, **usual | {"further": False} | facts)
 
 
 @pytest.mark.parametrize(

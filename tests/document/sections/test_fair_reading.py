@@ -116,7 +116,7 @@ def test_a_count_of_probes_says_which_are_extrapolated():
     data = exact(lambda arm, x: "ABC".index(arm) * (3 + np.log(x)), arm="ABC", x=[1, 2, 3, 4, 60])
     data = pd.concat([data[(data.x < 60) | (data.arm == "A")], data[data.x == 4].assign(x=12)])
     text = report_of(data, {"formula": "y ~ arm * log(x)", "focus": ["arm"]}).under("Results")
-    says(text, "(M), mean y differed significantly in all three Tukey-adjusted comparisons between levels of arm. ")
+    says(text, "values), mean y differed significantly in all three Tukey-adjusted comparisons between levels of arm. ")
     says(text, "between levels of arm (each extrapolated beyond the range observed for a group)")
 
 

@@ -62,7 +62,8 @@ def test_exclusions_are_told_once_and_an_anova_has_one_share():
     assert "which left 16 patients. Each counted once, as the variables did not differ" in text
     assert (
         "After the same exclusions, Model 2 started from 16 patients. Of their 32 observations, 2 were left out for a "
-        "missing value in score. The ANOVA left out two of the 16 patients for lack of a value in some cell, so that "
+        "missing value in score. The ANOVA therefore left out two of the 16 patients for lack of a value in some "
+        "cell, so that "
         "missing values removed 12.5% of the observations in all. This left 28 observations of 14 patients. By arm, "
         "missing values removed 2 of 8 patients (“tea”) and 0 of 8 (“water”)."
     ) in text

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from analysing import check_of
 from reporting import report_of
 
@@ -110,7 +111,7 @@ def test_a_slight_curve_gets_a_caution_only_where_it_rivals_the_slope():
     x, noise = np.repeat([-1.0, 0, 1], 2000), np.tile([1, -1], 3000)
     # The square's χ² is 6000 × 2/9 × 0.15² = 30, and a slope b has 4000 b².
     weak, strong = (report_of({"x": x + 0.5, "y": b * x + 0.15 * x**2 + noise}, "y ~ x") for b in (0.2, 0.4))
-    assert "more curved than the model allows, so the slope is only an average" in weak.under()
+    assert "more curved than the model allows, so its slope is only an average" in weak.under()
     assert "also counted from 0.1% if its χ² reached 10%" in weak.text and "too little" not in weak.text
     assert "curved" not in strong.under() and "too little to fail the check" in strong.text
 
@@ -142,3 +143,33 @@ def test_shrunken_effects_do_not_make_a_true_mixed_logit_look_nonnormal():
     chance = 1 / (1 + np.exp(3 - np.repeat(random.normal(0, 2, 500), 4)))
     frame = {"g": np.repeat(range(500), 4), "arm": ["a", "b"] * 1000, "y": random.binomial(1, chance)}
     assert "normality" not in report_of(frame, {"formula": "y ~ arm + (1 | g)", "family": "binomial"}).text
+
+
+def test_an_interaction_of_correlated_numbers_gets_all_that_a_refit_gains():
+    random = np.random.default_rng(1)
+    x = random.exponential(1, 90)
+    z = x + random.exponential(0.5, 90)
+    y = x + z + 0.15 * x * z + random.normal(0, 1, 90)
+    without, added = (np.linalg.lstsq(np.column_stack([x**0, x, z, x * z][:k]), y)[1][0] for k in (3, 4))
+    model = report_of({"x": x, "z": z, "y": y}, "y ~ x + z").results["models"]["main"]
+    assert check_of(model, "missing_interaction")["size"] == pytest.approx(1 - added / without)
+
+
+def test_a_finding_whose_size_rests_on_one_row_says_so():
+    frame = {"arm": ["A", "B"] * 20, "y": np.tile([0.0, 4, 1, 5], 10), "x": np.repeat([0.5, 1.5, 2.5, 3.5], 10)}
+    frame["y"] += 2 * frame["x"]
+    frame["x"][1], frame["y"][1] = 12.5, 70.0
+    report = report_of(frame, {"formula": "y ~ arm + x", "focus": ["x"]})
+    assert "Without Row 3, the slope of x remained significant but went from 4.67 to 2.03." in report.text
+    assert "or without Row 3" not in report.text and "changed without" not in report.text
+
+
+def test_a_mean_that_few_values_reach_says_so_where_it_is_probed():
+    x = np.tile([0.5, 1, 1.5, 21], 20)
+    frame = {
+        "arm": np.repeat(["A", "B"], 40),
+        "x": x,
+        "y": np.repeat([0, 1], 40) * x + np.tile(np.repeat([1, -1], 4), 10),
+    }
+    said = report_of(frame, {"formula": "y ~ arm * x", "focus": ["arm"]}).under()
+    assert "With x at 6.00 (M, which exceeds 75% of the values)" in said and "Johnson–Neyman" in said

@@ -1,0 +1,59 @@
+"""What further columns would add to a model, by the score test."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from catreport.data.sample import Floats
+from catreport.fit.crossing import factor_of, values_of
+from catreport.fit.regression import Regression
+
+Explains = Callable[[Floats], tuple[float, int]]  # from the rows' scores, a sum of squares and its df
+
+
+class Additions:
+    def __init__(self, fit: Regression) -> None:
+        self.fit = fit
+
+    @cached_property
+    def inverse(self) -> Floats:
+        fit, weights, root = self.fit, self.fit.maximum.weights, self.fit.span.root
+        # With equal weights, the root's own columns are orthonormal.
+        own = fit.observations.per_case(weights)
+        gram = fit.observations.matrix.gram(weights, root) if np.ptp(own) else own[0] * np.eye(root.shape[1])
+        return np.asarray(root @ np.linalg.pinv(gram, hermitian=True) @ root.T)
+
+    def of(self, columns: Iterable[Floats]) -> Explains:
+        """Each counts for what is new in it, beside the whole model and the earlier ones."""
+        weights, matrix = self.fit.maximum.weights, self.fit.observations.matrix
+        kept: list[Floats] = []
+        for column in columns:
+            new = column - np.average(column, weights=weights) if self.fit.threshold_count else column
+            new = new - matrix.times(self.inverse @ matrix.sums(weights * new))
+            for earlier in kept:
+                new -= earlier * (earlier @ (weights * new))
+            if (information := weights @ new**2) > 1e-9 * (weights @ column**2):
+                kept.append(new / np.sqrt(information))
+        return lambda scores: (float(sum((scores @ each) ** 2 for each in kept)), len(kept))
+
+    def power(self, number: str) -> Explains:
+        """A line's square, or a parabola's cube."""
+        return self.of([first_column(self.fit, number) ** (len(self.fit.design.numerics[number].columns) + 1)])
+
+    def product(self, first: str, second: str) -> Explains:
+        """A factor is crossed with all of a curved number's columns, and a number with its first."""
+        if first not in self.fit.design.factors:
+            return self.of([first_column(self.fit, first) * first_column(self.fit, second)])
+        return self.of(one * other for one in self._columns(first) for other in self._columns(second))
+
+    def _columns(self, name: str) -> Iterator[Floats]:
+        sample = self.fit.plan.sample
+        if name in self.fit.design.factors:
+            codes = factor_of(sample, name).codes
+            return ((codes == code).astype(float) for code in range(1, int(codes.max()) + 1))
+        return (column.of(values_of(sample, name)) for column in self.fit.design.numerics[name].columns)
+
+
+def first_column(fit: Regression, number: str) -> Floats:
+    return fit.design.numerics[number].columns[0].of(values_of(fit.plan.sample, number))
