@@ -1,7 +1,7 @@
 """The errors that users are meant to read."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -49,10 +49,23 @@ def refusal(message: str, *at: str | int) -> InputError:
     return InputError(Problem(message, at))
 
 
+def or_problem[Value](make: Callable[[], Value]) -> Value | Problem:
+    """For a fault that is to be told only if something uses the value."""
+    try:
+        return make()
+    except InputError as error:
+        return error.problems[0]
+
+
 def listing(names: Iterable[str], most: int = MOST_LISTED) -> str:
     """Quoted names for a message, cut short where there are many."""
     quoted = [f"'{name}'" for name in names]
     return ", ".join(quoted[:most]) + (f" and {len(quoted) - most:,} more" if len(quoted) > most else "")
+
+
+def and_more_rows(count: int, qualifier: str = "") -> str:
+    """What follows the first of `count` rows in a message."""
+    return f" (and {count - 1:,} more row{'s' * (count > 2)}{qualifier})" if count > 1 else ""
 
 
 def suggestion(typed: str, valid: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from catreport.config.described_keys import DescriptivesSpec, TableSpec
 from catreport.config.formula import parse_formula
+from catreport.config.resolve import dataset_meant
 from catreport.config.rules import faults_of_rules
 from catreport.config.schema import Config
 from catreport.config.spelling import find
@@ -67,13 +68,9 @@ def _faults(spec: TableSpec, variables: list[str]) -> Iterator[tuple[str, str]]:
 
 
 def _dataset(config: Config, spec: TableSpec, at: KeyPath) -> str | None:
-    datasets, typed = config.datasets, spec.dataset
-    if spec.model is not None:
-        own = config.models[spec.model].dataset
-        if typed is not None and find(typed, datasets) != own:
-            raise refusal(f"The model '{spec.model}' uses the dataset '{own}'. Remove `dataset`.", *at, "dataset")
-        return own
-    if found := next(iter(datasets)) if typed is None and len(datasets) == 1 else find(typed or "", datasets):
-        return found
-    fault = "There are several datasets, so add `dataset:`." if typed is None else f"No dataset is named '{typed}'."
-    raise refusal(f"{fault} {suggestion(typed or '', datasets)}", *at, "dataset")
+    if spec.model is None:
+        return dataset_meant(config, spec.dataset, at)
+    own = config.models[spec.model].dataset
+    if spec.dataset is not None and find(spec.dataset, config.datasets) != own:
+        raise refusal(f"The model '{spec.model}' uses the dataset '{own}'. Remove `dataset`.", *at, "dataset")
+    return own

@@ -9,13 +9,12 @@ from functools import lru_cache
 from catreport import limits
 from catreport.config.date_spelling import typed_date
 from catreport.config.formula import NAME, TRANSFORMS
-from catreport.config.spelling import tidy
+from catreport.config.spelling import NUMBER, tidy
 from catreport.errors import suggestion
 
 FUNCTIONS = (*TRANSFORMS, "abs", "exp")
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 SIGNS = {sign: sign for sign in "+/^<>"} | {"-": "−", "*": "×", "**": "^", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
-NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 TOKEN = re.compile(rf"`[^`]*`|'[^']*'|\"[^\"]*\"|{NUMBER}(?!{NAME})|{NAME}|\*\*|[<>=!]=|\S")
 
 

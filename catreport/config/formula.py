@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import get_args
 
 from catreport import limits
-from catreport.config.formula_terms import Atom, Formula, RandomTerm, Term, columns_of
+from catreport.config.formula_terms import Atom, Formula, RandomTerm, Term
 from catreport.config.spelling import tidy
 from catreport.errors import InputError, refusal, suggestion
 from catreport.results.model import Function
@@ -134,7 +134,7 @@ class _Parser:
         formula = Formula(
             outcome, self.in_order(terms), self.intercept, tuple(dict.fromkeys(self.offsets)), random=tuple(self.random)
         )
-        if outcome.column in {*formula.predictors, *formula.grouping_columns, *columns_of((formula.offsets,))}:
+        if outcome.column in {*formula.predictors, *formula.grouping_columns, *formula.offset_columns}:
             raise refusal(f"'{outcome.column}' is the outcome, so it cannot also stand after `~`. Remove it there.")
         if len(self.random) > limits.RANDOM_TERMS:
             raise refusal(f"The formula has more than {limits.RANDOM_TERMS} random terms, which is the limit.")

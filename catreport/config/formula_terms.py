@@ -72,5 +72,13 @@ class Formula:
         return columns_of(self.every_term)
 
     @property
+    def predictor_atoms(self) -> tuple[Atom, ...]:
+        return tuple(dict.fromkeys(atom for term in self.every_term for atom in term))
+
+    @property
+    def offset_columns(self) -> tuple[str, ...]:
+        return columns_of((self.offsets,))
+
+    @property
     def grouping_columns(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(column for each in self.random for column in each.group))

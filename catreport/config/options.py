@@ -47,10 +47,10 @@ def check_options(name: str, spec: ModelSpec, formula: Formula) -> None:
     if spec.outcome_kind == "ordered" and not formula.intercept:
         add("An ordinal model has thresholds in place of an intercept. Remove `0 +` or `- 1`.", "formula")
 
-    for atom in dict.fromkeys([outcome, *(atom for term in formula.every_term for atom in term)]):
+    for atom in (outcome, *formula.predictor_atoms):
         if atom.column in spec.scale and atom.function and (atom.function != "power" or atom.power % 1):
             add(f"`scale` centres '{atom.column}', and {atom.name} needs values above 0. Keep one of them.", "scale")
-    for column in [*(atom.column for atom in formula.offsets), spec.trials]:
+    for column in [*formula.offset_columns, spec.trials]:
         if column in spec.scale:
             add(f"'{column}' is the offset or the trials, which cannot be scaled. Remove it here.", "scale")
 

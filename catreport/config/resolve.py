@@ -108,7 +108,7 @@ class Resolver:
     def model(self, name: str, spec: ModelSpec) -> ModelSpec:
         update: dict[str, Any] = {}
         with self.collector.gathering():
-            update["dataset"] = self.dataset(name, spec.dataset)
+            update["dataset"] = dataset_meant(self.config, spec.dataset, ("models", name))
         formula = parsed(spec.formula, name, "formula")
         predictors, outcome = formula.predictors, formula.outcome.column
         takers = [column for column in predictors if not self.is_numeric_only_here(column, update.get("dataset"))]
@@ -121,7 +121,7 @@ class Resolver:
         update["probe"] = self.respelt(spec.probe, predictors, name, "probe")
         if spec.test_value is None and self.is_one_sample(name, spec, formula):
             update["test_value"] = 0.0
-        known = [*predictors, *(atom.column for atom in formula.offsets)]
+        known = [*predictors, *formula.offset_columns]
         update["predict"] = [{find(k, known) or k: value for k, value in row.items()} for row in spec.predict]
         update["contrasts"] = {
             title: {_term(term, predictors): weights for term, weights in terms.items()}
@@ -149,15 +149,6 @@ class Resolver:
         is_baseline = formula.random or any({name, typed} & {*each.models} for each in self.config.comparisons.values())
         is_plain = spec.outcome_kind == "continuous" and not (formula.outcome.function or spec.scale)
         return is_plain and not (formula.terms or is_baseline)
-
-    def dataset(self, name: str, typed: str | None) -> str:
-        datasets = self.config.datasets
-        if typed is None and len(datasets) == 1:
-            return next(iter(datasets))
-        if found := find(typed or "", datasets):
-            return found
-        fault = "There are several datasets, so add `dataset:`." if typed is None else f"No dataset is named '{typed}'."
-        raise refusal(f"{fault} {suggestion(typed or '', datasets)}", "models", name, "dataset")
 
     def is_numeric_only_here(self, column: str, dataset: str | None) -> bool:
         """A default may be meant for another dataset's factor of the same name. With one dataset it cannot be."""
@@ -226,6 +217,16 @@ class Resolver:
             title = spec.title and (spec.title if key == name else f"{spec.title}: {key[len(name) + 1 :]}")
             result[key] = spec.model_copy(update={"models": models, "title": title})
         return result
+
+
+def dataset_meant(config: Config, typed: str | None, at: KeyPath) -> str:
+    datasets = config.datasets
+    if typed is None and len(datasets) == 1:
+        return next(iter(datasets))
+    if found := find(typed or "", datasets):
+        return found
+    fault = "There are several datasets, so add `dataset:`." if typed is None else f"No dataset is named '{typed}'."
+    raise refusal(f"{fault} {suggestion(typed or '', datasets)}", *at, "dataset")
 
 
 def parsed(text: str, name: str, key: str) -> Formula:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 
 # Spaces of any kind, control characters, and the invisible marks that pasting leaves behind.
 BLANKS = "[\x00-\x20\x7f-\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff]+"
+NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 
 
 def tidy(text: str) -> str:
@@ -31,7 +32,7 @@ def find(typed: str, names: Iterable[str]) -> str | None:
 def as_number(text: str) -> float | None:
     """A number in the config, or a code in the file."""
     plain = text.replace("−", "-")
-    return float(plain) if re.fullmatch(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?", plain) else None
+    return float(plain) if re.fullmatch(f"[+-]?{NUMBER}", plain) else None
 
 
 def find_level(typed: str, levels: Iterable[str], file_values: Mapping[str, str]) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from catreport.config.datasets import DatasetSpec
-from catreport.config.dependence import Fault
+from catreport.config.dependence import NO_TYPE_ONE, Fault
 from catreport.config.families import SURVEY_FAMILIES
 from catreport.config.formula_terms import Formula
 from catreport.config.models import ModelSpec
@@ -34,7 +34,7 @@ def faults_of_weights(spec: ModelSpec, formula: Formula, dataset: DatasetSpec) -
     if spec.se is not None:
         yield "In a survey, the standard errors come from the design. Remove `se`.", "se"
     if spec.anova == 1:
-        yield "Type I tests are for independent rows. Use `anova: 2` or `anova: 3`.", "anova"
+        yield NO_TYPE_ONE, "anova"
     if spec.trials:
         yield "`trials` cannot be combined with a `survey`. Give each case a row.", "trials"
     if spec.family not in SURVEY_FAMILIES:

@@ -148,3 +148,8 @@ class Column:
         column = replace(self, missing=self.missing[rows], as_numbers=numbers, as_categories=categories, marks=marks)
         days = self.as_days[rows] if isinstance(self.as_days, np.ndarray) else self.as_days
         return replace(column, as_days=days, scales=tuple(each.at(rows) for each in self.scales))
+
+
+def any_missing(columns: Iterable[Column]) -> Mask:
+    """Without any columns, it is a lone False."""
+    return np.asarray(np.logical_or.reduce([column.missing for column in columns]))

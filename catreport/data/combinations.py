@@ -8,10 +8,10 @@ from catreport.data.sample import Integers
 
 
 def combined(codes: Sequence[Integers]) -> Integers:
-    """A number from 0 for each combination that occurs, in the order of the codes."""
+    """A number from 0 for each combination that occurs, in the order of the codes. A missing −1 is a code too."""
     result: Integers = np.zeros(len(codes[0]), np.intp)
     for each in codes:
-        result = result * (int(each.max()) + 1) + each
+        result = result * (int(each.max()) + 2) + each + 1
         if result.max() < 4 * len(result):
             result = (np.cumsum(np.bincount(result) > 0) - 1)[result]
         else:

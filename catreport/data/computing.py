@@ -8,7 +8,7 @@ import numpy as np
 from catreport import limits
 from catreport.config.date_spelling import position
 from catreport.config.expression import COMPARISONS, Operation, parse_expression
-from catreport.data.column import Column, Place
+from catreport.data.column import Column, Place, any_missing
 from catreport.data.sample import Floats, Integers
 from catreport.errors import InputError
 
@@ -36,7 +36,7 @@ OPERATIONS: dict[str, np.ufunc] = {
 
 def computed(expression: str, sources: Mapping[str, Column], place: Place, rows: Integers) -> Floats:
     """NaN where any source is missing."""
-    known = ~np.logical_or.reduce([column.missing for column in sources.values()])
+    known = ~any_missing(sources.values())
     _check_dates(expression, sources, place)
     stack: list[Floats] = []
     for step in parse_expression(expression):

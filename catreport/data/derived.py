@@ -1,17 +1,17 @@
-"""Variables that are made from other columns."""
+"""Factors that are made from other columns: `bands` of a number, and `indicators`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 import numpy as np
 
 from catreport.config.datasets import VariableSpec
 from catreport.config.date_spelling import position, shown
-from catreport.data.cell_values import Mask
-from catreport.data.column import Categories, Column, Place, affirmative, compact
+from catreport.data.column import Categories, Column, Place, affirmative, any_missing, compact
 from catreport.data.sample import Integers
-from catreport.errors import InputError, Problem
+from catreport.errors import InputError, Problem, or_problem
 
 
 def _not_a_number(place: Place) -> Problem:
@@ -21,10 +21,7 @@ def _not_a_number(place: Place) -> Problem:
 def recoded(column: Column, spec: VariableSpec, rows: Integers) -> Column:
     """Applies `bands`. A factor that is made `from` another column does not pass that column's numbers on."""
     if spec.bands:
-        try:
-            categories: Categories | Problem = _bands(column, spec.bands, rows)
-        except InputError as error:
-            categories = error.problems[0]
+        categories = or_problem(partial(_bands, column, spec.bands, rows))
         column = replace(column, as_categories=categories, distinct=len(spec.bands))
     if spec.source and (spec.bands or spec.levels):
         column = replace(column, as_numbers=_not_a_number(column.place), guess="categorical")
@@ -47,21 +44,11 @@ def _bands(column: Column, starts: Mapping[str, float | date], rows: Integers) -
 
 
 def from_indicators(sources: Mapping[str, Column], spec: VariableSpec, place: Place, rows: Integers) -> Column:
-    missing = np.logical_or.reduce([column.missing for column in sources.values()])
-    try:
-        categories: Categories | Problem = _indicated(sources, spec, place, rows, missing)
-    except InputError as error:
-        categories = error.problems[0]
+    missing = any_missing(sources.values())
+    categories = or_problem(partial(_indicated, sources, spec, place, rows, missing))
     distinct = len(categories.levels) if isinstance(categories, Categories) else None
     column = Column(place, missing, _not_a_number(place), categories, "categorical", "categorical", spec.label)
     return replace(column, distinct=distinct)
-
-
-def marks_of(sources: Iterable[Column]) -> dict[str, Mask]:
-    marks: dict[str, Mask] = {}
-    for source in sources:
-        marks |= {mark: marks.get(mark, marked) | marked for mark, marked in source.marks.items()}
-    return marks
 
 
 def _indicated(

@@ -1,6 +1,6 @@
 """Makes each derived variable once, after those that it is made from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,9 +10,10 @@ from catreport import limits
 from catreport.config.datasets import DatasetSpec, VariableSpec
 from catreport.config.expression import in_print
 from catreport.config.spelling import find
-from catreport.data.column import Column, Place
+from catreport.data.cell_values import Mask
+from catreport.data.column import Column, Place, any_missing
 from catreport.data.computing import computed
-from catreport.data.derived import from_indicators, marks_of, recoded
+from catreport.data.derived import from_indicators, recoded
 from catreport.data.readers.table import RawColumn, RawTable
 from catreport.data.sample import Floats, Integers
 from catreport.data.scale_items import Items
@@ -72,7 +73,7 @@ class Deriver:
                 column = self.of_scores(scores_of(answers, spec), spec, place, as_levels)
                 scales += (Items(key, spec, answers, np.arange(len(answers))),)
         except InputError as error:  # it is told where the variable is used, like a fault in a file's column
-            missing = np.logical_or.reduce([source.missing for source in sources.values()])
+            missing = any_missing(sources.values())
             return Column(place, missing, error.problems[0], error.problems[0], "numeric", spec.declared_type)
         column = replace(column, marks=marks_of([*sources.values(), column]), scales=scales, expressions=expressions)
         return recoded(replace(column, numbered=numbered), spec, self.rows)
@@ -121,3 +122,10 @@ class Deriver:
     def typed(self, raw: RawColumn, spec: VariableSpec, place: Place, as_levels: bool) -> Column:
         table = RawTable({}, {}, self.rows, has_nulls=True)
         return Typer.of(raw, table, self.spec.model_copy(update={"missing": []}), spec, place, as_levels).column()
+
+
+def marks_of(sources: Iterable[Column]) -> dict[str, Mask]:
+    marks: dict[str, Mask] = {}
+    for source in sources:
+        marks |= {mark: marks.get(mark, marked) | marked for mark, marked in source.marks.items()}
+    return marks

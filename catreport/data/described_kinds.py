@@ -97,8 +97,8 @@ def _kind(dataset: Dataset, config: Config, spec: TableSpec, name: str) -> Guess
                 return "categorical" if has_categorical_outcome(model) else "numeric"
             if find(name, named_as_factors(model)):
                 return "categorical"
-            atoms = [*(atom for term in formula.every_term for atom in term if atom.function), *formula.offsets]
-            if find(name, [*model.scale, *(atom.column for atom in atoms), *filter(None, [model.trials])]):
+            transformed = [atom.column for atom in formula.predictor_atoms if atom.function]
+            if find(name, [*model.scale, *transformed, *formula.offset_columns, *filter(None, [model.trials])]):
                 return "numeric"
     is_ranked = isinstance(spec, CorrelationsSpec) and spec.method == "spearman" and column.guess == "unclear"
     return "numeric" if column.unit or is_ranked else column.guess

@@ -9,12 +9,14 @@ from catreport.config.formula import parse_formula
 from catreport.config.models import Clustering
 from catreport.config.schema import Config
 from catreport.data.cell_values import Mask
+from catreport.data.column import any_missing
 from catreport.data.combinations import combined
 from catreport.data.copies import require_alike
+from catreport.data.designs import has_weight
 from catreport.data.persons import in_none, persons_of, rows_for_persons, with_one_row_each
 from catreport.data.sample import Floats, Integers
 from catreport.data.selection import select
-from catreport.data.subset import apply_exclusions, apply_rules, removed_by_each_rule
+from catreport.data.subset import apply_exclusions, meeting_rules, removed_by_each_rule
 from catreport.data.variables import Dataset
 from catreport.errors import KeyPath, refusal
 
@@ -30,12 +32,9 @@ def rows_of(dataset: Dataset, config: Config, spec: TableSpec, at: KeyPath) -> M
 
 
 def _chosen(dataset: Dataset, config: Config, spec: TableSpec, at: KeyPath) -> Mask:
-    chosen, _ = apply_rules(dataset, spec.subset, (*at, "subset"))
-    for name in spec.subset:
-        chosen &= ~dataset[name].missing
+    chosen, _ = meeting_rules(dataset, spec.subset, (*at, "subset"))
     if spec.model is None:
-        weights = dataset.survey.weights if dataset.survey else dataset.frequencies
-        return chosen & (apply_exclusions(dataset)[0] < 0) & (True if weights is None else weights > 0)
+        return chosen & (apply_exclusions(dataset)[0] < 0) & has_weight(dataset)
     model = config.models[spec.model]
     if (rows := rows_for_persons(dataset, {spec.model: model})) is not None:
         usable = select(with_one_row_each(dataset, rows), spec.model, model).usable
@@ -117,9 +116,9 @@ def groupings_of(dataset: Dataset, config: Config) -> dict[tuple[str, ...], Floa
         named += [(model.se.cluster,)] if isinstance(model.se, Clustering) else []
     return {
         names: np.where(
-            np.logical_or.reduce([dataset[name].missing for name in names]),
+            any_missing(dataset[name] for name in names),
             np.nan,
-            combined([dataset[name].categories.codes.clip(0) for name in names]),
+            combined([dataset[name].categories.codes for name in names]),
         )
         for names in dict.fromkeys(named)
     }

@@ -11,7 +11,7 @@ from catreport.data.cell_values import Mask
 from catreport.data.combinations import combined
 from catreport.data.sample import Floats, Integers, Replication, Stages, Survey
 from catreport.data.variables import Dataset
-from catreport.errors import InputError, KeyPath, refusal
+from catreport.errors import InputError, KeyPath, and_more_rows, refusal
 
 
 def with_weights(dataset: Dataset, spec: DatasetSpec) -> Dataset:
@@ -23,9 +23,13 @@ def with_weights(dataset: Dataset, spec: DatasetSpec) -> Dataset:
     return dataset
 
 
+def has_weight(dataset: Dataset) -> Mask:
+    weights = dataset.survey.weights if dataset.survey else dataset.frequencies
+    return np.ones(len(dataset.rows), bool) if weights is None else weights > 0
+
+
 def _fault(dataset: Dataset, column: str, wrong: Mask, what: str, advice: str, at: KeyPath) -> InputError:
-    more = int(wrong.sum()) - 1
-    others = f" (and {more:,} more row{'s' * (more > 1)})" if more else ""
+    others = and_more_rows(int(wrong.sum()))
     return refusal(f"'{column}' is {what} in row {dataset.rows[wrong.argmax()]}{others}. {advice}", *at)
 
 

@@ -128,10 +128,9 @@ def _looks(texts: Any) -> Any:
 
 def spellings(cells: Cells, chosen: Mask) -> list[list[str]]:
     """Values that look alike, together, and the commonest of each kind first."""
-    counts = np.bincount(cells.by_row(np.arange(len(chosen))), minlength=len(chosen))
     texts = cells.values.filter(chosen)
     kinds: dict[str, Counter[str]] = {}
-    for text, look, count in zip(texts.to_pylist(), _looks(texts).to_pylist(), counts[chosen], strict=True):
+    for text, look, count in zip(texts.to_pylist(), _looks(texts).to_pylist(), cells.times[chosen], strict=True):
         kinds.setdefault(look, Counter())[text] += count
     return [sorted(kinds[look], key=lambda text: (-kinds[look][text], len(text))) for look in sorted(kinds)]
 

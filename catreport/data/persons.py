@@ -8,7 +8,7 @@ import numpy as np
 from catreport.config.formula import parse_formula
 from catreport.config.models import Clustering, ModelSpec
 from catreport.data.cell_values import Mask
-from catreport.data.column import Categories, Column
+from catreport.data.column import Categories, Column, any_missing
 from catreport.data.combinations import combined
 from catreport.data.sample import Floats, Integers, Stages, vary_within
 from catreport.data.subset import removed_by_each_rule
@@ -55,7 +55,7 @@ def values_read(column: Column) -> Floats | Integers:
 def variables_of(spec: ModelSpec) -> list[str]:
     formula = parse_formula(spec.formula)
     cluster = spec.se.cluster if isinstance(spec.se, Clustering) else None
-    named = [formula.outcome.column, *formula.predictors, *(atom.column for atom in formula.offsets)]
+    named = [formula.outcome.column, *formula.predictors, *formula.offset_columns]
     named += [*formula.grouping_columns, *(spec.impute.using if spec.impute else ())]
     return [*named, *filter(None, [spec.trials, spec.precision, cluster])]
 
@@ -67,8 +67,7 @@ def persons_of(dataset: Dataset) -> Integers:
 
 def ids_of(dataset: Dataset) -> Integers:
     """From 0. The rows that have none share one."""
-    codes: Integers = dataset[str(dataset.id)].categories.codes.astype(np.intp)
-    return combined([codes + 1])
+    return combined([dataset[str(dataset.id)].categories.codes])
 
 
 def rows_for_persons(dataset: Dataset, specs: Mapping[str, ModelSpec]) -> Integers | None:
@@ -83,7 +82,9 @@ def rows_for_persons(dataset: Dataset, specs: Mapping[str, ModelSpec]) -> Intege
         return None
     removals = {name: removed_by_each_rule(dataset, name, spec) for name, spec in specs.items()}
     passing = {name: in_none(own, len(dataset.rows)) for name, own in removals.items()}
-    usable = {name: passing[name] & _complete(dataset, variables_of(spec)) for name, spec in specs.items()}
+    usable = {
+        name: passing[name] & ~any_missing(dataset[each] for each in variables_of(spec)) for name, spec in specs.items()
+    }
     if not is_wide and (
         dataset[dataset.id].missing.any()
         or not all(only_repeats(dataset, spec, usable[name]) for name, spec in specs.items())
@@ -94,10 +95,6 @@ def rows_for_persons(dataset: Dataset, specs: Mapping[str, ModelSpec]) -> Intege
     if is_wide:
         preferred.insert(0, _spoilt(dataset, names, every[: len(dataset.exclude)]))
     return np.sort(standing_rows(persons, every, preferred))
-
-
-def _complete(dataset: Dataset, names: Iterable[str]) -> Mask:
-    return in_none([dataset[name].missing for name in names], len(dataset.rows))
 
 
 def in_none(masks: Iterable[Mask], count: int) -> Mask:

@@ -26,7 +26,7 @@ def assign_roles(dataset: Dataset, name: str, spec: ModelSpec) -> Roles:
     for variable in formula.predictors:
         with findings.gathering():
             roles[variable] = _predictor_type(dataset[variable], variable, name, spec)
-    for variable in filter(None, [*(atom.column for atom in formula.offsets), spec.trials]):
+    for variable in filter(None, [*formula.offset_columns, spec.trials]):
         if roles.setdefault(variable, "numeric") != "numeric":
             message = f"'{variable}' is a factor in this model, so it cannot also be its offset or its trials."
             findings.add(message, "models", name, "formula")
@@ -88,8 +88,8 @@ def _outcome_type(column: Column, name: str, spec: ModelSpec) -> VariableType:
 
 
 def _predictor_type(column: Column, variable: str, name: str, spec: ModelSpec) -> VariableType:
-    atoms = [atom for term in parse_formula(spec.formula).every_term for atom in term if atom.column == variable]
-    function = next((atom.name for atom in atoms if atom.function), None)
+    atoms = parse_formula(spec.formula).predictor_atoms
+    function = next((atom.name for atom in atoms if atom.column == variable and atom.function), None)
     as_factor, as_quantity = variable in named_as_factors(spec), bool(function) or variable in spec.scale
     kind = column.declared or (
         "categorical" if as_factor else "numeric" if as_quantity or column.unit else column.guess

@@ -9,7 +9,8 @@ from catreport.config.imputation_keys import cannot_respect
 from catreport.config.models import Clustering, ModelSpec
 from catreport.config.options import TYPE_ONE
 from catreport.data.cell_values import Mask
-from catreport.data.designs import weights_of
+from catreport.data.column import any_missing
+from catreport.data.designs import has_weight, weights_of
 from catreport.data.repeats import with_every_cell
 from catreport.data.roles import Roles, assign_roles, grouping_columns
 from catreport.data.sample import Integers
@@ -55,7 +56,7 @@ def select(dataset: Dataset, name: str, spec: ModelSpec) -> Selection:
             "`exclude` leaves no row. Its rules name the rows to remove.", "datasets", dataset.name, "exclude"
         )
     possible &= reasons < 0
-    passing = possible & ~np.logical_or.reduce([dataset[variable].missing for variable in rules])
+    passing = possible & ~any_missing(dataset[variable] for variable in rules)
     weighted = with_weight(dataset, name, spec, passing)
     passing = passing & weighted
     if not passing.any():
@@ -64,7 +65,7 @@ def select(dataset: Dataset, name: str, spec: ModelSpec) -> Selection:
 
     # Trials say how much a row was observed, and so are not imputed.
     used = [variable for variable in roles if not spec.impute or variable == spec.trials]
-    complete = passing & ~np.logical_or.reduce([dataset[variable].missing for variable in used])
+    complete = passing & ~any_missing(dataset[variable] for variable in used)
     is_modelled = bool(spec.within or parse_formula(spec.formula).random)
     cluster = None if is_modelled or dataset.survey else cluster_of(dataset, name, spec, complete)
     for column in grouping_columns(dataset, spec) if is_modelled or cluster else ():
@@ -94,9 +95,7 @@ def select(dataset: Dataset, name: str, spec: ModelSpec) -> Selection:
 
 
 def with_weight(dataset: Dataset, name: str, spec: ModelSpec, passing: Mask) -> Mask:
-    weighted = dataset.survey.weights > 0 if dataset.survey else np.ones(len(passing), bool)
-    if dataset.frequencies is not None:
-        weighted &= dataset.frequencies > 0
+    weighted = has_weight(dataset)
     if spec.precision and passing.any():
         weighted &= weights_of(dataset, spec.precision, ("models", name, "precision"), passing) != 0
     return weighted

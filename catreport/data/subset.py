@@ -8,7 +8,7 @@ from catreport.config.date_spelling import position
 from catreport.config.models import ModelSpec
 from catreport.config.rules import Bounds, Rule
 from catreport.data.cell_values import Mask
-from catreport.data.column import Column, compact
+from catreport.data.column import Column, any_missing, compact
 from catreport.data.sample import Integers
 from catreport.data.variables import Dataset
 from catreport.errors import KeyPath, ProblemCollector, suggestion
@@ -36,15 +36,19 @@ def removed_by_each_rule(dataset: Dataset, name: str, spec: ModelSpec) -> list[M
     """The rows that each exclusion, and then each column of the subset, would remove by itself."""
     excluded = [_excluded(dataset, reason)[0] for reason in dataset.exclude]
     at = ("models", name, "subset")
-    outside = [~apply_rules(dataset, {key: rule}, at)[0] | dataset[key].missing for key, rule in spec.subset.items()]
+    outside = [~meeting_rules(dataset, {key: rule}, at)[0] for key, rule in spec.subset.items()]
     return [*excluded, *outside]
 
 
 def _excluded(dataset: Dataset, reason: str) -> tuple[Mask, Rules]:
-    own = dataset.exclude[reason]
     advice = " If the value may be absent from the data, list it in the variable's `levels`."
-    possible, rules = apply_rules(dataset, own, ("datasets", dataset.name, "exclude", reason), advice)
-    return possible & ~np.logical_or.reduce([dataset[variable].missing for variable in own]), rules
+    return meeting_rules(dataset, dataset.exclude[reason], ("datasets", dataset.name, "exclude", reason), advice)
+
+
+def meeting_rules(dataset: Dataset, given: Mapping[str, Rule], at: KeyPath, advice: str = "") -> tuple[Mask, Rules]:
+    """As `apply_rules`, but a missing value meets no rule."""
+    possible, rules = apply_rules(dataset, given, at, advice)
+    return possible & ~any_missing(dataset[variable] for variable in given), rules
 
 
 def apply_rules(dataset: Dataset, given: Mapping[str, Rule], at: KeyPath, advice: str = "") -> tuple[Mask, Rules]:

@@ -20,7 +20,7 @@ from catreport.data.missing_codes import are_upper_case_codes, far_codes, no_ans
 from catreport.data.numerals import Reading, matches, read_numbers
 from catreport.data.readers.table import MISSING_AMONG_NUMBERS, RawColumn, RawTable
 from catreport.data.sample import Floats
-from catreport.errors import InputError, Problem
+from catreport.errors import Problem, and_more_rows, or_problem
 
 LEDGER = r"^(\([\d.,]+\)|[\d.,]+-)$"
 FEW_VALUES = 12
@@ -58,7 +58,7 @@ class Typer:
         if self.missing.any():
             numbers, present = np.where(self.missing, np.nan, numbers), numbers[~self.missing]
         distinct = self.distinct(present)
-        categories = fault or self.categories()
+        categories = fault or or_problem(self.categories)
         guess = self.guess(present, distinct)
         merged = self.spec.names and self.stray.any()  # text, of which several spellings may be one level
         return Column(
@@ -171,8 +171,7 @@ class Typer:
     def where(self, chosen: Mask) -> tuple[str, str]:
         """The first of some values, and words that point to it."""
         position, value = self.cells.first(chosen)
-        more = self.cells.count(chosen) - 1
-        others = f" (and {more:,} more row{'s' * (more > 1)} like it)" if more else ""
+        others = and_more_rows(self.cells.count(chosen), " like it")
         return value, f"'{self.place.name}' has '{value[:60]}' in row {self.table.rows[position]}{others}"
 
     def marking(self, *values: str) -> str:
@@ -282,17 +281,13 @@ class Typer:
             f"it there, such as {ends}."
         )
 
-    def categories(self) -> Categories | Problem | None:
+    def categories(self) -> Categories | None:
         if self.cells.index is None:
             return None
+        if self.spec.names:
+            return declared_levels(self.cells, self.missing, self.reading, self.raw, self.spec.names, self)
         numeric = not (self.stray & ~self.missing).any() and self.reading.two_ways is None
-        reading = self.reading if numeric else None
-        try:
-            if self.spec.names:
-                return declared_levels(self.cells, self.missing, self.reading, self.raw, self.spec.names, self)
-            return found_levels(self.cells, self.missing, reading, self.raw, self)
-        except InputError as error:
-            return error.problems[0]
+        return found_levels(self.cells, self.missing, self.reading if numeric else None, self.raw, self)
 
     def distinct(self, numbers: Floats) -> int | None:
         if self.cells.index is None:

@@ -29,7 +29,7 @@ def possible_ids(table: RawTable) -> dict[str, Integers]:
 
 def refuse_unnamed_id(dataset: Dataset, ids: dict[str, Integers], for_each: str | None) -> None:
     """One column that tells all rows apart is enough, and each report of `for_each` may number its own people."""
-    groups: Integers = dataset[for_each].categories.codes.clip(0) if for_each else np.zeros(len(dataset.rows), int)
+    groups: Integers = dataset[for_each].categories.codes if for_each else np.zeros(len(dataset.rows), int)
     repeating = []
     for name, codes in ids.items():
         if codes.max() + 1 >= FEWEST_IDS:

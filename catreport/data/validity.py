@@ -5,20 +5,19 @@ from collections.abc import Mapping
 import numpy as np
 
 from catreport import limits
-from catreport.config.formula_terms import Atom, Formula
+from catreport.config.formula_terms import Formula
 from catreport.config.models import ModelSpec
 from catreport.config.spelling import in_yaml
 from catreport.data.cell_values import Mask
 from catreport.data.column import Categories, Column, affirmative
 from catreport.data.ordering import doubt_about_order
 from catreport.data.sample import Factor, Floats, Integers, Numeric, evaluate
-from catreport.errors import InputError, listing, refusal, suggestion
+from catreport.errors import InputError, and_more_rows, listing, refusal, suggestion
 from catreport.results.scale import LOG_OF_BASE
 
 
 def _first(variable: str, values: Floats, wrong: Mask, rows: Integers) -> str:
-    position, more = np.argmax(wrong), np.count_nonzero(wrong) - 1
-    others = f" (and {more:,} more row{'s' * bool(more > 1)} like it)" if more else ""
+    position, others = np.argmax(wrong), and_more_rows(int(wrong.sum()), " like it")
     return f"'{variable}' is {values[position]:.10g} in row {rows[position]}{others}"
 
 
@@ -33,13 +32,12 @@ def check_size(variable: str, values: Floats, rows: Integers, name: str) -> None
 
 
 def check_atoms(formula: Formula, variables: Mapping[str, Factor | Numeric], rows: Integers, name: str) -> None:
-    atoms: list[Atom] = [formula.outcome, *(atom for term in formula.every_term for atom in term), *formula.offsets]
-    for atom in dict.fromkeys(atoms):
+    for atom in (formula.outcome, *formula.predictor_atoms, *formula.offsets):
         if atom.function and isinstance(numeric := variables[atom.column], Numeric):
             with np.errstate(all="ignore"):
                 wrong = ~(np.abs(evaluate(atom, numeric.values)) <= limits.MAGNITUDE)
             if wrong.any():
-                where = _first(atom.column, numeric.unscaled(numeric.values), wrong, rows)
+                where = _first(atom.column, numeric.in_file, wrong, rows)
                 counts = atom == formula.outcome and atom.function in LOG_OF_BASE and numeric.values.min() == 0
                 advice = f" and, for counts, use `family: poisson`, or write log({atom.column} + 1)" if counts else ""
                 raise refusal(

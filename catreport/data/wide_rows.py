@@ -27,7 +27,7 @@ def refuse_repeated_id(dataset: Dataset, name: str, spec: ModelSpec, chosen: Mas
     starts = starts[np.isin(dataset.rows[starts], dataset.rows[chosen]) & ~dataset[str(dataset.id)].missing[starts]]
     if not len(starts):
         return
-    keys = combined([dataset[each].categories.codes[starts].clip(0) for each in (str(dataset.id), *spec.within)])
+    keys = combined([dataset[each].categories.codes[starts] for each in (str(dataset.id), *spec.within)])
     if (repeats := np.bincount(keys)[keys] > 1).any():
         twins: Mask = keys == keys[int(repeats.argmax())]
         places: Integers = starts[twins]

@@ -15,6 +15,16 @@ def explored(fit: Fit, terms: Iterable[TermLayout]) -> list[TermLayout]:
     return [term for term in terms if not fit.plan.options.explored.isdisjoint(term.columns)]
 
 
+def lone_numbers(fit: Fit) -> list[TermLayout]:
+    """The explored terms that are one number, or one function of it."""
+    return [term for term in explored(fit, fit.design.terms) if len(term.columns) == len(term.atoms) == 1]
+
+
+def crossed_with(fit: Fit, factors: tuple[str, ...]) -> list[str]:
+    """The factors of every term that holds one of these."""
+    return [*dict.fromkeys(name for term in fit.design.terms if {*term.factors} & {*factors} for name in term.factors)]
+
+
 class Grid(Crossing):
     def __init__(self, fit: Fit, factors: tuple[str, ...], equal_weights: bool = False) -> None:
         super().__init__(fit.plan.sample, factors)
@@ -29,7 +39,7 @@ class Grid(Crossing):
         """The factors that get their sample proportions: those that share no term with the grid's."""
         if self.equal_weights:
             return []
-        tied = {name for term in self.fit.design.terms if {*term.factors} & {*self.factors} for name in term.factors}
+        tied = crossed_with(self.fit, self.factors)
         return [name for name in self.others if name not in tied]
 
     def outside(self) -> list[list[str]]:

@@ -22,9 +22,8 @@ def grid_of(fit: Fit, term: TermLayout) -> Grid:
 
 def averaging(fit: Fit, term: TermLayout) -> Averaging:
     grid = grid_of(fit, term)
-    own = {*term.factors, *(atom.column for atom in term.atoms)}
-    columns = [[*other.factors, *(atom.column for atom in other.atoms)] for other in fit.design.terms]
-    higher = [names for names in columns if own <= {*names}]
+    own = {*term.columns}
+    higher = [other.columns for other in fit.design.terms if own <= {*other.columns}]
     return Averaging(
         equal=[name for name in grid.others if name not in grid.proportional],
         proportional=grid.proportional,

@@ -13,7 +13,7 @@ from catreport.fit.basis import Feature
 from catreport.fit.crossing import numeric_of
 from catreport.fit.estimator import Fit
 from catreport.inference.estimates import unadjusted
-from catreport.inference.grid import explored
+from catreport.inference.grid import explored, lone_numbers
 from catreport.results.model import MarginalSlope
 
 
@@ -54,10 +54,9 @@ def moderations(fit: Fit) -> Iterator[tuple[TermLayout, Atom, str]]:
 def marginal_slopes(fit: Fit) -> list[MarginalSlope]:
     about: list[dict[str, object]] = []
     numbers: list[Mapping[str, Floats]] = []
-    for term in explored(fit, fit.design.terms):
-        if not term.factors and len(term.atoms) == 1:
-            about.append({"term": term.name, "variable": term.atoms[0].name})
-            numbers.append({term.atoms[0].column: one_step(fit, term.atoms[0])})
+    for term in lone_numbers(fit):
+        about.append({"term": term.name, "variable": term.atoms[0].name})
+        numbers.append({term.atoms[0].column: one_step(fit, term.atoms[0])})
     for term, atom, other in moderations(fit):
         for sds, value, scaled in probed_values(fit, other):
             about.append({"term": term.name, "variable": atom.name, "moderator": other, "sds": sds, "value": value})

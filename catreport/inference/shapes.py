@@ -11,7 +11,7 @@ from catreport.data.sample import Floats
 from catreport.fit.crossing import numeric_of
 from catreport.fit.estimator import Fit, SingularCovariance
 from catreport.inference.estimates import unadjusted
-from catreport.inference.grid import Grid, explored
+from catreport.inference.grid import Grid, explored, lone_numbers
 from catreport.inference.hypotheses import between, verdict
 from catreport.inference.marginal_slopes import around_mean
 from catreport.results.model import CurveTest, MarginalSlope, Trend
@@ -47,8 +47,8 @@ def are_polynomials(weights: Floats) -> bool:
 
 def curved(fit: Fit) -> dict[str, list[TermLayout]]:
     """The terms of each number that has several to itself."""
-    alone = (term for term in explored(fit, fit.design.terms) if not term.factors and len(term.atoms) == 1)
-    return {column: terms for column, terms in grouped(alone, lambda term: term.atoms[0].column).items() if terms[1:]}
+    by_column = grouped(lone_numbers(fit), lambda term: term.atoms[0].column)
+    return {column: terms for column, terms in by_column.items() if terms[1:]}
 
 
 def curves(fit: Fit) -> Iterator[CurveTest]:

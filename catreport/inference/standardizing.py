@@ -11,6 +11,7 @@ from catreport.fit.crossing import factor_of
 from catreport.fit.estimator import Fit
 from catreport.fit.observations import offset_of, outcome_of
 from catreport.inference.estimates import Estimates, critical, intervals
+from catreport.inference.grid import crossed_with
 from catreport.results.model import Interval
 
 
@@ -43,8 +44,7 @@ def pooled_yardstick(fit: Fit, factors: tuple[str, ...]) -> Yardstick | None:
     sample = fit.plan.sample
     if fit.plan.options.outcome != "continuous" or fit.verdicts_only or sample.precision:  # whose rows share no SD
         return None
-    crossed = dict.fromkeys(name for term in fit.design.terms if {*term.factors} & {*factors} for name in term.factors)
-    cells = combined([factor_of(sample, name).codes for name in dict.fromkeys([*factors, *crossed])])
+    cells = combined([factor_of(sample, name).codes for name in dict.fromkeys([*factors, *crossed_with(fit, factors)])])
     outcome, weights = outcome_of(sample, slice(None)) - offset_of(sample, slice(None)), case_weights(sample)
     means = np.bincount(cells, times(outcome, weights)) / np.bincount(cells, weights)
     residuals, df = outcome - means[cells], sample.n - len(means)

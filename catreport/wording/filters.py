@@ -8,7 +8,6 @@ from markupsafe import Markup, escape
 
 from catreport.results.tables import events_of, is_adjusted
 from catreport.wording import grammar, numbers
-from catreport.wording.text import Text
 
 STYLES = {"i": "italic", "b": "bold", "sub": "subscript", "sup": "superscript", "code": "code"}
 
@@ -54,17 +53,6 @@ def see(keys: Iterable[str]) -> Markup:
     return Markup(f" ({mentions})") if mentions else mentions
 
 
-def marked_up(text: Text) -> Markup:
-    """Runs that were said already, for use in a further sentence."""
-    parts = []
-    for run in text:
-        part = reference(run.target) if run.target else escape(run.text)
-        for tag, style in STYLES.items():
-            part = Markup(f"<{tag}>{part}</{tag}>") if getattr(run, style) else part
-        parts.append(part)
-    return Markup("".join(parts))
-
-
 TESTS: dict[str, Callable[..., bool]] = {
     "adjusted": is_adjusted,
     "quoted": lambda level: grammar.is_answer(level) or grammar.is_phrase(level) or level.lower() in numbers.WORDS,
@@ -83,12 +71,9 @@ def filters(decimals: int) -> dict[str, Callable[..., Any]]:
         roman,
         numbers.rough,
         numbers.rough_in,
-        marked_up,
         numbers.exact,
         numbers.weight,
         numbers.words,
-    ]
-    plain += [
         numbers.as_percentage,
         numbers.in_points,
         numbers.degrees,
@@ -96,8 +81,8 @@ def filters(decimals: int) -> dict[str, Callable[..., Any]]:
         numbers.confidence,
         numbers.threshold,
         numbers.p_value,
-    ]
-    plain += [
+        numbers.related,
+        numbers.interval,
         grammar.capitalized,
         grammar.plural,
         grammar.singular,
@@ -107,8 +92,6 @@ def filters(decimals: int) -> dict[str, Callable[..., Any]]:
         grammar.is_adjective,
         grammar.is_collective,
         grammar.is_countable,
-        numbers.related,
-        numbers.interval,
     ]
     rounded: list[Callable[..., Any]] = [numbers.number, numbers.bounded, numbers.share, numbers.amount]
     rounded += [numbers.row_decimals, numbers.probability, numbers.share_limits, numbers.explained]

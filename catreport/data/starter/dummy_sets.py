@@ -8,7 +8,7 @@ import numpy as np
 
 from catreport.config.datasets import VariableSpec
 from catreport.config.spelling import find
-from catreport.data.column import Place
+from catreport.data.column import Place, any_missing
 from catreport.data.derived import from_indicators
 from catreport.data.sample import Integers
 from catreport.data.starter.entries import DATASET, Entry, Variable
@@ -67,7 +67,7 @@ def _ones(members: list[Variable]) -> Integers:
 
 
 def _covers_all(members: list[Variable]) -> bool:
-    missing = np.logical_or.reduce([member.column.missing for member in members])
+    missing = any_missing(member.column for member in members)
     return bool(_ones(members)[~missing].all() and not missing.all())
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from catreport.data.cell_values import Mask
+from catreport.data.column import any_missing
 from catreport.data.column_names import names_treatment
 from catreport.data.combinations import combined
 from catreport.data.sample import Floats, Integers
@@ -47,7 +48,7 @@ class Chooser:
         return rank is Rank.DOUBTFUL and any(each is not Rank.DOUBTFUL for each in ranks)
 
     def complete(self, names: list[str]) -> Mask:
-        return np.logical_and.reduce([self.usable, *(~self.variables[name].column.missing for name in names)])
+        return self.usable & ~any_missing(self.variables[name].column for name in names)
 
     def is_sound(self, name: str, chosen: list[str]) -> bool:
         variable, rank = self.variables[name], self.ranks[name]

@@ -68,7 +68,7 @@ def _is_followed(variable: Variable, occasion: Variable) -> bool:
         return False
     if rows < max(1.5, FILLED_SHARE * len(occasion.sizes)) * count:
         return False
-    cells = combined([each.column.categories.codes.astype(np.intp) + 1 for each in (variable, occasion)])
+    cells = combined([each.column.categories.codes for each in (variable, occasion)])
     return bool(cells.max() + 1 == rows)
 
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 
-import numpy as np
-
 from catreport import limits
 from catreport.config.spelling import in_yaml
 from catreport.data.column_names import FREQUENCY, says
 from catreport.data.combinations import combined
+from catreport.data.deriving import ANY_NUMBER
 from catreport.data.starter.entries import Entry, Variable
 from catreport.data.starter.inventory import Inventory
 
@@ -21,7 +20,7 @@ def guess_weight(
     if (name := saved or next(tallies, None)) is None:
         return None
     # As in a run, a weight of 99 is no code for a missing value.
-    weight = inventory.variable(name, Entry({"range": [-limits.MAGNITUDE, limits.MAGNITUDE]}))
+    weight = inventory.variable(name, Entry({"range": ANY_NUMBER}))
     values = weight.numbers
     is_sound = len(values) == len(weight.column.missing) and values.min() >= 0 and values.any()
     are_cases = is_sound and weight.is_whole and values.sum() <= limits.CASES
@@ -46,5 +45,5 @@ def _is_tally(name: str, free: Mapping[str, Variable]) -> bool:
     others = [variable for other, variable in free.items() if other != name]
     if not others or not all(variable.is_factor for variable in others):
         return False
-    cells = combined([variable.column.categories.codes.astype(np.intp) + 1 for variable in others])
+    cells = combined([variable.column.categories.codes for variable in others])
     return bool(cells.max() + 1 == len(cells))
