@@ -29,20 +29,16 @@ TIME = re.compile(
 MOMENT = re.compile(
     r"before|after|(pre|post)([- ]?(test|treatment|intervention))?|baseline|follow[- ]?up.*|end|start", re.I
 )
-IRREGULAR = {
-    "feet": "foot",
-    "inches": "inch",
-    "people": "person",
-    "children": "child",
-    "teeth": "tooth",
-    "mice": "mouse",
-}
-
 ONE_OF = {
     "people": "person", "children": "child", "women": "woman", "men": "man", "mice": "mouse", "rats": "rat",
     "classes": "class", "families": "family", "countries": "country", "counties": "county", "cities": "city",
-    "studies": "study", "batches": "batch", "stimuli": "stimulus",
+    "studies": "study", "batches": "batch", "stimuli": "stimulus", "feet": "foot", "teeth": "tooth",
+    "geese": "goose", "oxen": "ox", "larvae": "larva", "calves": "calf", "halves": "half", "leaves": "leaf",
+    "lives": "life", "loaves": "loaf", "analyses": "analysis", "crises": "crisis", "diagnoses": "diagnosis",
+    "metastases": "metastasis", "quizzes": "quiz",
 }  # fmt: skip
+ADDS_ES = re.compile(r"(ss|x|zz|sh|(?<!ni)(?<![^eo]a)ch|(\bb|bol|bon|camp|fo?et|vir)us|(at|it|her)o)es$")
+KEEPS_IE = re.compile(r"(calor|mov|cook|cur|self|smooth|brown|\b[lpt])ies$")
 NO_GROUP = ("code", "number", "name", "identifier", "label", "index")
 
 
@@ -192,9 +188,17 @@ def singular(unit: str) -> str:
     first, space, rest = unit.partition(" ")
     if first in ("hundred", "thousand", "million"):
         return unit
-    own = IRREGULAR.get(first, first[:-1] if len(first) > 3 and is_plural(first) else first)
+    own = _singular_word(first)
     # In "percentage points" the noun comes last, and in "years of age" or "mg per day" first.
     return own + space + (singular(rest) if own == first and rest.isalpha() else rest)
+
+
+def _singular_word(word: str) -> str:
+    if word in ONE_OF or len(word) <= 3 or not is_plural(word) or word in ("series", "species"):
+        return ONE_OF.get(word, word)
+    if word.endswith("ies") and not KEEPS_IE.search(word):
+        return f"{word[:-3]}y"
+    return word[:-2] if ADDS_ES.search(word) else word[:-1]
 
 
 def capitalized(label: str) -> str:

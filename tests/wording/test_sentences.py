@@ -163,6 +163,19 @@ def test_how_levels_are_named(label, levels, style):
     assert grammar.level_style(label, levels) == style
 
 
+@pytest.mark.parametrize(
+    "pair",
+    [
+        *("pregnancies/pregnancy", "copies per ml/copy per ml", "kilocalories/kilocalorie", "species/species"),
+        *("glasses/glass", "boxes/box", "hot flushes/hot flush", "matches/match", "coaches/coach", "viruses/virus"),
+        *("headaches/headache", "doses/dose", "shoes/shoe", "mosquitoes/mosquito", "women/woman", "calves/calf"),
+    ],
+)
+def test_a_unit_after_per_is_spelt_as_the_dictionary_has_it(pair):
+    several, one = pair.split("/")
+    assert grammar.singular(several) == one
+
+
 def test_guesses_about_words():
     assert [grammar.is_plural(x) for x in ("charges", "number of breaks", "stress", "status")] == [True, *[False] * 3]
     assert [grammar.singular(x) for x in ("years", "inches", "mmHg", "ms")] == ["year", "inch", "mmHg", "ms"]
