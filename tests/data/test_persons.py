@@ -99,6 +99,12 @@ def test_people_whose_id_repeats_must_name_it():
     assert len(data.rows) == 80
 
 
+def test_the_rows_that_lack_a_group_may_number_their_own_people_too():
+    frame = LONG.rename(columns={"who": "id"}).assign(site=LONG.time.map({"after": "north"}))
+    _, data = loaded(frame, {"main": {"formula": "w ~ arm"}}, {"rows": "patients"}, for_each="site")
+    assert len(data.rows) == 80
+
+
 def test_a_text_file_is_searched_for_an_id_too(tmp_path):
     LONG.rename(columns={"who": "id"}).to_csv(tmp_path / "long.csv", index=False)
     refused("add `id: id`", sample_of, tmp_path / "long.csv", "w ~ arm", {"rows": "older adults"})
