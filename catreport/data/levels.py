@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from functools import partial
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 
 from catreport.config.spelling import as_number, find, fold, tidy, value_in_yaml
 from catreport.data.cell_values import Cells, Mask, is_ascii, respelt
-from catreport.data.column import Categories, Place, compact
-from catreport.data.numerals import Reading
+from catreport.data.column import Categories, compact
+from catreport.data.column_values import ColumnValues
 from catreport.data.readers.table import RawColumn
 from catreport.errors import InputError, suggestion
 
@@ -21,22 +21,14 @@ CLOSING_STOPS = ".,;。 "
 LONGEST_SCALE = 100
 
 
-class Pointer(Protocol):
-    place: Place
-
-    def where(self, chosen: Mask) -> tuple[str, str]:
-        """The first of some values, and words that point to it."""
-
-
 def label_of(raw: RawColumn, text: str, number: float | None) -> str | None:
     equal = (label for code, label in raw.value_labels.items() if number is not None and as_number(code) == number)
     return raw.value_labels.get(text) or next(equal, None)
 
 
-def declared_levels(
-    cells: Cells, missing: Mask, reading: Reading, raw: RawColumn, names: Mapping[str, str], pointer: Pointer
-) -> Categories:
+def declared_levels(values: ColumnValues, names: Mapping[str, str]) -> Categories:
     """A value matches a declared one as typed, else in any case, else as a number, else by the file's label for it."""
+    cells, missing, reading, raw = values.cells, values.missing, values.reading, values.raw
     names = {tidy(value): tidy(name) for value, name in names.items()}
     levels = {name: code for code, name in enumerate(dict.fromkeys(names.values()))}
     texts = cells.values.to_pylist()
@@ -55,10 +47,10 @@ def declared_levels(
         if value is None and (label := label_of(raw, text, number)) and (value := find(label, names)):
             file_values[text] = names[value]
         if value is None:
-            _, words = pointer.where(cells.among([text]))
+            _, words = values.where(cells.among([text]))
             advice = "Mend the value, or add it to `levels` or to `missing`."
             message = f"{words}, which is not among its `levels`. {suggestion(text, names)} {advice}"
-            raise InputError(pointer.place.problem(message, "levels"))
+            raise InputError(values.place.problem(message, "levels"))
         codes[index] = levels[names[value]]
     return Categories.listed(levels, cells.by_row(compact(codes, len(levels))), file_values)
 
@@ -69,8 +61,11 @@ def _unambiguous(pairs: Any) -> dict[Any, str]:
     return {key: value for key, value in listed if counts[key] == 1}
 
 
-def found_levels(cells: Cells, missing: Mask, reading: Reading | None, raw: RawColumn, pointer: Pointer) -> Categories:
-    """The levels of a column without declared ones. `reading` is given where its values are all numbers."""
+def found_levels(values: ColumnValues) -> Categories:
+    """The levels of a column without declared ones."""
+    cells, missing, raw = values.cells, values.missing, values.raw
+    are_numbers = not (values.stray & ~missing).any() and values.reading.two_ways is None
+    reading = values.reading if are_numbers else None
     present = np.flatnonzero(~missing)
     texts = (cells.values if reading is None or reading.sign else reading.plain).take(present)
     if reading is None:
@@ -87,7 +82,7 @@ def found_levels(cells: Cells, missing: Mask, reading: Reading | None, raw: RawC
     firsts = order[np.unique(merged, return_index=True)[1]]
     names = texts.take(firsts)
     if len(_looks(names).unique()) < len(names):
-        _refuse_twins(cells, missing, pointer)
+        _refuse_twins(values)
     codes = np.full(len(cells.values), -1)
     codes[present[order]] = merged
 
@@ -142,13 +137,14 @@ def merging(kinds: list[list[str]]) -> list[str] | dict[str, str]:
     return {text: kind[0] for kind in kinds for text in kind}
 
 
-def _refuse_twins(cells: Cells, missing: Mask, pointer: Pointer) -> None:
-    kinds = spellings(cells, ~missing)
+def _refuse_twins(values: ColumnValues) -> None:
+    kinds = spellings(values.cells, ~values.missing)
     if twins := next((kind for kind in kinds if len(kind) > 1), None):
-        line = pointer.place.line(f"levels: {value_in_yaml(merging(kinds)) if len(kinds) <= 20 else '[...]'}")
+        line = values.place.line(f"levels: {value_in_yaml(merging(kinds)) if len(kinds) <= 20 else '[...]'}")
+        _, words = values.where(values.cells.among(twins[1:2]))
         raise InputError(
-            pointer.place.problem(
-                f"{pointer.where(cells.among(twins[1:2]))[1]} and also '{twins[0]}', which differ only by case, width "
+            values.place.problem(
+                f"{words} and also '{twins[0]}', which differ only by case, width "
                 f"or a closing stop. If they are one level, add {line}. If not, list both there, each as it is."
             )
         )

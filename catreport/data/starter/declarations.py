@@ -12,6 +12,7 @@ from catreport.data.missing_codes import no_answers
 from catreport.data.starter.entries import Entry, Variable
 from catreport.data.starter.worded_order import in_order, is_bound
 from catreport.data.typer import FEW_VALUES, Typer
+from catreport.data.value_faults import na_among_codes
 from catreport.errors import Problem
 
 MOST_LEVELS = 30
@@ -100,7 +101,7 @@ def _are_levels(variable: Variable) -> bool:
 def _guess_levels(variable: Variable, typer: Typer) -> None:
     entry, found = variable.entry, variable.column.as_categories
     if isinstance(found, Problem):
-        na = typer.cells.among(["NA"] if typer.na_among_codes() else [])
+        na = typer.cells.among(["NA"] if na_among_codes(typer) else [])
         kinds = spellings(typer.cells, ~typer.missing | na)
         order = _answers_in_order([kind[0] for kind in kinds])
         doubt = "NA is a level; else remove it here" if na.any() else "values spelt nearly alike are taken as one"
