@@ -55,6 +55,7 @@ class Checked:
         check = self.check
         return (
             self.macro == "excess_zeros"
+            and check["p"] is not None
             and check["p"] < thresholds.UNLIKELY
             and (check["size"] or 0) < FEW_ZEROS
             and check["statistic"] < 0
@@ -93,7 +94,7 @@ def _grade(judge: Judge, check: Row) -> Literal["failed", "slight", "weak", "cle
         return "failed"
     if "term_p" in check:
         return "weak"
-    one_sided = check["name"] == "excess_zeros" and check["statistic"] < 0
+    one_sided = check["name"] == "excess_zeros" and (check["statistic"] or 0) < 0
     if not judge.significant(check) or one_sided:
         return "clear"
     return "slight" if check["p"] < thresholds.UNLIKELY else "weak"
@@ -135,9 +136,9 @@ def _of_omission(judge: Judge, check: Row) -> Consequence:
 
 def _share_of_extremes(judge: Judge) -> float:
     """The most of the residual variation that the outlying or influential rows could account for."""
-    if judge.checks.get("influence", {}).get("failed"):
-        return 1.0
     outliers = judge.checks.get("outlier", {})
+    if judge.checks.get("influence", {}).get("failed") or (outliers.get("failed") and outliers["statistic"] is None):
+        return 1.0
     return float(len(outliers["rows"]) * outliers["statistic"] ** 2 / judge.model["n"]) if outliers.get("failed") else 0
 
 
@@ -203,7 +204,8 @@ def suggests_counts(judge: Judge) -> bool:
 
 
 def much_missing(judge: Judge) -> float | None:
-    share = missing_share(judge.model["flow"])
+    flow = judge.model["flow"]
+    share = 0 if "withheld" in flow else missing_share(flow)
     return share if share > MUCH_MISSING else None
 
 

@@ -17,7 +17,7 @@ from catreport.claims.kinds import (
     Trend,
     WholeCurve,
 )
-from catreport.results.model import Coefficient
+from catreport.results.model import Coefficient, extent
 from catreport.results.tables import Row
 from catreport.wording import weights
 
@@ -107,7 +107,8 @@ def curve_claim(judge: Judge, rows: Sequence[Row]) -> Curve | None:
     x = judge.model["numerics"][column]
     turn = x["mean"] - line["estimate"] / (2 * square["estimate"]) * x["divisor"]
     misfits = _is_bent(judge, column)
-    turns = x["min"] < turn < x["max"]
+    low, high = extent(x)
+    turns = low < turn < high
     return Curve(
         section="slopes",
         importance=Importance.HEADLINE,
@@ -116,9 +117,11 @@ def curve_claim(judge: Judge, rows: Sequence[Row]) -> Curve | None:
         row=square,
         column=column,
         turn=turn if turns and not misfits and _turns_clearly(judge, column, line, square) else None,
-        is_monotone=not (turns or misfits),
+        is_monotone=not (
+            turns or misfits or "inner" in x
+        ),  # the data reach beyond an inner range, and may hold the turn
         bends_up=square["estimate"] > 0,
-        steepens=turn <= x["min"],
+        steepens=turn <= low,
         misfits=misfits,
     )
 
@@ -137,7 +140,7 @@ def _turns_clearly(judge: Judge, column: str, line: Row, square: Row) -> bool:
     return all(
         (line["estimate"] + 2 * square["estimate"] * at) ** 2
         > NormalDist().inv_cdf(1 - judge.alpha) ** 2 * (line["se"] ** 2 + cross * at + (bend * at) ** 2)
-        for at in ((x[end] - x["mean"]) / x["divisor"] for end in ("min", "max"))
+        for at in ((end - x["mean"]) / x["divisor"] for end in extent(x))
     )
 
 

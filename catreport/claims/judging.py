@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from catreport.claims.kinds import Conditions, Overturn, Probe, Verdict
-from catreport.results.model import Change, ModelResults, Sensitivity
+from catreport.results.model import Change, ModelResults, Sensitivity, extent
 from catreport.results.tables import Row, changed_row, is_adjusted, key_of, readable, weight_of
 from catreport.wording.structure import Structure
 
@@ -27,7 +27,7 @@ class Judge(Structure):
 
     def share_if_atypical(self, column: str) -> float | None:
         """The share of a number's values that lie below its mean, where that is far from half."""
-        share = self.model["numerics"][column]["below_mean"]
+        share = self.model["numerics"][column].get("below_mean", 0.5)
         return share if abs(share - 0.5) > ATYPICAL else None
 
     @cached_property
@@ -55,8 +55,8 @@ class Judge(Structure):
         """Whether the value at which a number is probed lies within the data."""
         if row.get("sds") is None:
             return True
-        x = self.model["numerics"][row.get("moderator") or row["variable"]]
-        return bool(x["min"] <= row["value"] <= x["max"])
+        low, high = extent(self.model["numerics"][row.get("moderator") or row["variable"]])
+        return bool(low <= row["value"] <= high)
 
     @cached_property
     def _changes(self) -> dict[Hashable, list[tuple[Sensitivity, Change]]]:
@@ -67,9 +67,9 @@ class Judge(Structure):
         return found
 
     def overturn(self, analysis: Sensitivity, change: Change) -> Overturn:
-        significant = self.significant(change)
+        significant = change.get("significant", self.significant(change))
         was_significant = self.significant(changed_row(self.model, change))
-        return Overturn(analysis, change["p"], significant, reversed=significant and was_significant)
+        return Overturn(analysis, change["p"], significant, significant and was_significant, "significant" in change)
 
     def overturns(self, row: Row) -> tuple[Overturn, ...]:
         return tuple(self.overturn(*each) for each in self._changes.get(key_of(row), ())) if self._changes else ()

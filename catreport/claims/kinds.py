@@ -4,13 +4,12 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import ClassVar, Literal
 
-from catreport.results.model import Adjustment, Levels, Sensitivity
+from catreport.results.model import Adjustment, Levels, Sensitivity, is_extrapolated
 from catreport.results.tables import Row, grouped, readable
 from catreport.wording.numbers import column_decimals
 from catreport.wording.weights import Blend
 
 MOST_PLACES_NAMED = 6
-MOST_OF_SAMPLE = 0.9
 
 Section = Literal["contrasts", "tests", "means", "pairs", "slopes", "coefficients", "random", "predictions"]
 
@@ -82,6 +81,11 @@ class Overturn:
     p: float | None
     significant: bool
     reversed: bool
+    withheld: bool = False  # its p, under `privacy`
+
+    @property
+    def tested(self) -> bool:
+        return self.p is not None or self.withheld
 
 
 @dataclass(frozen=True)
@@ -94,7 +98,7 @@ class Verdict:
     @property
     def overturns_alike(self) -> list[list[Overturn]]:
         """Grouped by the verdict that they give."""
-        return list(grouped(self.overturns, lambda each: (each.p is None, each.reversed)).values())
+        return list(grouped(self.overturns, lambda each: (each.tested, each.reversed)).values())
 
 
 @dataclass(frozen=True)
@@ -370,16 +374,7 @@ class Significance(Claim):
 
     @property
     def is_extrapolated(self) -> bool:
-        """A boundary, or much of the sample, lies where only one of two groups was observed."""
-        row, overlap = self.region, self.region.get("overlap")
-        inner = {span[end] for span in row["spans"] for end in ("low", "high")} - {row["low"], row["high"]}
-        return bool(
-            overlap
-            and (
-                overlap["share"] < MOST_OF_SAMPLE
-                or any(not overlap["low"] <= each <= overlap["high"] for each in inner)
-            )
-        )
+        return is_extrapolated(self.region)
 
     @property
     def has_boundary(self) -> bool:

@@ -20,20 +20,22 @@ class Coverage(TypedDict):
     noun: str | None
     per_person: bool  # an id repeats, and each counts once
     ids: int | None  # how many there are, where they repeat and each observation counts
-    without_id: int  # rows that were left out, as they are nobody's
+    without_id: NotRequired[int]  # rows that were left out, as they are nobody's
     weights: str | None  # a survey's, which all but the counts have
     before_imputation: bool  # models impute what is missing here
     copies: int | None  # imputed ones, over which everything is averaged
     scales: list[Questionnaire]  # these three are as in a model's flow
     computed: dict[str, str]
     numbers: dict[str, dict[str, float]]
+    min_count: NotRequired[int]  # under `privacy`
+    withheld: NotRequired[list[str]]  # likewise: which of `without_id` and `incomplete` are absent, and not 0
 
 
 class Cell(TypedDict):
     """One variable in one group. Counts are fractions only as means over imputed copies."""
 
-    n: float  # with a value
-    missing: float
+    n: NotRequired[float]  # with a value
+    missing: NotRequired[float]
     mean: NotRequired[float | None]  # this and the next three: of a number
     sd: NotRequired[float | None]
     min: NotRequired[float | None]
@@ -92,7 +94,7 @@ class Correlation(TypedDict):
 class Correlations(Coverage):
     method: Literal["pearson", "spearman"]
     missing: Literal["pairwise", "listwise"]
-    incomplete: int  # left out under listwise deletion, and not among `n`
+    incomplete: NotRequired[int]  # left out under listwise deletion, and not among `n`
     alpha: float
     test: CorrelationTest | None  # none where no p would be valid
     clusters: list[str]  # the labels of what ties the rows together

@@ -3,11 +3,12 @@
 from typing import Any, Literal, NotRequired, TypedDict
 
 Rules = dict[str, list[str] | dict[str, Any]]  # by column: its levels, those that it is `not`, or `min` and `max`
+WITHHELD_RULE = {"withheld": True}  # under `privacy`, in place of one that lists an id or a rare level
 
 
 class Reason(TypedDict):
     reason: str
-    rules: Rules
+    rules: NotRequired[Rules]
     n: int  # without the rows that an earlier reason took
 
 
@@ -51,7 +52,7 @@ class Questionnaire(TypedDict):
     reversed: list[str]
     responses: list[float] | None
     at_least: int
-    n: int  # of the model's cases, those that answer every item, on which the rest is based
+    n: NotRequired[int]  # of the model's cases, those that answer every item, on which the rest is based
     repeated: bool  # some of them have the same id
     alpha: float | None
     item_rest: dict[str, float | None]  # each item's correlation with the sum of the others
@@ -59,14 +60,18 @@ class Questionnaire(TypedDict):
     copies: NotRequired[int]  # imputed ones, over which these two are averaged
 
 
+class Withheld(TypedDict):
+    reasons: list[str]  # all of `exclude`, whether or not they took anyone
+
+
 class RowFlow(TypedDict):
     """read − excluded − dropped − unshared − incomplete − averaged = n."""
 
-    read: int
-    excluded: int  # by `exclude` and by `subset`
-    dropped: int  # for a missing value
+    read: NotRequired[int]
+    excluded: NotRequired[int]  # by `exclude` and by `subset`
+    dropped: NotRequired[int]  # for a missing value
     unshared: int  # in a comparison: complete here but not in another model
-    missing: dict[str, int]  # column's label: missing values after `subset`, where there are any
+    missing: NotRequired[dict[str, int]]  # column's label: missing values after `subset`, where there are any
     subset: Rules  # by the columns' labels
     dropped_levels: dict[str, list[str]]  # column's label: levels left without rows
     # The first release wrote none of these.
@@ -91,6 +96,8 @@ class RowFlow(TypedDict):
     scales: NotRequired[list[Questionnaire]]  # behind the model's variables
     computed: NotRequired[dict[str, str]]  # likewise, each `compute` by what it makes
     numbers: NotRequired[dict[str, dict[str, float]]]  # likewise, by label, the number that each text stands for
+    lacking: NotRequired[list[str]]  # the labels in `missing`, where `privacy` withholds the counts by column and level
+    withheld: NotRequired[Withheld]  # where it withholds every count of those left out; `averaged` is then only true
 
 
 # These depend on a model's variables, and so may differ between models of the same rows.

@@ -24,5 +24,6 @@ class Imputation(TypedDict):
     cases: NotRequired[Gaps]  # all of them, for the shares
     incomplete: NotRequired[Gaps]
     missing: NotRequired[dict[str, Gaps]]  # by column, for those that lack any value
+    lacking: NotRequired[list[str]]  # those columns, where `privacy` withholds the three above
     # A continuous outcome: the share of its imputed values that reach the ends of the observed ones, if that is high.
     extreme: NotRequired[float]

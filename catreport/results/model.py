@@ -1,6 +1,7 @@
-"""One model's results. None stands for what cannot be estimated."""
+"""One model's results. None stands for what cannot be estimated, and what `privacy` withholds is absent."""
 
-from typing import Literal, NotRequired, TypedDict
+from collections.abc import Mapping
+from typing import Any, Literal, NotRequired, TypedDict
 
 from catreport.results.estimand import Estimand, Weights
 from catreport.results.flow import RowFlow
@@ -15,6 +16,8 @@ Scaling = Literal["center", "sd", "2sd"]
 Function = Literal["log", "log2", "log10", "log1p", "sqrt", "power"]
 Kind = Literal["independent", "within", "mixed", "survey"]  # how a model's rows hang together
 Levels = dict[str, str]  # factor: level
+
+MOST_OF_SAMPLE = 0.9
 
 
 class Interval(TypedDict):
@@ -174,7 +177,7 @@ class MarginalSlope(Test):
 class Stretch(TypedDict):
     low: float
     high: float
-    share: float  # of the sample
+    share: NotRequired[float]  # of the sample
 
 
 class Span(Stretch):
@@ -197,6 +200,7 @@ class Region(TypedDict):
     high: float
     spans: list[Span]
     overlap: NotRequired[Stretch]  # of the two groups' own ranges
+    extrapolated: NotRequired[bool]  # under `privacy`, in place of that
 
 
 class OneSample(Test):
@@ -319,7 +323,7 @@ class Check(TypedDict):
     term_p: NotRequired[float]  # Bonferroni's, where one term's odds depart significantly and those of all do not
     kurtosis: NotRequired[float]  # excess, with the tests of normality
     subjects: NotRequired[list[str]]
-    rows: NotRequired[list[int]]
+    rows: NotRequired[list[int]]  # under `privacy`, here and elsewhere, −1, −2, … stand in for the rows' numbers
     cells: NotRequired[list[Levels]]
     # An omitted interaction's direction. Of two numbers: whether one's slope `rises` with the other. Of a factor and a
     # number: the levels whose slopes the model puts most too low and too high. Of two factors: likewise their cells.
@@ -347,6 +351,7 @@ class Change(TypedDict):
     estimate: float | None
     statistic: float | None
     p: float | None
+    significant: NotRequired[bool]  # under `privacy`, in place of those three, if it could be tested
 
 
 class Sensitivity(TypedDict):
@@ -391,10 +396,12 @@ class NumericInfo(TypedDict):
     unit: str | None
     mean: float
     sd: float
-    min: float
-    max: float
+    min: NotRequired[float]
+    max: NotRequired[float]
+    inner: NotRequired[list[float]]  # under `privacy`, in place of those: two values that the data reach
+    signed: NotRequired[bool]  # likewise, of an outcome under a power: some value is negative
     whole: bool  # every value is
-    below_mean: float  # the share of the values that are
+    below_mean: NotRequired[float]  # the share of the values that are
     scale: Scaling | None
     center: float
     divisor: float
@@ -486,7 +493,7 @@ class ModelResults(TypedDict):
     formula: str
     focus: list[str]  # as declared. Only the terms that hold one of these need have means, pairs and slopes
     n: int
-    n_dropped: int
+    n_dropped: NotRequired[int]
     flow: RowFlow
     method: Method
     outcome: Outcome
@@ -530,3 +537,22 @@ class ModelResults(TypedDict):
     inflation: list[Inflation]
     sensitivity: list[Sensitivity]
     imputation: NotRequired[Imputation]
+    min_count: NotRequired[int]  # under `privacy`
+
+
+def extent(numeric: Mapping[str, Any]) -> tuple[float, float]:
+    """A number's range, or what stands in for it."""
+    low, high = numeric.get("inner") or (numeric["min"], numeric["max"])
+    return low, high
+
+
+def is_signed(numeric: Mapping[str, Any]) -> bool:
+    return bool(numeric.get("signed", extent(numeric)[0] < 0))
+
+
+def is_extrapolated(region: Mapping[str, Any]) -> bool:
+    """A boundary, or much of the sample, lies where only one of two groups was observed."""
+    if not (overlap := region.get("overlap")):
+        return bool(region.get("extrapolated"))
+    inner = {span[end] for span in region["spans"] for end in ("low", "high")} - {region["low"], region["high"]}
+    return overlap["share"] < MOST_OF_SAMPLE or any(not overlap["low"] <= each <= overlap["high"] for each in inner)

@@ -71,8 +71,22 @@ class PredictedEffects(TypedDict):
     thinned: bool
 
 
+class ResidualBin(TypedDict):
+    fitted: float
+    quartiles: list[float]  # of the standardized residuals
+
+
+class ResidualSummary(TypedDict):
+    """Under `privacy`, in place of the rows' own: rounded quantiles, overall and along the fitted values."""
+
+    normal_quantile: list[float]
+    standardized: list[float]
+    bins: list[ResidualBin]
+
+
 class Plots(TypedDict):
-    points: Points
+    points: Points  # none under `privacy`
+    residuals: NotRequired[ResidualSummary]
     parameters: int  # for the contours of Cook's distance
     # Per group for each term that crosses one number with factors, per probe for each that crosses two numbers, and
     # for numbers in no such term (`term` is then the number's). Ordinal: the expected category.

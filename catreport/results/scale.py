@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from catreport.results.model import Function, Link, ModelResults
+from catreport.results.model import Function, Link, ModelResults, is_signed
 
 Floats = NDArray[np.float64]
 Transform = Callable[[Floats], Floats]
@@ -52,5 +52,5 @@ def one(back: Transform, value: float) -> float:
 def scale_of(model: ModelResults) -> OutcomeScale:
     outcome = model["outcome"]
     numeric = model["numerics"].get(outcome["column"])
-    signed = bool(numeric and (numeric["scale"] or numeric["min"] < 0))
+    signed = bool(numeric and (numeric["scale"] or is_signed(numeric)))
     return OutcomeScale(model["method"]["link"], outcome["function"], outcome["power"], signed)

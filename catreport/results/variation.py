@@ -1,6 +1,6 @@
 """The random part of a mixed model's results."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from catreport.results.estimand import Estimand
 
@@ -25,8 +25,8 @@ class GroupingInfo(TypedDict):
     name: str
     labels: list[str]  # of the columns whose combinations form the groups
     count: int
-    fewest_rows: int
-    most_rows: int
+    fewest_rows: NotRequired[int]
+    most_rows: NotRequired[int]
     is_id: bool  # its groups are those of the dataset's id
     nested_in: list[str]  # the other groupings that are constant within its groups
     terms: list[RandomTermInfo]

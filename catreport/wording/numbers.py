@@ -6,9 +6,11 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
+from catreport.results.model import extent
 from catreport.wording.text import RAISED
 
 DASH = "—"  # what cannot be estimated
+WITHHELD = "[withheld]"  # under `privacy`
 STARS = (0.05, 0.01, 0.001)
 MOST_DECIMALS = 7  # a number that needs more is written with a power of ten
 ROUNDING = Context(prec=60, rounding=ROUND_HALF_UP)
@@ -77,6 +79,11 @@ def decimals_for_spread(sd: float | None, decimals: int = 2) -> int:
     return max(_at_most(decimals, sd and sd / 10), _decimals_to_show(sd or 0, 2))
 
 
+def tally(value: float | None) -> str:
+    """A count, which is None where `privacy` withholds it."""
+    return WITHHELD if value is None else count(value)
+
+
 def of_column(value: float, column: Mapping[str, Any], decimals: int = 2) -> str:
     """A value in a numeric column's own units. A year takes no comma."""
     text = number(value, decimals_for_spread(column["sd"], decimals))
@@ -84,7 +91,8 @@ def of_column(value: float, column: Mapping[str, Any], decimals: int = 2) -> str
 
 
 def _is_years(column: Mapping[str, Any]) -> bool:
-    return bool(column["whole"] and YEARS[0] <= column["min"] <= column["max"] <= YEARS[1])
+    low, high = extent(column)
+    return bool(column["whole"] and YEARS[0] <= low <= high <= YEARS[1])
 
 
 def rough_in(value: float, column: Mapping[str, Any]) -> str:

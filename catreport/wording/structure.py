@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from functools import cache, cached_property
 from typing import Any
 
-from catreport.results.model import Coefficient, Contrast, Levels, ModelResults, NumericInfo
+from catreport.results.model import Coefficient, Contrast, Levels, ModelResults, NumericInfo, extent
 from catreport.results.tables import Row, grouped, key_of, rows_of, weight_of
 from catreport.wording.weights import Reading, read
 
@@ -84,11 +84,8 @@ class Structure:
     def outside(self, atoms: list[str]) -> list[NumericInfo]:
         """The columns whose data do not reach the value at which one of these atoms is zero."""
         columns = {self.column(atom): self.model["numerics"][self.column(atom)] for atom in atoms}
-        beyond = {
-            self.column(atom)
-            for atom in atoms
-            if not columns[self.column(atom)]["min"] <= self.origin(atom) <= columns[self.column(atom)]["max"]
-        }
+        ends = {atom: extent(columns[self.column(atom)]) for atom in atoms}
+        beyond = {self.column(atom) for atom, (low, high) in ends.items() if not low <= self.origin(atom) <= high}
         return [numeric for column, numeric in columns.items() if column in beyond]
 
     def reading(self, factor: str, weights: Mapping[str, float]) -> Reading:

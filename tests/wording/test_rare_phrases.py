@@ -53,7 +53,7 @@ def held(factors=(), numbers=(), shown=()):
 
 def level_lines(*factors):
     facts = {"variable": "x", "own": None, "factors": factors, "moderator": None, "rising": 0, "falling": 0}
-    return {"v": vocabulary(outcome={"label": "y"}), "facts": facts}
+    return {"v": vocabulary(outcome={"label": "y"}), "facts": facts | {"drawn": 20}}
 
 
 def quoted(row, piece, kind="coefficient", overturns=()):
@@ -62,7 +62,7 @@ def quoted(row, piece, kind="coefficient", overturns=()):
 
 
 def again(method, p, reversed=False):
-    return {"analysis": {"method": method, "rows": []}, "p": p, "reversed": reversed}
+    return Overturn({"method": method, "rows": []}, p, significant=reversed, reversed=reversed)
 
 
 def placed(**facts):

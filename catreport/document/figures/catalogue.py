@@ -11,6 +11,7 @@ from catreport.document.figures.probabilities import probabilities_figure
 from catreport.document.figures.random_plots import random_figure
 from catreport.document.figures.region_plots import region_figure
 from catreport.document.figures.residual_plots import diagnostics_figure
+from catreport.document.figures.residual_summary import summary_figure
 from catreport.document.figures.slope_plots import slopes_figure
 from catreport.document.figures.subject import Subject, ranked, readable
 from catreport.results.model import Mean, ModelResults, Pair, Probability
@@ -64,6 +65,8 @@ def model_figures(
     offer("pairs", pairs_figure, _terms(model["pairwise"]))
     if plots["points"]["residual"]:
         makers["diagnostics"] = partial(diagnostics_figure, subject)
+    elif "residuals" in plots:
+        makers["diagnostics"] = partial(summary_figure, subject)
     if plots["random"]:
         makers["random"] = partial(random_figure, subject)
     return Catalogue(makers)

@@ -55,7 +55,9 @@ def correlations_figure(subject: Subject) -> Figure:
     pairs.sort(key=lambda pair: -abs(pair[2]))
     strongest = set(list(dict.fromkeys([*(name for pair in pairs for name in pair[:2]), *table]))[:MOST_NUMBERS])
     names = [name for name in table if name in strongest]
-    canvas, form = (_scatter(subject, *names), "scatter") if len(names) == 2 else _matrix(subject, names, table)
+    canvas, form = (
+        (_scatter(subject, *names), "scatter") if len(names) == 2 and subject.drawn else _matrix(subject, names, table)
+    )
     return subject.figure(
         "correlations", canvas, "correlations", form=form, names=names, strongest=pairs[0] if pairs else None
     )

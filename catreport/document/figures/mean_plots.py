@@ -111,7 +111,8 @@ def _categories(subject: Subject, cells: Cells, marks: Marks | None, breadth: fl
 def _raw(subject: Subject, means: Sequence[Mean], *, interaction: bool) -> Raw:
     if subject.kind == "binary":
         return "proportions"
-    drawn = len(subject.plots["points"]["rows"])
+    if not (drawn := subject.drawn):
+        return "none"
     if interaction:
         # Many rows would bury the lines, and their range would flatten them.
         return "points" if drawn <= MOST_POINTS_AMONG_LINES else "none"

@@ -49,7 +49,7 @@ def region_figure(subject: Subject, term: str) -> Figure:
     canvas.lines([panel.trace([panel.x.low, panel.x.high], null)], AXIS)
     canvas.lines([panel.trace(edge, [y.low, y.high]) for edge in edges[1:-1]], REFERENCE)
     canvas.lines([panel.trace(curve["x"], value)], Pen(width=1.25))
-    observed = {x for x in subject.plots["points"]["numerics"][row["moderator"]] if panel.x.holds(x)}
+    observed = {x for x in subject.plots["points"]["numerics"].get(row["moderator"], ()) if panel.x.holds(x)}
     feet = sorted({round(panel.trace(x, y.low)[0] * 2) / 2 for x in observed})
     canvas.lines([(x, panel.box.bottom, x, panel.box.bottom - RUG) for x in feet], RUG_PEN)
     conditions = Judge(subject.model).along(row)

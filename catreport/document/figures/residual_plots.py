@@ -39,11 +39,7 @@ def diagnostics_figure(subject: Subject) -> Figure:
     for index, (name, draw) in enumerate(drawers.items()):
         left, top = whole.left + index % 2 * (whole.width - half), whole.top + index // 2 * (TIER + 6)
         area = Box(left, top, whole.width if index == 4 else half, LAST_TIER if index == 4 else TIER)
-        (heading,) = canvas.fit(
-            [subject.words("panel_title", panel=name, letter="ABCDE"[index])], NORMAL * BOLD, half, 1
-        )
-        canvas.stack(heading, left, top, NORMAL, "start", bold=True)
-        draw(subject, canvas, replace(area, top=top + HEADING, height=area.height - HEADING))
+        draw(subject, canvas, headed_area(subject, canvas, area, name, index))
     return subject.figure(
         "diagnostics",
         canvas,
@@ -55,6 +51,14 @@ def diagnostics_figure(subject: Subject) -> Figure:
         least=min(points["standardized"]),
         most=max(points["standardized"]),
     )
+
+
+def headed_area(subject: Subject, canvas: Canvas, area: Box, panel: str, index: int) -> Box:
+    """What is left of a panel's area under its heading, which this writes."""
+    title = subject.words("panel_title", panel=panel, letter="ABCDE"[index])
+    (heading,) = canvas.fit([title], NORMAL * BOLD, area.width, 1)
+    canvas.stack(heading, area.left, area.top, NORMAL, "start", bold=True)
+    return replace(area, top=area.top + HEADING, height=area.height - HEADING)
 
 
 def _cloud(

@@ -14,7 +14,7 @@ from catreport.document.figures.layout.panels import MOST_PANELS, Axis, grid_col
 from catreport.document.figures.layout.scales import Scale, linear, named
 from catreport.document.figures.outcome import outcome_scale
 from catreport.document.figures.own_line_marks import faint, heights, own_lines_of
-from catreport.document.figures.raw_points import jitter, scatter
+from catreport.document.figures.raw_points import Floats, jitter, scatter
 from catreport.document.figures.subject import Subject
 from catreport.results.plots import Curve
 
@@ -36,11 +36,11 @@ def slopes_figure(subject: Subject, term: str) -> Figure:
     banded = not unnamed and max(len(groups), len(probes)) <= MOST_BANDS
 
     points = subject.plots["points"]
-    xs, ys = np.array(points["numerics"][variable]), np.array(points["outcome"], float)
+    xs, ys = np.array(points["numerics"].get(variable, [])), np.array(points["outcome"], float)
     nudge = 0 if subject.model["outcome"]["trials"] else NUDGE.get(subject.kind, 0)
-    x = linear([xs.min(), xs.max(), *(curve["x"][end] for curve in curves for end in (0, -1))])
+    x = linear([*_ends(xs), *(curve["x"][end] for curve in curves for end in (0, -1))])
     own = None if probes or unnamed else own_lines_of(subject, term)
-    y = _vertical(subject, curves, heights(own) if own else [ys.min(), ys.max()], banded=banded)
+    y = _vertical(subject, curves, heights(own) if own else _ends(ys), banded=banded)
 
     canvas = subject.canvas(WIDTH if len(facets) > 1 else 400)
     if series:
@@ -57,14 +57,15 @@ def slopes_figure(subject: Subject, term: str) -> Figure:
     layout = panels(canvas, canvas.room(max(260, 150 * tiers)), *axes, facets.titles())
 
     ys += nudge * jitter(len(ys))
-    facet, group = facets.of_points(), groups.of_points()
     for line in own["lines"] if own else ():
         panel, style = layout[facets.position(line["levels"])], SERIES[groups.position(line["levels"])]
         canvas.lines([panel.trace(line["x"], line["y"])], faint(style))
-    for index, panel in enumerate([] if own else layout):
-        for member, style in enumerate(SERIES[: len(groups)]):
-            inside = (facet == index) & (group == member)
-            scatter(canvas, panel.trace(xs[inside], ys[inside]), NEUTRAL if probes else style, len(xs))
+    if subject.drawn and not own:
+        facet, group = facets.of_points(), groups.of_points()
+        for index, panel in enumerate(layout):
+            for member, style in enumerate(SERIES[: len(groups)]):
+                inside = (facet == index) & (group == member)
+                scatter(canvas, panel.trace(xs[inside], ys[inside]), NEUTRAL if probes else style, len(xs))
     for curve in curves:
         place = probes.index(curve["probe"]) if probes else groups.position(curve["levels"])
         panel, style = layout[facets.position(curve["levels"])], SERIES[place]
@@ -90,6 +91,10 @@ def slopes_figure(subject: Subject, term: str) -> Figure:
         rising=sum(rise > 0 for rise in rises),
         falling=sum(rise < 0 for rise in rises),
     )
+
+
+def _ends(values: Floats) -> list[float]:
+    return [values.min(), values.max()] if len(values) else []
 
 
 def _vertical(subject: Subject, curves: list[Curve], observed: list[float], *, banded: bool) -> Scale:

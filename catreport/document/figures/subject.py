@@ -39,6 +39,11 @@ class Subject:
     def kind(self) -> OutcomeKind:
         return self.model["outcome"]["kind"]
 
+    @property
+    def drawn(self) -> int:
+        """How many single rows there are to draw: none under `privacy`."""
+        return len(self.plots["points"]["rows"])
+
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.wording, self.model)
@@ -59,12 +64,12 @@ class Subject:
         facts |= {
             "shortened": canvas.shortened,
             "skipped": canvas.skipped,
-            "drawn": len(self.plots["points"]["rows"]),
+            "drawn": self.drawn,
             "numbers": list(dict.fromkeys(atom["column"] for atom in atoms)),
         }
         note = self.say(f"{topic}_note", facts=facts)
         if self.vocabulary.imputation and topic not in OF_ESTIMATES:
-            single = topic not in OF_SUMMARIES and facts.get("raw", "points") in ("points", "violins")
+            single = self.drawn and topic not in OF_SUMMARIES and facts.get("raw", "points") in ("points", "violins")
             note += (Run(" "), *self.wording.say("imputation.figure", v=self.vocabulary, single=single))
         return Figure(
             key=f"{self.name}.{kind}",

@@ -130,15 +130,15 @@ def _correlations(model: ModelResults) -> Named:
         )
 
 
-def _count(value: int) -> Named:
-    yield "", {"count": numbers.count(value)}
+def _count(value: int | None) -> Named:
+    yield "", {"count": numbers.tally(value)}
 
 
 OF_MODEL: dict[str, Callable[[ModelResults], Named]] = {
     "n": lambda model: _count(model["n"]),
-    "n_read": lambda model: _count(model["flow"]["read"]),
-    "n_excluded": lambda model: _count(model["flow"]["excluded"]),
-    "n_dropped": lambda model: _count(model["n_dropped"]),
+    "n_read": lambda model: _count(model["flow"].get("read")),
+    "n_excluded": lambda model: _count(model["flow"].get("excluded")),
+    "n_dropped": lambda model: _count(model.get("n_dropped")),
     **OF_PEOPLE,
     "observed": _observed,
     "events": _events,

@@ -20,8 +20,8 @@ def _at(levels: Mapping[str, str], *first: str) -> str:
     return ", ".join([*first, *(f"{name} = {level}" for name, level in levels.items())])
 
 
-def _count(value: float) -> Row:
-    return {"count": numbers.count(value), "pieces": []}
+def _count(value: float | None) -> Row:
+    return {"count": numbers.tally(value), "pieces": []}
 
 
 def _cells(table: Descriptives) -> Iterator[tuple[Characteristic, Mapping[str, str], Cell]]:
@@ -51,7 +51,7 @@ def _sizes(table: Descriptives) -> Named:
 
 
 def _missing(table: Descriptives) -> Named:
-    yield from ((_at(group, each["name"]), _count(cell["missing"])) for each, group, cell in _cells(table))
+    yield from ((_at(group, each["name"]), _count(cell.get("missing"))) for each, group, cell in _cells(table))
     if table["by"]:
         yield ", ".join(table["by"]), _count(table["ungrouped"])
 
@@ -99,4 +99,4 @@ def level_of(row: Row, piece: str | None) -> tuple[str, float | None] | None:
     statistic = piece or summary
     if summary == "dates" or statistic not in ("mean", "median"):
         return None
-    return statistic, cell["mean"] if statistic == "mean" else cell["quartiles"] and cell["quartiles"][1]
+    return statistic, cell["mean"] if statistic == "mean" else (cell.get("quartiles") or [None] * 3)[1]

@@ -13,16 +13,21 @@ def cells_of(variable: Row) -> list[Cell]:
     return [*variable.get("groups", ()), *filter(None, [variable["total"]])]
 
 
+def is_empty(cell: Cell) -> bool:
+    """An n that `privacy` withholds is never 0."""
+    return cell.get("n") == 0
+
+
 def printed(variable: Row, cell: Cell, decimals: int, level: str | None = None) -> dict[str, str]:
     """By piece. A variable has the same digits in every group."""
     if variable["summary"] == "counts":
         share = cell["shares"].get(str(level), 0) if cell["n"] else None
         return {"n": numbers.count(cell["counts"].get(str(level), 0)), "percent": numbers.percent(share)}
-    pieces = {"n": numbers.count(cell["n"])}
+    pieces = {"n": numbers.tally(cell.get("n"))}
     if variable["summary"] == "dates":
         return pieces | dict(zip(DATES, cell["dates"] or [numbers.DASH] * 3, strict=True))
     cells = cells_of(variable)
-    ends = [end for each in cells for end in (each["min"], each["max"]) if end is not None] or [0]
+    ends = [end for each in cells for end in (each.get("min"), each["mean"], each.get("max")) if end is not None] or [0]
     # Without a spread, the digits follow the value's size.
     sd = max(each["sd"] or 0 for each in cells) or max(map(abs, ends))
     is_years = variable["whole"] and numbers.YEARS[0] <= min(ends) <= max(ends) <= numbers.YEARS[1]
@@ -33,7 +38,11 @@ def printed(variable: Row, cell: Cell, decimals: int, level: str | None = None) 
     places = numbers.decimals_for_spread(sd, decimals)
     pieces |= {"mean": written(cell["mean"], places), "sd": written(cell["sd"], places)}
     if variable["summary"] == "median":
-        places = _decimals_of_quartiles([quartiles for each in cells if (quartiles := each["quartiles"])], sd, decimals)
+        places = _decimals_of_quartiles(
+            [quartiles for each in cells if (quartiles := each.get("quartiles"))], sd, decimals
+        )
+        if "quartiles" not in cell:
+            return pieces | dict.fromkeys(("median", "iqr"), numbers.WITHHELD)
         low, median, high = [written(each, places) for each in cell["quartiles"] or ()] or [numbers.DASH] * 3
         pieces |= {"median": median, "iqr": f"[{low}, {high}]" if cell["quartiles"] else numbers.DASH}
     return pieces

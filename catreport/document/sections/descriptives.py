@@ -133,7 +133,7 @@ def _numerics(alike: Sequence[ModelView], owners: Markup, told: Told) -> Passage
     if not rows or (len(rows) < 2 and not is_named) or not view.asks_for("numerics"):
         return [view.say("data.numeric", x=row) for row in rows if view.thorough], []
     columns = [tabulate.stub(view, "variable", [_with_unit(row) for row in rows])]
-    for field in ("mean", "sd", "min", "max"):
+    for field in (field for field in ("mean", "sd", "min", "max") if field in rows[0]):
         cells = [numbers.of_column(row[field], row, view.wording.decimals) for row in rows]
         columns.append(series(view, field, cells))
     title, note = view.wording.phrase("tables.numerics_title"), view.say("tables.size")

@@ -44,7 +44,9 @@ def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
     effects = view.figures("random", chosen=["random"], owners=owners)
     tabled = len(view.model["inflation"]) > 1 and view.asks_for("collinearity")
     tables = [_inflation(view, owners)] if tabled else []
-    every = [each for each in assumptions.checked(view.judge) if each.check["statistic"] is not None]
+    every = [
+        each for each in assumptions.checked(view.judge) if each.check["statistic"] is not None or "rows" in each.check
+    ]
     every = [each for each in every if view.thorough or not each.is_negligible]
     # These get a sentence with their numbers. The rest are named together as having passed.
     leading = {each["check"] for each in _told(view)}
@@ -176,9 +178,12 @@ def _changes(view: ModelView, changes: list[Changed], owners: Markup) -> Table:
             "" if places is None else numbers.number(row["estimate"], places)
             for row, places in zip(rows, decimals, strict=True)
         ]
+        ps = [*tabulate.p_values(view, rows).cells]
+        for at in (at for at, row in enumerate(rows) if "significant" in row):
+            cells[at], ps[at] = "", view.wording.phrase("privacy.verdict", significant=rows[at]["significant"])
         if any(cells):
             columns.append(series(view, "estimate", cells, spanner))
-        columns.append(series(view, "p", tabulate.p_values(view, rows).cells, spanner))
+        columns.append(series(view, "p", ps, spanner))
     groups = [view.say("checks.analysis_head", analysis=change.overturn.analysis) for change in changes]
     title, note = view.wording.phrase("tables.changes_title"), view.say("tables.changes_note")
     return tabulate.table(view, view.key("changes"), title, columns, [note], groups=groups, owners=owners)

@@ -57,7 +57,7 @@ def _ties(view: ModelView, grouping: GroupingInfo) -> str:
 def _survey(view: ModelView) -> Clauses:
     survey, flow = view.model["method"]["survey"], view.model["flow"]
     errors = [view.say(f"weights.{macro}", survey=survey) for macro in ("errors", "lone")]
-    errors += [view.say("weights.domain")] if flow["excluded"] or flow["dropped"] else []
+    errors += [view.say("weights.domain")] if "withheld" in flow or flow["excluded"] or flow["dropped"] else []
     return Clauses([view.say("weights.model")], [view.say("weights.design", survey=survey)], errors)
 
 

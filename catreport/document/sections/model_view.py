@@ -66,6 +66,7 @@ class ModelView:
         mentioned: Collection[str] = (),
     ) -> None:
         self.name, self.number, self.model, self.wording, self.spec = name, number, model, wording, config.report
+        self._subset = config.models[name].subset if name in config.models else None
         self.in_paper = config.manuscript is not None
         self.only_quoted = config.manuscript is not None and not config.manuscript.has_findings
         self.vocabulary, self.judge = Vocabulary(wording, model), Judge(model)
@@ -152,7 +153,9 @@ class ModelView:
     @cached_property
     def sample(self) -> str:
         """Equal for models of the same rows."""
-        return repr((self.model["dataset"], of_rows(self.model["flow"]), self.model.get("imputation")))
+        model = self.model
+        typed = self._subset if "min_count" in model else None  # as `privacy` may withhold what tells two subsets apart
+        return repr((model["dataset"], model["n"], of_rows(model["flow"]), model.get("imputation"), typed))
 
     @cached_property
     def fit(self) -> str:

@@ -59,6 +59,8 @@ class Participants:
     def of(self, alike: Sequence[ModelView], owners: Markup) -> Markup:
         view = alike[0]
         flow = view.model["flow"]
+        if "withheld" in flow:
+            return view.say("privacy.flow", models=owners, named=self.several)
         people, records = stages_of(flow)
         exclusions = (view.model["dataset"], people.read, people.reasons)
         is_told = bool(people.reasons) and exclusions in self.told

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from markupsafe import Markup
 
 from catreport.document.blocks import Column, Row, Table
-from catreport.document.sections.described_cells import DATES, cells_of, printed
+from catreport.document.sections.described_cells import DATES, cells_of, is_empty, printed
 from catreport.results.described import Characteristic, Descriptives
 from catreport.wording import numbers
 from catreport.wording.sentences import Wording, styled
@@ -29,7 +29,7 @@ def characteristics_table(key: str, table: Descriptives, scope: Markup, wording:
         table=table,
         scope=scope,
         summaries=[each["summary"] for each in variables],
-        lacking=[each["summary"] for each in variables if any(cell["missing"] for cell in cells_of(each))],
+        lacking=[each["summary"] for each in variables if any(cell.get("missing", True) for cell in cells_of(each))],
         several_levels=any(each["levels"][2:] for each in variables),
         total=has_total,
         smd=has_smd,
@@ -50,11 +50,17 @@ def _rows(variable: Characteristic, wording: Wording) -> Iterator[Row]:
 
     def filled(pattern: str, level: str | None = None) -> list[str]:
         pieces = (printed(variable, cell, wording.decimals, level) for cell in cells)
-        return [pattern.format(**own) if cell["n"] else numbers.DASH for cell, own in zip(cells, pieces, strict=True)]
+        return [
+            numbers.DASH if is_empty(cell) else pattern.format(**own) for cell, own in zip(cells, pieces, strict=True)
+        ]
 
     stub, counted = wording.say("described.characteristic", x=variable), "{n} ({percent})"
     if summary in ("mean", "median"):
-        yield row(stub, filled("{mean} ({sd})" if summary == "mean" else "{median} {iqr}"), True)
+        texts = filled("{mean} ({sd})" if summary == "mean" else "{median} {iqr}")
+        is_shown = [summary == "mean" or "quartiles" in cell for cell in cells]
+        yield row(
+            stub, [text if shown else numbers.WITHHELD for text, shown in zip(texts, is_shown, strict=True)], True
+        )
     elif variable["yes"]:
         yield row(stub, filled(counted, variable["yes"]), True)
     else:
@@ -62,5 +68,5 @@ def _rows(variable: Characteristic, wording: Wording) -> Iterator[Row]:
         yield from (row((Run(level),), filled(counted, level)) for level in variable["levels"])
         for piece in DATES if summary == "dates" else ():
             yield row(wording.say("described.date_stub", piece=piece), filled(f"{{{piece}}}"))
-    if any(cell["missing"] for cell in cells):
-        yield row(wording.say("described.missing_stub"), [numbers.count(cell["missing"]) for cell in cells])
+    if any(cell.get("missing", True) for cell in cells):
+        yield row(wording.say("described.missing_stub"), [numbers.tally(cell.get("missing")) for cell in cells])
