@@ -10,6 +10,7 @@ from catreport.config.load import load_config
 from catreport.data.correlated_sample import correlated_sample
 from catreport.data.dataset import load_dataset
 from catreport.data.described_sample import grouped_sample
+from catreport.data.disclosure.guarding import guarded
 from catreport.data.sampling import draw_sample, shared_samples
 from catreport.document.assemble import assemble
 from catreport.document.blocks import Document, Figure, Heading, Paragraph, Table
@@ -89,7 +90,7 @@ def report_of(
     config = load_config(
         {"datasets": {"data": {"variables": variables or {}, **(dataset or {})}}, "models": models, **settings}
     ).config
-    dataset = load_dataset(config, "data", DATA, frame)
+    dataset = guarded(config, {"data": load_dataset(config, "data", DATA, frame)})["data"]
     analyses = {
         name: analysed(
             *planned({name: draw_sample(dataset, name, spec)}, config, requests=requests_about(config, name, ()))

@@ -17,6 +17,7 @@ from catreport.config.load import Loaded
 from catreport.config.schema import Config
 from catreport.config.spelling import list_in_yaml
 from catreport.data.dataset import Dataset, split
+from catreport.data.disclosure.guarding import guarded
 from catreport.data.sample import Factor, Grouping, Numeric, Replication, Stages
 from catreport.data.sampling import draw_sample, shared_samples
 from catreport.errors import InputError, ProblemCollector
@@ -40,13 +41,21 @@ def checked(path: Path, loaded: Loaded, plugins: list[Path]) -> list[str]:
             findings.problems += dataset.problems
         else:
             datasets[name] = dataset
-    plans, shared = planned(config, datasets, project.schemes, findings)
-    tables = checked_tables(config, datasets, findings)
+    # Under `for_each` the pooled rows are not published, so `privacy` is for each group to meet.
+    pooled = datasets if config.for_each else _guarded(config, datasets, findings)
+    plans, shared = planned(config, pooled, project.schemes, findings)
+    tables = checked_tables(config, pooled, findings)
     findings.raise_any()
     lines = [line for plan in plans for line in described(plan, wording_of(project.style))]
     for name, rows in shared.items():
         lines += [f"Comparison {name}: {', '.join(config.comparisons[name].models)}, on {rows:,} shared rows", ""]
     return lines + tables + list(by_group(config, datasets, project.schemes))
+
+
+def _guarded(config: Config, datasets: dict[str, Dataset], findings: ProblemCollector) -> dict[str, Dataset]:
+    with findings.gathering():
+        return guarded(config, datasets)
+    return datasets
 
 
 def planned(
@@ -76,8 +85,9 @@ def by_group(config: Config, datasets: dict[str, Dataset], schemes: Schemes) -> 
         yield f"One report for each {config.for_each} of dataset {name} (the models above pool them):"
         for group, part in split(dataset, config.for_each):
             findings = ProblemCollector()
-            plans, _ = planned(config, {name: part}, schemes, findings)
-            checked_tables(config, {name: part}, findings)
+            own = _guarded(config, {name: part}, findings)
+            plans, _ = planned(config, own, schemes, findings)
+            checked_tables(config, own, findings)
             yield f"  {group}: " + (", ".join(f"{plan.name} n = {plan.sample.n:,}" for plan in plans) or "none")
             yield from (f"    Will fail: {problem.message}" for problem in findings.problems)
         yield ""

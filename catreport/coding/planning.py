@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from math import prod
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from catreport.coding.registry import Schemes
 from catreport.coding.scheme import Levels
 from catreport.coding.size import terms_within_limits
 from catreport.config.models import Clustering, CodingSpec, ModelSpec
+from catreport.data.disclosure.model_cells import refuse_small_cells
 from catreport.data.ordering import doubt_about_order
 from catreport.data.sample import Factor, Sample
 from catreport.data.weighting import case_weights, per_copy
@@ -40,6 +42,9 @@ def plan_model(
     factors = {variable.name: variable for variable in variables if isinstance(variable, Factor)}
     sizes, wanted = {column: len(factor.levels) for column, factor in factors.items()}, explored(sample, spec, requests)
     terms = terms_within_limits(name, sample, spec, sizes, wanted)
+    refuse_small_cells(
+        sample, name, sum(prod(sizes[x] - 1 for x in part.factors) for term in terms for part in term.parts)
+    )
     levels = {column: levels_of(factor, sample) for column, factor in factors.items()}
     fixed = {column: levels[column] for term in terms for column in term.factors}
     codings, contrasts, points, probes, tested = {}, [], [], {}, None

@@ -7,6 +7,7 @@ from catreport.config.described_keys import CorrelationsSpec, DescriptivesSpec, 
 from catreport.config.manuscript import ManuscriptSpec
 from catreport.config.models import CodingSpec, ComparisonSpec, ModelSpec
 from catreport.config.output import OutputSpec
+from catreport.config.privacy import PrivacySpec
 from catreport.config.report_spec import ReportSpec
 from catreport.config.section import Section
 
@@ -40,9 +41,20 @@ class Config(Section):
         default={}, description="Correlation tables, each by a name of your choice."
     )
     for_each: str | None = Field(default=None, description="A column: write one report for each of its values.")
+    privacy: PrivacySpec | None = None
     output: OutputSpec = OutputSpec.model_validate({})
     report: ReportSpec = ReportSpec.model_validate({})
     manuscript: ManuscriptSpec | None = None
+
+    @field_validator("privacy")
+    @classmethod
+    def _shows_no_latest_date(cls, privacy: PrivacySpec | None, info: ValidationInfo) -> PrivacySpec | None:
+        for name, dataset in info.data.get("datasets", {}).items():
+            if privacy and dataset.dated_by:
+                raise ValueError(
+                    f"withholds maxima, but `dated_by` would show the latest date in '{name}'. Use a `label`."
+                )
+        return privacy
 
     @field_validator("manuscript")
     @classmethod

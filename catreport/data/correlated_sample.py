@@ -12,7 +12,8 @@ from catreport.config.spelling import as_number, find
 from catreport.data.cell_values import Mask
 from catreport.data.combinations import combined
 from catreport.data.described_rows import groupings_of
-from catreport.data.described_sample import DescribedSample, Describer, Measured
+from catreport.data.described_sample import DescribedSample, Describer, Measured, in_copy
+from catreport.data.disclosure.described_cell_sizes import by_pairs, checked
 from catreport.data.sample import Grouping
 from catreport.data.variables import Dataset
 from catreport.errors import ProblemCollector, listing, refusal
@@ -49,6 +50,10 @@ def correlated_sample(dataset: Dataset, config: Config, name: str) -> Correlated
         raise refusal("No row has all of the table's variables. Remove some, or `missing: listwise`.", *at, "missing")
     sample, frequencies = describer.sample(variables, kept), describer.frequencies
     incomplete = np.count_nonzero(~kept) if frequencies is None else frequencies[~kept].sum()
+    if rule := sample.headcount_rule:
+        tables = [by_pairs(rule, in_copy(sample.variables, copy)) for copy in range(len(describer.copies))]
+        cure = "Take a variable out of the table or, if values are missing, write `missing: listwise`."
+        sample = replace(sample, tabulation=checked(tables, [each.variable for each in variables], at, cure))
     clusters = [] if dataset.survey else _clusters(describer, kept, sample.coverage["n"])
     return CorrelatedSample(sample, spec.method, spec.missing, int(incomplete), config.alpha, clusters)
 

@@ -14,6 +14,10 @@ from catreport.data.column import BINARY_PAIRS, affirmative
 from catreport.data.combinations import combined
 from catreport.data.described_kinds import summaries_of, values_for
 from catreport.data.described_rows import Units, groupings_of, has_repeats, people_of, rows_of
+from catreport.data.disclosure.cell_sizes import Tabulation
+from catreport.data.disclosure.counting import rule_for
+from catreport.data.disclosure.described_cell_sizes import Columns, by_groups, checked
+from catreport.data.disclosure.headcount_rule import HeadcountRule
 from catreport.data.reliability import mean_reliability, questionnaires
 from catreport.data.sample import Floats, Integers, Replication, Stages
 from catreport.data.subset import apply_exclusions, apply_rules
@@ -36,6 +40,8 @@ class DescribedSample:
     frequencies: Floats | None
     design: Stages | Replication | None  # a survey's
     weights: tuple[Floats | None, ...]  # in each copy: the survey's, or the frequencies
+    headcount_rule: HeadcountRule | None  # these two: under `privacy`
+    tabulation: Tabulation | None = None
 
 
 @dataclass(frozen=True)
@@ -155,6 +161,7 @@ class Describer:
             frequencies,
             dataset.survey.design.at(places) if dataset.survey else None,
             tuple(copy.survey.weights[places] if copy.survey else frequencies for copy in self.copies),
+            rule_for(dataset, places, rules, self.label),
         )
 
     def refuse_unnamed_people(self, variables: list[Measured]) -> None:
@@ -213,6 +220,11 @@ def grouped_sample(dataset: Dataset, config: Config, name: str) -> GroupedSample
         raise refusal(message, *at, "by")
     if by and not present:
         raise refusal(f"No row of the table '{name}' has a group. Check `by` and `subset`.", *at, "by")
+    if rule := sample.headcount_rule:
+        tables = [
+            by_groups(rule, in_copy(sample.variables, copy), in_copy(by, copy)) for copy in range(len(describer.copies))
+        ]
+        sample = replace(sample, tabulation=checked(tables, [each.variable for each in sample.variables], at))
     overlapping = describer.is_per_person and describer.units.count > sample.coverage["n"]
     return GroupedSample(
         sample,
@@ -226,6 +238,10 @@ def grouped_sample(dataset: Dataset, config: Config, name: str) -> GroupedSample
         spec.smd and len(present) > 1,
         spec.total and not overlapping,
     )
+
+
+def in_copy(variables: Sequence[Measured], copy: int) -> Columns:
+    return [(each.variable, each.copies[copy]) for each in variables]
 
 
 def _levels_left[Level](levels: Sequence[Level], copies: list[Floats]) -> tuple[list[Level], list[Floats]]:

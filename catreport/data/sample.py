@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catreport.config.formula_terms import Atom, Formula
+from catreport.data.disclosure.headcount_rule import HeadcountRule
 from catreport.results.flow import RowFlow
 from catreport.results.model import Scaling
 from catreport.results.scale import OutcomeScale
@@ -162,6 +163,7 @@ class Sample:
     copies: tuple[Sample, ...] = ()
     gaps: Mapping[str, NDArray[np.bool_]] = field(default_factory=dict)  # where values were missing, in one copy's rows
     imputing: Imputing | None = None  # until there are `copies`, the gaps hold stand-ins
+    headcount_rule: HeadcountRule | None = None  # under `privacy`
 
     @property
     def one_copy(self) -> Sample:
@@ -190,6 +192,7 @@ class Sample:
             survey=self.survey and self.survey.at(rows),
             precision=self.precision and self.precision.at(rows),
             frequencies=None if self.frequencies is None else self.frequencies[rows],
+            headcount_rule=self.headcount_rule and self.headcount_rule.at(rows),
         )
 
     @property

@@ -16,6 +16,7 @@ from catreport.data.attrition import exclusions_of, losses_by_level
 from catreport.data.cell_values import Mask
 from catreport.data.column import Categories, compact
 from catreport.data.combinations import combined
+from catreport.data.disclosure.counting import rule_for
 from catreport.data.random_groups import check_random_terms
 from catreport.data.reliability import questionnaires
 from catreport.data.repeats import averaging_of
@@ -80,6 +81,7 @@ class SampleBuilder:
             self.survey,
             self.precision(),
             None if self.frequencies is None else self.frequencies.astype(float),
+            headcount_rule=rule_for(self.dataset, self.chosen, self.selection.rules, self.label),
         )
         check_random_terms(sample, self.name, self.spec)
         return sample

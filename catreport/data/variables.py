@@ -13,6 +13,7 @@ from catreport.data.cell_values import Mask
 from catreport.data.column import Column, Place
 from catreport.data.derived import recoded
 from catreport.data.deriving import ANY_NUMBER, Deriver
+from catreport.data.disclosure.headcount_rule import Privacy
 from catreport.data.identities import id_of_codes, id_of_columns
 from catreport.data.readers.table import RawColumn, RawTable
 from catreport.data.sample import Integers, Survey
@@ -45,6 +46,7 @@ class Dataset:
     # A stack of imputations is its first copy, with these beside it. All list their rows in the same order.
     later_copies: tuple[Dataset, ...] = ()
     original: Dataset | None = None
+    privacy: Privacy | None = None
 
     def at(self, rows: Integers, take: Callable[[Column, Integers], Column] = Column.at) -> Dataset:
         """Spellings of one variable stay one column."""

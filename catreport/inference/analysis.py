@@ -22,6 +22,8 @@ from catreport.inference.sensitivity import sensitivity
 from catreport.inference.summary import fit_summary
 from catreport.inference.term_tests import anova_type
 from catreport.inference.tested import tested_tables
+from catreport.inference.withholding.of_models import screened_model
+from catreport.inference.withholding.of_plots import screened_plots
 from catreport.results.model import Levels, Method, ModelResults, Rank
 from catreport.results.plots import Analysis
 
@@ -29,7 +31,8 @@ from catreport.results.plots import Analysis
 def analyse(plan: Plan) -> Analysis:
     fit = fit_model(plan)
     effects = moderated_effects(fit)
-    return Analysis(results=results_of(fit, effects), plots=plots_of(fit, [each.curve() for each in effects]))
+    results, curves, rule = results_of(fit, effects), [each.curve() for each in effects], plan.sample.headcount_rule
+    return Analysis(results=results, plots=screened_plots(fit, curves, rule) if rule else plots_of(fit, curves))
 
 
 def results_of(fit: Fit, effects: Sequence[ModeratedEffect] = ()) -> ModelResults:
@@ -75,7 +78,7 @@ def results_of(fit: Fit, effects: Sequence[ModeratedEffect] = ()) -> ModelResult
     }
     if fit.pooling:
         results["imputation"] = imputation_of(plan, fit.pooling)
-    return results
+    return screened_model(results, fit, sample.headcount_rule) if sample.headcount_rule else results
 
 
 def method_of(fit: Fit) -> Method:

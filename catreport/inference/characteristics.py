@@ -11,6 +11,7 @@ import numpy as np
 from catreport.data.described_sample import DescribedSample, GroupedSample, Measured
 from catreport.data.sample import Floats, Integers
 from catreport.data.weighting import at_ranks, mean_of, sd_of
+from catreport.inference.withholding.of_tables import screened_descriptives
 from catreport.results.described import Cell, Characteristic, Descriptives, Group
 
 QUARTILES = np.array([0.25, 0.5, 0.75])
@@ -22,7 +23,7 @@ def characteristics(grouped: GroupedSample) -> Descriptives:
     members = [[np.flatnonzero(own == group) for group in range(len(grouped.groups))] for own in grouped.members]
     sizes = over_copies([[_cases(sample.frequencies, rows) for rows in copy] for copy in members])
     without = [_cases(sample.frequencies, np.flatnonzero(own < 0)) for own in grouped.members]
-    return Descriptives(
+    table = Descriptives(
         **sample.coverage,
         by=grouped.by,
         groups=[Group(levels=levels, n=n) for levels, n in zip(grouped.groups, sizes, strict=True)],
@@ -30,6 +31,7 @@ def characteristics(grouped: GroupedSample) -> Descriptives:
         overlapping=grouped.overlapping,
         variables=[_characteristic(grouped, each, members) for each in sample.variables],
     )
+    return screened_descriptives(table, grouped, sample.headcount_rule) if sample.headcount_rule else table
 
 
 def _characteristic(

@@ -18,6 +18,7 @@ from catreport.data.sample import Floats, Grouping, Integers, Replication, Stage
 from catreport.fit.imputed_df import small_sample_df
 from catreport.fit.totals import ByReplicates, ByStages, TotalsVariance
 from catreport.inference.characteristics import cell_of, over_copies
+from catreport.inference.withholding.of_tables import screened_correlations
 from catreport.results.described import Correlated, Correlation, Correlations, CorrelationTest
 
 CONSTANT = 1e-22  # a variance below this share of the squared mean is rounding error
@@ -126,7 +127,7 @@ class Correlator:
 
 def correlations(drawn: CorrelatedSample) -> Correlations:
     correlator, sample = Correlator(drawn), drawn.sample
-    return Correlations(
+    table = Correlations(
         **sample.coverage,
         method=drawn.method,
         missing=drawn.missing,
@@ -137,6 +138,7 @@ def correlations(drawn: CorrelatedSample) -> Correlations:
         variables=[_correlated(drawn, each) for each in sample.variables],
         pairs=[*correlator.pairs(batch) for batch in batched(combinations(correlator.scores, 2), BATCH, strict=False)],
     )
+    return screened_correlations(table, sample, sample.headcount_rule) if sample.headcount_rule else table
 
 
 def _correlated(drawn: CorrelatedSample, measured: Measured) -> Correlated:

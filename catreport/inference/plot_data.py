@@ -1,6 +1,6 @@
 """The points and curves that figures draw."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -18,6 +18,8 @@ from catreport.inference.grid import Grid, explored
 from catreport.inference.marginal_slopes import moderations, probed_values
 from catreport.inference.own_lines import own_lines
 from catreport.results.plots import Curve, EffectCurve, OwnLines, Plots, Points, PredictedEffects
+
+Ranges = Callable[[Grid, str], tuple[Floats, Floats]]  # of a column in each cell, over which its curves run
 
 MOST_POINTS = 1_000
 MOST_GROUPS = 200
@@ -142,24 +144,28 @@ def curve_subjects(fit: Fit) -> dict[tuple[str, tuple[str, ...]], str]:
     return subjects
 
 
-def curves(fit: Fit) -> Iterator[Curve]:
+def own_ranges(grid: Grid, column: str) -> tuple[Floats, Floats]:
+    return grid.ranges(values_of(grid.sample, column))
+
+
+def curves(fit: Fit, ranges: Ranges = own_ranges) -> Iterator[Curve]:
     for (column, factors), name in curve_subjects(fit).items():
         if len(grid := Grid(fit, factors)) <= MOST_CURVES:
-            yield from curves_along(grid, name, column, {})
+            yield from curves_along(grid, name, column, {}, ranges)
     for term, atom, other in islice(moderations(fit), MOST_NUMBERS):
         values = values_of(fit.plan.sample, other)
         for sds, value, scaled in probed_values(fit, other):
             if sds and not values.min() <= scaled <= values.max():
                 continue
             held = {other: fit.design.numerics[other].at(scaled)}
-            for curve in curves_along(Grid(fit, ()), term.name, atom.column, held):
+            for curve in curves_along(Grid(fit, ()), term.name, atom.column, held, ranges):
                 yield {**curve, "probe": (other, sds, value)}
 
 
-def curves_along(grid: Grid, term: str, column: str, held: dict[str, Floats]) -> Iterator[Curve]:
+def curves_along(grid: Grid, term: str, column: str, held: dict[str, Floats], ranges: Ranges) -> Iterator[Curve]:
     fit, variable = grid.fit, numeric_of(grid.sample, column)
     band_of = expected_category if fit.plan.options.outcome == "ordered" else mean_band
-    lows, highs = grid.ranges(variable.values)
+    lows, highs = ranges(grid, column)
     for cell in np.flatnonzero(lows <= highs):
         x = np.linspace(lows[cell], highs[cell], CURVE_POINTS)
         band = band_of(fit, grid.functions(held | {column: fit.design.numerics[column].at(x)}, grid.cells[[cell]]))

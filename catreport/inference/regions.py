@@ -13,6 +13,7 @@ from typing import cast
 import numpy as np
 from scipy.optimize import brentq
 
+from catreport.data.disclosure.inner_ranges import inner_range
 from catreport.data.sample import Floats, Numeric
 from catreport.data.weighting import case_weights, mean_of
 from catreport.fit.crossing import numeric_of
@@ -39,7 +40,11 @@ class ModeratedEffect:
 
     @cached_property
     def ends(self) -> tuple[float, float]:
-        return float(self.moderator.values.min()), float(self.moderator.values.max())
+        sample, moderator = self.fit.plan.sample, self.moderator
+        if not sample.headcount_rule:
+            return float(moderator.values.min()), float(moderator.values.max())
+        low, high = inner_range(sample, moderator.name) or (moderator.center, moderator.center)
+        return moderator.scaled(low), moderator.scaled(high)
 
     def band(self, scaled: Floats | float) -> Floats:
         """The estimate, and its lower and upper limits."""
@@ -89,7 +94,7 @@ def moderated_effects(fit: Fit) -> list[ModeratedEffect]:
     first: dict[tuple[str, ...], ModeratedEffect] = {}
     for effect in (*_slopes(fit), *_differences(fit)):
         first.setdefault(tuple(value for key, value in effect.about.items() if key != "term"), effect)
-    return [each for each in first.values() if np.isfinite(each.searched[1]).all()]
+    return [each for each in first.values() if np.ptp(each.ends) and np.isfinite(each.searched[1]).all()]
 
 
 def _slopes(fit: Fit) -> Iterator[ModeratedEffect]:

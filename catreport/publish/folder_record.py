@@ -18,9 +18,16 @@ class FolderRecord:
     owner: str | None = None  # the config, as `ownership` names it; None where the record does not say
     texts: str | None = None  # a hash of the user's templates and sections, which results.json does not reflect
     quoted: dict[str, Standings] = field(default_factory=dict)  # by prefix
+    # The `min_count` that all of the files meet. Only the folder's own record vouches for it.
+    min_count: int | None = field(default=None, compare=False)
 
     def encoded(self) -> bytes:
-        record = {"owner": self.owner, "texts": self.texts, "files": dict(sorted(self.files.items()))}
+        record: dict[str, object] = {
+            "owner": self.owner,
+            "texts": self.texts,
+            "files": dict(sorted(self.files.items())),
+        }
+        record |= {"min_count": self.min_count} if self.min_count else {}
         return encode(record | {"quoted": dict(sorted(self.quoted.items()))} if self.quoted else record)
 
 
@@ -35,8 +42,9 @@ def read_record(folder: Path) -> FolderRecord | None:
         }
     except OSError, ValueError, TypeError, KeyError, AttributeError:
         return None
-    owner = stored.get("owner")
-    return FolderRecord(files, owner if isinstance(owner, str) else None, stored.get("texts"), quoted)
+    owner, least = stored.get("owner"), stored.get("min_count")
+    owner, least = owner if isinstance(owner, str) else None, least if isinstance(least, int) else None
+    return FolderRecord(files, owner, stored.get("texts"), quoted, least)
 
 
 def guess_record(folder: Path) -> FolderRecord:

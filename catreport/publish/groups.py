@@ -36,7 +36,10 @@ def build_groups(
     if not any(job.published for job in jobs.values()):
         raise _all_failed(column, list(jobs.values()))
     retire_unbuilt(builder.publication, [job.prefix for job in jobs.values() if job.published])
-    add_index(builder, column, datasets, list(jobs.values()))
+    # Under `privacy`, a group that never had a report may be too small to name.
+    known = builder.publication.prefixes
+    named = [job for job in jobs.values() if job.published or job.prefix in known or not builder.project.config.privacy]
+    add_index(builder, column, datasets, named)
     return list(jobs.values())
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from catreport.config.load import Loaded
-from catreport.errors import InputError
+from catreport.errors import InputError, Problem, listing
 from catreport.publish.failures import FolderObstructed
 from catreport.publish.folder_layout import RESULTS, current
 from catreport.publish.folder_record import FolderRecord, as_recorded
@@ -34,7 +34,13 @@ class FolderClaim:
             path = Path(os.path.relpath(path, self.folder.resolve()))
         return path.as_posix()
 
+    @property
+    def min_count(self) -> int | None:
+        privacy = self.loaded.config.privacy
+        return privacy.min_count if privacy else None
+
     def require(self, record: FolderRecord) -> None:
+        self._require_private(record)
         if self.take_over or self._holds(record):
             return
         other = f"the config '{self._path(record.owner)}'" if record.owner else "another config"
@@ -43,6 +49,18 @@ class FolderClaim:
             "Or give the folder to this config with --take-over (in Python, take_over=True), which moves those "
             "reports aside and deletes none."
         )
+
+    def _require_private(self, record: FolderRecord) -> None:
+        """A private report beside an earlier build, or an edited copy of one, would only look safe."""
+        if not self.min_count or (record.min_count or 0) >= self.min_count:
+            return
+        if held := sorted(path.name for path in self.folder.iterdir() if not path.name.startswith(".")):
+            message = (
+                f"'{self.folder}' holds {listing(held, 4)}, which may disclose what `min_count: {self.min_count}` "
+                "withholds. A private report starts in an empty folder: choose another with --out or `output.dir`, "
+                "or move this one away. Nothing in it was changed."
+            )
+            raise FolderObstructed(Problem(message, ("privacy",)))
 
     def _holds(self, record: FolderRecord) -> bool:
         if record.owner is None:

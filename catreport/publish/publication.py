@@ -73,7 +73,8 @@ class Publication:
     @property
     def record(self) -> FolderRecord:
         quoted = {prefix: standings for prefix, standings in (self.last.quoted | self.quoted).items() if standings}
-        return FolderRecord(self.files, self.owner, self.texts, quoted)
+        min_count = self._claim.min_count if self._claim else self.last.min_count
+        return FolderRecord(self.files, self.owner, self.texts, quoted, min_count)
 
     @property
     def prefixes(self) -> set[str]:

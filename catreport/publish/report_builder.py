@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from catreport.data.disclosure.guarding import guarded
 from catreport.errors import InputError
 from catreport.publish import digests
 from catreport.publish.alerts import Alert
@@ -62,7 +63,7 @@ class ReportBuilder:
 
     def steps(self, job: ReportJob, datasets: Datasets, progress: Progress) -> Iterator[None]:
         """Yields wherever it would next wait on an executor, so that other reports can be set going meanwhile."""
-        fits = FitJobs(self.request, self.project, datasets, self.software)
+        fits = FitJobs(self.request, self.project, guarded(self.project.config, datasets), self.software)
         self.fits_in_use.update(fits.keys)
         provenance = self.project.provenance(datasets)
         key = digests.of_value((self.setting, sorted(self.project.sources.items()), provenance, job.group, fits.keys))
@@ -129,7 +130,10 @@ class ReportBuilder:
             job.remarks += [Alert(words, topic=words) for words in reversals]
         publication.quoted[prefix] = standings
         news: dict[str, bytes] = {}
-        if changes := self._changes(prefix, report[RESULTS]):
+        changes = self._changes(prefix, report[RESULTS])
+        if changes and self.project.config.privacy:  # an old mean beside the new gives the values that came or went
+            job.remarks += self.pages.alerts(changes)
+        elif changes:
             news = {
                 CHANGES_DATA: encode(changes),
                 CHANGES_PAGE: self.pages.fill(CHANGES_PAGE, changes=changes).encode(),

@@ -204,11 +204,13 @@ def _settings(model: ModelResults) -> dict[str, Any]:
 
 def _exclusions(model: ModelResults) -> dict[str, Any]:
     flow = model["flow"]
-    return {each["reason"]: each["rules"] for each in flow["exclusions"]["reasons"]} if "exclusions" in flow else {}
+    return {each["reason"]: each.get("rules") for each in flow["exclusions"]["reasons"]} if "exclusions" in flow else {}
 
 
 def _rows(model: ModelResults) -> dict[str, int]:
     flow = model["flow"]
+    if "withheld" in flow:
+        return {"used": model["n"]}
     left_out = {"removed": by_reasons(flow), "excluded": flow["excluded"] - by_reasons(flow)}
     return {"read": flow["read"], **left_out, "dropped": model["n_dropped"], "used": model["n"]}
 

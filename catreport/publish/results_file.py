@@ -39,6 +39,7 @@ MODEL = {
     "slope_differences": [PAIR],
     "checks": [{"name": str, "failed": bool}],
 }
+MAY_BE_WITHHELD = ("n_dropped", "read", "excluded")  # under `privacy`
 # What readers lean on, all of which format 1 has held since the first release. Never add to it.
 FORMAT_1 = {
     "title": object,
@@ -92,5 +93,7 @@ def _fits(value: object, shape: Any) -> bool:
         return isinstance(value, list) and all(_fits(each, shape[0]) for each in value)
     if isinstance(shape, dict) and isinstance(value, dict):
         wanted = dict.fromkeys(value, shape[ANY]) if ANY in shape else shape
+        if "withheld" in value or "min_count" in value:
+            wanted = {key: inner for key, inner in wanted.items() if key in value or key not in MAY_BE_WITHHELD}
         return all(key in value and _fits(value[key], inner) for key, inner in wanted.items())
     return not isinstance(shape, dict) and isinstance(value, shape)

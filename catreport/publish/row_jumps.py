@@ -12,6 +12,9 @@ MISSING_ERRORS = 2  # in a small sample, the share that is missing moves by chan
 
 def jumps(old: ModelResults, new: ModelResults) -> Iterator[tuple[str, float, float]]:
     """Each of "read", "missing" and "used" that jumped, with its old and new count or share."""
+    if "withheld" in old["flow"] or "withheld" in new["flow"]:
+        yield from [("used", old["n"], new["n"])] if has_jumped(old["n"], new["n"]) else ()
+        return
     read = old["flow"]["read"], new["flow"]["read"]
     if has_jumped(*read):
         yield "read", *read
