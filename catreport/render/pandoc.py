@@ -4,7 +4,8 @@ import re
 import unicodedata
 from base64 import b64encode
 from collections.abc import Sequence
-from itertools import groupby
+from dataclasses import replace
+from itertools import count, groupby
 from math import ceil
 from urllib.parse import quote
 
@@ -20,7 +21,7 @@ from catreport.wording.text import Run, Text
 lazy from catreport.render.png import figure_pngs
 
 SPECIAL = re.compile(r"""[\\`*_{}\[\]<>#|~^$@&"']|(?<![^-])-|(?<=\.)\.|(?<=:):""")
-OPENS_A_BLOCK = re.compile(r"^(?=[+:=%])|^\(?\w+(?=[.)](?: |$))")
+OPENS_A_BLOCK = re.compile(r"^(?=[-+:=%])|^\(?\w+(?=[.)](?: |$))")
 PLAIN = re.compile(r"[^\\\s]+")
 SYMBOL = re.compile(f"{GREEK_WORD.pattern}|[{''.join(MATH_SYMBOLS)}]")
 # In ems of Times. Neither the page nor the font is ours, so a table is never turned or set smaller.
@@ -29,6 +30,10 @@ WIDER_FONT = 1.4  # as Word's may be
 LONGEST_NUMBER = 4.5  # anything longer, such as an interval, can wrap
 NARROWEST_STUB = 6
 FULL_WIDTH = 80  # characters, which Pandoc takes for the width of the page
+# Turns the page unless a title has the start of its table below it. Quarto does not load needspace.
+ROOM_BELOW = r"""```{=latex}
+\par\vskip0pt plus100pt\penalty-100\vskip0pt plus-100pt\vskip100pt\penalty9999\vskip-100pt\vskip0pt
+```"""
 
 Cell = tuple[str, range]  # with its columns
 
@@ -39,9 +44,18 @@ def text_markdown(paragraphs: Sequence[Text]) -> str:
 
 def float_markdown(block: Table | Figure) -> str:
     lines = [_line((Run(block.label, bold=True),)), _line(italic(block.title))]
-    lines += [_image(block)] if isinstance(block, Figure) else []  # in one paragraph, to stay on one page
-    grids = map(_grid, fit(block, PAGE).panels) if isinstance(block, Table) else ()
-    return "\n\n".join(filter(None, ["\\\n".join(filter(None, lines)), *grids, text_markdown(block.notes)])) + "\n"
+    if isinstance(block, Figure):  # in one paragraph with its title, to stay on one page
+        parts = ["\\\n".join(filter(None, [*lines, _image(block)]))]
+    else:
+        caption = "\\\n".join(filter(None, lines))
+        parts = [caption and ROOM_BELOW, caption, *map(_grid, _panels(block))]
+    return "\n\n".join(filter(None, [*parts, text_markdown(block.notes)])) + "\n"
+
+
+def _panels(table: Table) -> tuple[Panel, ...]:
+    """One without a title stays whole, as Quarto would give each panel its caption and a number of its own."""
+    tries = (fit(table, replace(PAGE, width=width)).panels for width in count(PAGE.width, 5))
+    return next(panels for panels in tries if table.title or len(panels) == 1)
 
 
 def _line(text: Text) -> str:
@@ -82,7 +96,7 @@ def _image(figure: Figure) -> str:
 
 def _grid(panel: Panel) -> str:
     """A grid table, as no other kind has spanners. Its columns' widths are in proportion to those on the page."""
-    table, count, ems = panel.table, len(panel.widths), _ems(panel)
+    table, ems = panel.table, _ems(panel)
 
     def cells(texts: Sequence[Text]) -> list[Cell]:
         return [(_cell(text), range(place, place + 1)) for place, text in enumerate(texts)]
@@ -90,7 +104,7 @@ def _grid(panel: Panel) -> str:
     upper = [(_cell(text), places) for text, places in spanners(table.columns)]
     head = [*([upper] if any(text for text, _ in upper) else []), cells([each.head for each in table.columns])]
     body = [
-        [(_cell(italic(row.cells[0])), range(count))]
+        [(_cell(italic(row.cells[0])), range(len(ems)))]
         if row.spanner
         else cells([(Run("\xa0" * 3 * row.indent), *row.cells[0]), *row.cells[1:]])
         for row in table.rows
@@ -115,7 +129,7 @@ def _ems(panel: Panel) -> list[float]:
         max(width, min(numbers_in(panel.table, place).width, LONGEST_NUMBER) * WIDER_FONT + 2 * PADDING + SLACK)
         for place, width in enumerate(panel.widths[1:], 1)
     ]
-    return [max(PAGE.width - sum(rest), NARROWEST_STUB), *rest]
+    return [max(sum(panel.widths) - sum(rest), NARROWEST_STUB), *rest]
 
 
 def _cell(text: Text) -> str:

@@ -206,3 +206,4 @@ def test_a_wide_table_is_split_for_paper_and_keeps_its_stub():
     report = catreport.run(CONFIG | {"models": MODELS | {"adjusted": {"formula": "score ~ arm * age"}}}, FRAME)
     table = report.tables["both.table.comparison"]
     assert table._repr_markdown_().count("| Intercept") == 2 and table._repr_html_().count("Intercept") == 1
+    assert table.without_caption()._repr_markdown_().count("| Intercept") == 1
