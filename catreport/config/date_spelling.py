@@ -15,7 +15,7 @@ RELATIVE = r"today(?: ?([+-]) ?([0-9]{1,5})(?: days?)?)?"
 TIME = r"[ tT:,]+\d\d?:\d\d.*$"
 MONTHS = (  # in English, German, French, Spanish and Dutch
     "jan january januar januari janv janvier ene enero",
-    "feb february februar februari febrero févr février",
+    "feb february februar februari febrero fév févr février",
     "mar march mars marzo mär märz mrz mrt maart",
     "apr april abr abril avr avril",
     "may mai mayo mei",
@@ -25,7 +25,7 @@ MONTHS = (  # in English, German, French, Spanish and Dutch
     "sep sept september septembre septiembre",
     "oct october okt oktober octobre octubre",
     "nov november novembre noviembre",
-    "dec december dez dezember déc décembre dic diciembre",
+    "dec december dez dezember déc décembre decembre dic diciembre",
 )
 MONTH_NUMBERS = {name: str(number) for number, names in enumerate(MONTHS, 1) for name in names.split()}
 WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")

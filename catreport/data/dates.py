@@ -3,13 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from catreport.config.date_spelling import MONTH_NUMBERS
+
 FEW_PERIODS = 12
 DAY, MONTH, YEAR = r"(0?[1-9]|[12]\d|3[01])", r"(0?[1-9]|1[0-2])", r"(1[6-9]|2[01])\d\d"
-NAME = (  # in English, German, French, Spanish and Dutch
-    r"(jan(uary?|uari|v|vier)?|ene(ro)?|feb(ruary?|ruari|rero)?|févr?(ier)?|mar(ch|s|zo)?|märz?|mrz|mrt|maart|apr(il)?"
-    r"|a[bv]r(il)?|may|mai|mayo|mei|jun[ei]?|junio|juin|jul[yi]?|julio|juil(let)?|aug(ust|ustus)?|août|ago(sto)?"
-    r"|sept?(ember|embre|iembre)?|o[ck]t(ober|obre|ubre)?|nov(ember|embre|iembre)?|d[eé][cz](ember|embre)?|dic(iembre)?)"
-)
+NAME = f"({'|'.join(MONTH_NUMBERS)})"
 TIME = r"([ t:,]+\d\d?[:.]\d\d.*)?"
 DATE = re.compile(
     rf"([^\W\d]+\.?,? )?({YEAR}[-/.年] ?{MONTH}[-/.月] ?{DAY}[.日]?|{DAY}[-/.] ?{DAY}[-/.] ?{YEAR}"

@@ -33,6 +33,16 @@ def test_a_column_in_a_file(table, form):
     assert elapsed(table(seen=DAYS.strftime(form).fillna(""))) == ELAPSED
 
 
+def test_a_month_that_makes_a_column_dates_is_also_read(table):
+    assert elapsed(table(seen="1 fév 2024|28 fév 2024|1 mars 2024|2 mars 2024|31 decembre 2024|")) == [
+        1,
+        28,
+        30,
+        31,
+        335,
+    ]
+
+
 def test_typed_dates():
     assert elapsed(FRAME) == ELAPSED
 
