@@ -13,7 +13,7 @@ from catreport.config.expression import columns_in
 from catreport.config.rules import Rule
 from catreport.config.section import Section
 from catreport.config.spans import spelt_out
-from catreport.config.spelling import as_number, find, fold, list_in_yaml, tidy
+from catreport.config.spelling import as_number, find, fold, list_in_yaml, repeated_name, tidy
 from catreport.config.surveys import SurveySpec
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -95,8 +95,8 @@ class VariableSpec(Section):
         names = list(levels.values() if isinstance(levels, dict) else levels)
         if not names or "" in names or "" in levels:
             raise ValueError("must name each level, as in `[low, high]` or `{1: low, 2: high}`")
-        if len(set(levels)) < len(levels):
-            raise ValueError(f"lists '{max(names, key=names.count)}' twice. Remove one")
+        if twin := repeated_name(levels):
+            raise ValueError(f"lists '{twin}' twice. Remove one")
         return levels
 
     @field_validator("mean_of", "sum_of", "reversed")
@@ -160,8 +160,8 @@ class VariableSpec(Section):
         for key in ("reversed", "responses", "at_least"):
             if getattr(self, key) and not self.items:
                 raise ValueError(f"has `{key}`, which goes with `mean_of` or `sum_of`. Add one, or remove it")
-        if len(set(folded := [*map(fold, self.items)])) < len(folded):
-            raise ValueError(f"lists the item '{max(folded, key=folded.count)}' twice. Remove one")
+        if (twin := repeated_name(map(fold, self.items))) is not None:
+            raise ValueError(f"lists the item '{twin}' twice. Remove one")
         if strangers := [typed for typed in self.reversed if not find(typed, self.items)]:
             raise ValueError(f"has '{strangers[0]}' in `reversed`, but not among its items")
         if self.reversed and not self.responses:
@@ -210,9 +210,8 @@ class WideSpec(Section):
 
     @model_validator(mode="after")
     def _a_level_of_each(self) -> Self:
-        names = [fold(name) for name in (*self.within, *self.values)]
-        if len(set(names)) < len(names):
-            raise ValueError(f"makes '{max(names, key=names.count)}' twice. Rename one")
+        if (twin := repeated_name(map(fold, (*self.within, *self.values)))) is not None:
+            raise ValueError(f"makes '{twin}' twice. Rename one")
         for name, columns in self.occasions.items():
             if len(self.values[name]) < 2:
                 raise ValueError(f"needs two or more columns for '{name}', as in `{{pre: [before], post: [after]}}`")

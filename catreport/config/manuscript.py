@@ -1,12 +1,12 @@
 """The config's `manuscript` section."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from catreport.config.section import Section
+from catreport.config.spelling import repeated_name
 from catreport.errors import KeyPath, suggestion
 
 GENERATED = ("summary", "data", "analysis", "results", "diagnostics", "appendix")
@@ -85,8 +85,8 @@ class ManuscriptSpec(Section):
 
     @model_validator(mode="after")
     def _each_once(self) -> Self:
-        if repeated := [name for name, count in Counter(self._named).items() if count > 1]:
-            raise ValueError(f"'{repeated[0]}' is placed twice in the manuscript. Keep one.")
+        if twin := repeated_name(self._named):
+            raise ValueError(f"'{twin}' is placed twice in the manuscript. Keep one.")
         return self
 
     @property

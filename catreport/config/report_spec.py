@@ -6,6 +6,7 @@ from pydantic import Field, field_validator
 
 from catreport.config.manuscript import File
 from catreport.config.section import Section
+from catreport.config.spelling import repeated_name
 
 SectionName = Literal[
     "summary",
@@ -62,8 +63,8 @@ class Contents(Section):
     @field_validator("sections", "tables", "figures")
     @classmethod
     def _each_once(cls, names: list[str] | None) -> list[str] | None:
-        if repeated := [name for name in names or [] if (names or []).count(name) > 1]:
-            raise ValueError(f"'{repeated[0]}' is listed twice. Keep one.")
+        if twin := repeated_name(names or ()):
+            raise ValueError(f"'{twin}' is listed twice. Keep one.")
         return names
 
 

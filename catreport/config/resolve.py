@@ -15,7 +15,7 @@ from catreport.config.options import check_options
 from catreport.config.report_spec import ReportSpec
 from catreport.config.rules import faults_of_rules
 from catreport.config.schema import Config
-from catreport.config.spelling import find, tidy
+from catreport.config.spelling import find, repeated_name, tidy
 from catreport.config.weight_kinds import faults_of_weights
 from catreport.errors import InputError, KeyPath, ProblemCollector, refusal, suggestion
 
@@ -198,8 +198,8 @@ class Resolver:
             for model in models:
                 if model not in valid:
                     raise refusal(f"No model is named '{model}'. {suggestion(model, valid)}", *at)
-                if models.count(model) > 1:
-                    raise refusal(f"The comparison lists '{model}' twice. Remove one.", *at)
+            if (twin := repeated_name(models)) is not None:
+                raise refusal(f"The comparison lists '{twin}' twice. Remove one.", *at)
             specs = [self.models[model] for model in models if model in self.models]
             datasets = {each.dataset for each in specs if each.dataset is not None}
             if len(datasets) > 1:

@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping
 
 # Spaces of any kind, control characters, and the invisible marks that pasting leaves behind.
@@ -27,6 +28,11 @@ def find(typed: str, names: Iterable[str]) -> str | None:
     folded = fold(typed)
     alike = {name for name in choices if fold(name) == folded}
     return alike.pop() if len(alike) == 1 else None
+
+
+def repeated_name(names: Iterable[str]) -> str | None:
+    counts = Counter(iter(names))  # which would take a mapping's values for counts
+    return next((name for name, count in counts.items() if count > 1), None)
 
 
 def as_number(text: str) -> float | None:

@@ -96,7 +96,7 @@ class Uses:
     def add_model(self, at: KeyPath, spec: ModelSpec) -> None:
         formula, factors = parse_formula(spec.formula), named_as_factors(spec)
         self.add(formula.outcome.column, (*at, "formula"), has_categorical_outcome(spec))
-        for column in (*formula.predictors, *(atom.column for atom in formula.offsets)):
+        for column in (*formula.predictors, *formula.offset_columns):
             self.add(column, (*at, "formula"), column in factors)
         for column in formula.grouping_columns:
             self.add(column, (*at, "formula"), True)
