@@ -15,6 +15,7 @@ class Alert:
     topic: Hashable  # those of one topic make one warning
     pattern: Hashable = None  # and those of one pattern differ only in their numbers, so one speaks for the rest
     moves_reference: bool = False
+    brief: str = ""  # for use after another that has said what a moved reference means
 
 
 def warnings_of(by_group: Mapping[str, Sequence[Alert]], column: str | None = None) -> list[str]:
@@ -24,18 +25,20 @@ def warnings_of(by_group: Mapping[str, Sequence[Alert]], column: str | None = No
     for of_topic in grouped(raised, lambda each: each[1].topic).values():
         patterns = sorted(grouped(of_topic, lambda each: each[1].pattern).values(), key=len, reverse=True)
         shown, rest = (patterns[:MOST_PATTERNS], patterns[MOST_PATTERNS:]) if column else (patterns, [])
-        said = [_told(alike, column) for alike in shown]
+        is_explained = shown[0][0][1].moves_reference
+        said = [_told(alike, column, is_brief=is_explained and alike is not shown[0]) for alike in shown]
         if others := [group for alike in rest for group, _ in alike]:
             said.append(f"It changed in other ways in {named(column, others)}.")
         warnings.append(" ".join(said))
     return warnings
 
 
-def _told(alike: list[tuple[str, Alert]], column: str | None) -> str:
-    words = alike[0][1].words
+def _told(alike: list[tuple[str, Alert]], column: str | None, is_brief: bool) -> str:
+    first = alike[0][1]
+    words = first.brief if is_brief else first.words
     if column is None:
         return words
-    same, others = ([group for group, alert in alike if (alert.words == words) is wanted] for wanted in (True, False))
+    same, others = ([group for group, alert in alike if (alert == first) is wanted] for wanted in (True, False))
     return f"In {named(column, same)}: {words}" + (f" Likewise in {named(column, others)}." if others else "")
 
 

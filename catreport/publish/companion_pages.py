@@ -38,15 +38,11 @@ class CompanionPages:
         return plain(self._wording.say("editions.dateline", editions=told)) if (told := editions(provenance)) else ""
 
     def alerts(self, changes: Changes) -> list[Alert]:
-        return [
-            Alert(
-                " ".join(self.fill("notice.txt", notice=notice).split()),
-                _topic(notice),
-                _pattern(notice),
-                bool(notice["references"]),
-            )
-            for notice in changes["notices"]
-        ]
+        return list(map(self._alert, changes["notices"]))
+
+    def _alert(self, notice: Notice) -> Alert:
+        words, brief = (" ".join(self.fill("notice.txt", notice=notice, brief=each).split()) for each in (False, True))
+        return Alert(words, _topic(notice), _pattern(notice), bool(notice["references"]), brief)
 
     def _warnings_in(self, changes: Changes) -> list[str]:
         return warnings_of({"": self.alerts(changes)})

@@ -34,7 +34,7 @@ def add_index(builder: ReportBuilder, column: str, datasets: Datasets, jobs: lis
         "for_each": column,
         "groups": entries,
         "vanished": _vanished(publication, before, entries),
-        "warnings": warnings if is_news or not last else warnings or last.get("warnings", []),
+        "warnings": list(dict.fromkeys([*(last.get("warnings", []) if last and not is_news else []), *warnings])),
         "provenance": provenance,
     }
     plain, marked = (index | {"groups": [written(each, write) for each in entries]} for write in (legible, _as_html))

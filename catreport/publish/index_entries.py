@@ -45,7 +45,7 @@ def without_report(publication: Publication, last: Entry, status: str) -> Entry:
     return {
         "group": last["group"], "folder": last["folder"], "status": status, "reasons": [], "files": files,
         "data": last.get("data", "") if files else "", "dates": "", "data_dates": {}, "days_behind": None, "sizes": {},
-        "findings": [], "is_new": False, "changes": None,
+        "findings": [], "warnings_of_all": [], "is_new": False, "changes": None,
     }  # fmt: skip
 
 
@@ -56,7 +56,10 @@ def written(entry: Entry, write: Callable[[Text], str]) -> Entry:
         parts = {key: [write(styled(each)) for each in said[key]] for key in ("sentences", "warnings")}
         return {"models": said["models"], "lead": write(styled(said["lead"])), **parts}
 
-    return entry | {"findings": list(map(finding, entry["findings"]))}
+    findings = list(map(finding, entry["findings"]))
+    first, *others = [each["warnings"] for each in findings if each["models"]] or [[]]
+    of_all = [warning for warning in first if others and all(warning in each for each in others)]
+    return entry | {"findings": findings, "warnings_of_all": of_all}
 
 
 def _files(publication: Publication, start: str) -> list[str]:

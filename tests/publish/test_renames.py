@@ -134,6 +134,23 @@ def test_many_groups_make_one_notice(study):
     assert cautions(study) == cautions(study, "z/changes.html") == 1 and "'s'" not in study.text("z/changes.json")
 
 
+def test_a_group_that_leaves_a_renaming_in_doubt_shares_the_notice(study):
+    old = simulate(sites=["north", "south", "west"])
+    new = renamed(old[:72] + simulate({"b": 11, "c": 12, "d": 20}, ["west"]), b="usual")
+    _, (said,) = after(study, old, new, for_each="site")
+    assert "In site 'north', 'south': The level 'b'" in said and "In site 'west': 'arm' lost 'b' (n = 12)" in said
+    assert said.count("To hold it still") == 1 and said.endswith("The reference moved from 'b' to 'c'.")
+    assert unescape(study.text("index.html")).count("is now called") == 1
+
+
+def test_many_edited_files_are_one_notice(study):
+    study.run()
+    for name in ("report.html", "results.json"):
+        (study.out / name).write_text("mine")
+    (said,) = study.run("--quiet").err.splitlines()
+    assert "was not as catreport last wrote it" in said and "Likewise 're" in said
+
+
 def test_a_jump_in_every_group_is_one_notice(study):
     old = simulate(sites=["north"]) + simulate(sites=["south"], each=4)
     _, said = after(study, old, old * 2, for_each="site")

@@ -144,6 +144,14 @@ def test_the_index_has_each_groups_own_sentences_and_warnings_even_if_it_was_not
     assert "Missing values removed 66.7%" in words(row_of(study, "south")) and "n = 24" in words(row_of(study, "south"))
 
 
+def test_a_warning_that_every_model_has_is_on_the_index_once(study):
+    models = {name: {"formula": model["formula"] + " + twin"} for name, model in MODELS.items()}
+    start(study, [row | {"twin": row["arm"] * 2} for row in simulate()], {"for_each": "site", "models": models})
+    study.run()
+    assert words(study.text("north/report.html")).count("wholly explained") > 1
+    assert words(row_of(study, "north")).count("wholly explained") == 1
+
+
 def test_n_is_of_people(study):
     rows = [row | {"who": place // 3} for place, row in enumerate(simulate())]
     start(study, rows, {"for_each": "site", "models": {"aged": {"formula": "score ~ age"}}}, id="who")
