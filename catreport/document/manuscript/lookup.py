@@ -114,16 +114,16 @@ class Lookup:
         kinds, found = self.kinds[owner], REQUEST.fullmatch(worded["request"] if worded else request)
         kind = found["kind"] if found else re.split(r"\W", request)[0]
         if kind not in kinds:
-            cure = f"It is a piece of one, as in {owner}.fit.r2 or {owner}.term(WHICH).p. " * (kind in PIECES)
+            cure = f"It is a suffix, as in {owner}.fit.r2 or {owner}.term(WHICH).p. " * (kind in PIECES)
             cure = "" if owner in self.tables else cure
             raise InputError(f"'{kind}' is no kind of result. {cure}{_among(kind, [*kinds, 'table', 'figure'])}")
         if not found:
-            raise InputError(f"Write {owner}.{kind}(WHICH), and for one piece of it {owner}.{kind}(WHICH).PIECE.")
+            raise InputError(f"Write {owner}.{kind}(WHICH), and for one part of it {owner}.{kind}(WHICH).SUFFIX.")
         (which, row), piece = self._row(owner, kind, (found["which"] or "").strip()), found["piece"]
         if piece and piece not in (pieces := row["pieces"] if owner in self.tables else pieces_of(kind, row)):
-            raise InputError(f"This result has no piece '{piece}'. {_among(piece, pieces)}")
+            raise InputError(f"This result has no suffix '{piece}'. {_among(piece, pieces)}")
         if bare and piece not in LABELLED:
-            raise InputError(f"{BARE} follows a piece that has a label to leave out, as in .ci{BARE} or .p{BARE}.")
+            raise InputError(f"{BARE} follows a suffix that has a label to leave out, as in .ci{BARE} or .p{BARE}.")
         speaker = f"{owner}.{row['larger']}" if kind == "step" else owner
         model = None if owner in self.tables else self.models.get(speaker) or next(iter(self.models.values()))
         words = _words(piece, worded["words"]) if worded else ()

@@ -326,7 +326,7 @@ def test_dates_scales_and_what_is_lacking_can_be_quoted(tmp_path):
     ("name", "message"),
     [
         ("base.observed(race)", "has no such observed.*'race = White'"),
-        ("base.observed(age).median", "no piece 'median'"),
+        ("base.observed(age).median", "no suffix 'median'"),
         ("base.mean(age)", "'mean' is no kind of result. The choices are 'n', 'observed'"),
         ("base.table.means", "The choices are 'base.table'"),
     ],
