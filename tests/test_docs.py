@@ -1,18 +1,22 @@
 """Runs every yaml, console and python block of the README and the manual, and every example config, in a scratch copy.
 
 A yaml block is a whole config that runs from configs/, or a fragment whose top-level keys replace those of
-configs/insect_sprays.yaml. The console and python blocks of a page run in order, from the root.
+configs/insect_sprays.yaml. The console and python blocks of a page run in order, from the root. The tutorial is
+followed step by step instead.
 """
 
 import json
 import re
 import shlex
 import shutil
+from itertools import pairwise
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 import yaml
 from building import ROOT, command
+from following import TUTORIAL, follow
 from markdown_it import MarkdownIt
 from needs import has
 
@@ -80,7 +84,7 @@ def test_yaml_block(text, scratch):
     [
         case(page, code, page.name)
         for page in PAGES
-        if (code := "".join(block.content for block in blocks(page, "console", "python")))
+        if page != TUTORIAL and (code := "".join(block.content for block in blocks(page, "console", "python")))
     ],
 )
 def test_commands_and_code(page, scratch):
@@ -97,3 +101,28 @@ def test_commands_and_code(page, scratch):
                 Path(words[-1]).write_text(succeed(*words[:-2]), encoding="utf-8")
             else:
                 succeed(*words)
+
+
+@pytest.mark.needs("font")
+def test_tutorial(scratch):
+    pictures = list(follow(pdf=has("pdf")))
+    assert sorted(pictures) == sorted(path.name for path in ROOT.glob("docs/images/tutorial-*"))
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    tokens = MarkdownIt().parse(page.read_text(encoding="utf-8"))
+    headings = [text.content for opening, text in pairwise(tokens) if opening.type == "heading_open"]
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    rendered = MarkdownIt().enable("table").render(page.read_text(encoding="utf-8"))
+    broken = []
+    for link in re.findall(r'(?:<a href|<img src)="(?!https?:)([^"]+)"', rendered):
+        path, _, anchor = unquote(link).partition("#")
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(link)
+    assert not broken
