@@ -27,5 +27,5 @@ def test_every_field_is_classed_once():
         f"{kind}.{field}" for kind in classes.sections() for own in classes[kind].values() for field in own.split()
     ]
     advice = "List each field in fields.ini. One that can hold a row's value or a small count must be treated first."
-    assert not {*declared_fields()} ^ {*classed}, advice
+    assert sorted({*declared_fields()} ^ {*classed}) == [], advice
     assert len(classed) == len({*classed})
