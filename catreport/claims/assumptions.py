@@ -264,4 +264,6 @@ def moved(judge: Judge, analysis: Sensitivity) -> list[Changed]:
     """The findings whose sizes rest on the rows that were left out, those that moved furthest first."""
     rows = ((each, changed_row(judge.model, each)) for each in analysis.get("moved", []))
     found = [Changed(each["table"], row, each, judge.overturn(analysis, each)) for each, row in rows]
+    if any(each.overturn.withheld for each in found):
+        return found
     return sorted(found, key=lambda each: -abs(each.after["estimate"] - each.before["estimate"]) / each.before["se"])

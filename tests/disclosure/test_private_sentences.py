@@ -47,12 +47,14 @@ def test_one_small_count_withholds_the_whole_flow(tmp_path):
     assert quoted(tmp_path, names, frame, model, dataset=dataset) == "88; [withheld]; [withheld]; [withheld]"
 
 
-def test_large_totals_are_told_without_their_small_parts():
+def test_large_totals_are_told_without_their_small_parts(tmp_path):
     frame = people()
     frame.loc[:10, "age"], frame.loc[11, "dose"] = None, None
     report = private(frame, MODEL, dataset={"rows": "patients"})
     told(report, "Of these, 12 (10.0%) were left out for a missing value in age or dose, which left 108 patients.")
     assert "By arm" not in report.text
+    names = "{{main.people_lost}}; {{main.people_lost(arm = a)}}; {{main.people(arm = a)}}"
+    assert quoted(tmp_path, names, frame, MODEL, dataset={"rows": "patients"}) == "12; [withheld]; 36"
 
 
 def test_large_counts_are_told_as_ever():
@@ -128,6 +130,14 @@ def test_a_finding_that_is_lost_without_an_influential_row():
     report = private(frame, "score ~ age", report=FULL)
     told(report, "Cook’s distance exceeded 0.5 for one observation.", "or without the one extreme observation")
     assert report.rows("main.table.changes")[-1][-2:] == ["", "not significant"]
+
+
+def test_an_estimate_without_one_row_is_not_given():
+    frame = people(60)
+    frame.loc[0, ["age", "score"]] = 120, 130
+    report = private(frame, "score ~ age")
+    told(report, "the slope of age remained significant but moved by more than its standard error.")
+    assert f"{np.polyfit(frame.age[1:], frame.score[1:], 1)[0]:.4f}"[:-1] not in repr(report.results)
 
 
 def test_passed_checks_give_no_extreme():

@@ -88,8 +88,13 @@ def _second_analysis(analysis: Sensitivity, stand_ins: dict[int, int], alpha: fl
         bare = change | {"estimate": None, "statistic": None, "p": None}
         return bare if change["p"] is None else bare | {"significant": change["p"] < alpha}
 
-    return without(analysis, "coefficients") | {
-        "rows": [stand_ins[row] for row in analysis["rows"]],
-        "changes": [*map(verdict, analysis["changes"])],
-        "within_chance": [*map(verdict, analysis["within_chance"])],
-    }
+    return Sensitivity(
+        check=analysis["check"],
+        method=analysis["method"],
+        rows=[stand_ins[row] for row in analysis["rows"]],
+        possible=analysis["possible"],
+        compared=analysis["compared"],
+        changes=[*map(verdict, analysis["changes"])],
+        within_chance=[*map(verdict, analysis["within_chance"])],
+        moved=[*map(verdict, analysis.get("moved", ()))],
+    )
