@@ -28,8 +28,9 @@ MONTHS = (  # in English, German, French, Spanish and Dutch
     "dec december dez dezember déc décembre decembre dic diciembre",
 )
 MONTH_NUMBERS = {name: str(number) for number, names in enumerate(MONTHS, 1) for name in names.split()}
+MONTH_NAME = "|".join(MONTH_NUMBERS)
 WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
-DAY, YEAR, NAME = r"(?P<day>\d\d?)", r"(?P<year>[12]\d{3})", r"(?P<month>[^\W\d]+?)"
+DAY, YEAR, NAME = r"(?P<day>\d\d?)", r"(?P<year>[12]\d{3})", f"(?P<month>{MONTH_NAME})"
 PLAIN_FORMS = [
     re.compile(form)
     for form in (

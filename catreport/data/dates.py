@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from catreport.config.date_spelling import MONTH_NUMBERS
+from catreport.config.date_spelling import MONTH_NAME
 
 FEW_PERIODS = 12
 DAY, MONTH, YEAR = r"(0?[1-9]|[12]\d|3[01])", r"(0?[1-9]|1[0-2])", r"(1[6-9]|2[01])\d\d"
-NAME = f"({'|'.join(MONTH_NUMBERS)})"
+NAME = f"({MONTH_NAME})"
 TIME = r"([ t:,]+\d\d?[:.]\d\d.*)?"
 DATE = re.compile(
     rf"([^\W\d]+\.?,? )?({YEAR}[-/.年] ?{MONTH}[-/.月] ?{DAY}[.日]?|{DAY}[-/.] ?{DAY}[-/.] ?{YEAR}"

@@ -43,6 +43,14 @@ def test_a_month_that_makes_a_column_dates_is_also_read(table):
     ]
 
 
+@pytest.mark.parametrize(
+    "form", ["5 {} 2024", "5th {} 2024", "5 de {} de 2024", "05{}2024", "{} 5, 2024", "2024-{}-05"]
+)
+def test_every_month_in_every_form(form):
+    for month, names in enumerate(date_spelling.MONTHS, 1):
+        assert {typed_date(form.format(name.title())) for name in names.split()} == {date(2024, month, 5)}
+
+
 def test_typed_dates():
     assert elapsed(FRAME) == ELAPSED
 
