@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from html import unescape
 from importlib.resources import files
 from pathlib import Path
@@ -54,16 +54,23 @@ def sandbox(overrides: Path | BaseLoader | None = None, **options: Any) -> PageS
 class SentenceSandbox(ImmutableSandboxedEnvironment):
     """Sentences are handed objects of ours, and must not get from those to a path, the config or the environment."""
 
+    @cached_property
+    def _verdicts(self) -> dict[tuple[type, str], bool]:
+        """They follow from an object's type and the name alone, and jinja2 is slow to reach one."""
+        return {}
+
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        module = type(obj).__module__
-        return (
-            module.startswith(OPEN_TO_SENTENCES) and module != __name__ and super().is_safe_attribute(obj, attr, value)
-        )
+        if (key := (type(obj), attr)) not in self._verdicts:
+            module = type(obj).__module__
+            is_open = module.startswith(OPEN_TO_SENTENCES) and module != __name__
+            self._verdicts[key] = is_open and super().is_safe_attribute(obj, attr, value)
+        return self._verdicts[key]
 
 
 def _tidy(markup: str) -> str:
     """A template's line break is a space, except before punctuation."""
-    return re.sub(r"[ \n]+", " ", re.sub(r" *\n[ \n]*(?=[,.;:)](?!\w))", "", markup.replace("\t", " "))).strip(" ")
+    joined = re.sub(r" *\n[ \n]*(?=[,.;:)](?!\w))", "", markup.replace("\t", " "))
+    return " ".join(filter(None, joined.replace("\n", " ").split(" ")))
 
 
 @lru_cache(maxsize=4096)

@@ -4,7 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -89,7 +91,10 @@ class Body:
             return "skip"
 
         try:
-            return arrow_csv.read_csv(**self.options(names, set_aside))
+            with ThreadPoolExecutor(1) as thread:
+                parsing = thread.submit(arrow_csv.read_csv, **self.options(names, set_aside))
+                import_module("pandas")  # pyarrow is about to, and parsing leaves Python free meanwhile
+                return parsing.result()
         except pa.ArrowInvalid:
             message = f"A row of {self.source} is longer than {limits.ROW_BYTES:,} bytes. Look for an unclosed quote."
             raise (faults[0] if faults else refusal(message)) from None

@@ -7,6 +7,7 @@ import io
 import lzma
 import zipfile
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -48,7 +49,12 @@ def read_file(folder: Path, spec: DatasetSpec, request: Request) -> tuple[RawTab
     """The table, and the hash of the file's bytes."""
     path = folder / str(spec.path)
     content = _content(path, request.source)
-    sha256 = hashlib.sha256(content).hexdigest()
+    with ThreadPoolExecutor(1) as thread:
+        hashing = thread.submit(hashlib.sha256, content)
+        return _table(content, path, folder, spec, request), hashing.result().hexdigest()
+
+
+def _table(content: bytes, path: Path, folder: Path, spec: DatasetSpec, request: Request) -> RawTable:
     suffix = path.suffix.lower()
     if suffix == ".zip" or suffix in STREAMS:
         content, suffix = _unpacked(content, path, request.source)
@@ -67,16 +73,16 @@ def read_file(folder: Path, spec: DatasetSpec, request: Request) -> tuple[RawTab
     if suffix in UNREAD:
         raise refusal(f"A {suffix} file cannot be read. Save {request.source} as CSV, Parquet or a workbook.")
     if suffix in WORKBOOKS:
-        return read_workbook(content, spec, request), sha256
+        return read_workbook(content, spec, request)
     for key in ("header", "columns", "footer", "footer_from"):
         if getattr(spec, key) and (suffix in LABELLED or suffix in PARQUET):
             raise refusal(f"`{key}` is for delimited text and workbooks, and {request.source} is neither. Remove it.")
     if suffix in LABELLED:
         catalog = None if spec.catalog is None else _content(folder / spec.catalog, spec.catalog)
-        return read_labelled(LABELLED[suffix], content, catalog, spec, request), sha256
+        return read_labelled(LABELLED[suffix], content, catalog, spec, request)
     if suffix in PARQUET:
-        return read_parquet(content, request), sha256
-    return read_delimited(content, spec, request), sha256
+        return read_parquet(content, request)
+    return read_delimited(content, spec, request)
 
 
 def _too_large(source: str) -> Exception:
