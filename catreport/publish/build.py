@@ -17,8 +17,11 @@ from catreport.publish.stamp import (
     setting_of,
     write_stamp,
 )
+lazy from catreport.config.load import Loaded, load_config
 lazy from catreport.publish.archive import retire
+lazy from catreport.publish.data_files import with_data_files
 lazy from catreport.publish.executors import InProcess, LocalProcesses
+lazy from catreport.publish.formats import printer_for
 lazy from catreport.publish.pipeline import run_pipeline
 lazy from catreport.publish.publication import Publication
 lazy from catreport.publish.tasks import FITTING_MODULES
@@ -40,8 +43,17 @@ def build(request: BuildRequest, progress: Progress) -> BuildResult:
         # Started first, so that it imports scipy while this process imports the rest and reads the data.
         modules = () if request.scheduler else FITTING_MODULES
         local = stack.enter_context(closing(LocalProcesses(request.jobs, modules) if request.jobs > 1 else InProcess()))
+        loaded = _config_of(request)
+        printer = stack.enter_context(closing(printer_for(request, loaded.config)))
+        result = run_pipeline(request, loaded, progress, local, printer, cache, setting, last)
+        return replace(result, unchanged=is_relinking)
 
-        return replace(run_pipeline(request, progress, local, cache, setting, last), unchanged=is_relinking)
+
+def _config_of(request: BuildRequest) -> Loaded:
+    for path in (request.config, *(path for _, path in request.data_files)):
+        if isinstance(path, Path):
+            request.will_read(path)
+    return with_data_files(load_config(request.config), request.data_files)
 
 
 def _news(stamp: Stamp) -> set[str]:

@@ -21,6 +21,12 @@ from catreport.publish.worker import Task, packed
 # A worker takes most of a second to start, so more are worth it only if tasks still queue this long after the last did.
 PATIENCE_SECONDS = 1.0
 ATTEMPTS = 2
+# glibc would give each large array's memory back to the system, and take a third of a large fit to get it again.
+KEEP_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**31 - 1)}
+
+
+def _each[Item, Value](function: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
+    return list(map(function, items))
 
 
 class Executor(ABC):
@@ -30,6 +36,13 @@ class Executor(ABC):
 
     @abstractmethod
     def submit[Value](self, function: Callable[..., Value], *arguments: object) -> Future[Value]: ...
+
+    def share[Item, Value](self, function: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
+        """Does half of them here, while the others are done as one task."""
+        half = (len(items) + 1) // 2
+        first = self.submit(_each, function, items[:half])
+        rest = _each(function, items[half:])
+        return first.result() + rest
 
     @abstractmethod
     def close(self) -> None:
@@ -86,7 +99,7 @@ class _Worker:
             [sys.executable, "-P", "-m", "catreport.publish.worker", *modules],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=KEEP_MEMORY | os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
             start_new_session=True,  # out of the reach of Ctrl-C while it starts
         )
         self.requests, self.replies = cast(IO[bytes], self.process.stdin), cast(IO[bytes], self.process.stdout)

@@ -1,16 +1,28 @@
-"""Which formats a build writes."""
+"""Which formats a build writes, and in which process."""
 
 from typing import get_args
 
 from catreport.config.output import Format, OutputSpec
+from catreport.config.schema import Config
 from catreport.errors import InputError, suggestion
+from catreport.publish.executors import Executor, InProcess, LocalProcesses
 from catreport.publish.request import BuildRequest
-from catreport.render.outputs import has_pango, require
+from catreport.render.outputs import has_pango, needs_pango, require
 lazy from catreport.render.printer import pango_advice
 lazy from catreport.render.rasterizing import has_a_font
 
 
-def chosen_formats(request: BuildRequest, output: OutputSpec) -> tuple[tuple[str, ...], str | None]:
+def printer_for(request: BuildRequest, config: Config) -> Executor:
+    """Where a lone report is written. WeasyPrint is slow to load, so a worker does that while the data are read."""
+    prints = needs_pango(request.formats or config.output.formats, config.output.figures)
+    if request.jobs == 1 or config.for_each or not prints:
+        return InProcess()
+    printer = LocalProcesses(1)
+    printer.submit(has_pango)
+    return printer
+
+
+def chosen_formats(request: BuildRequest, output: OutputSpec, printer: Executor) -> tuple[tuple[str, ...], str | None]:
     """Those that were asked for, or else those that this computer can write, with a notice if the PDF is missing."""
     notice = None
     if request.formats is not None:
@@ -19,7 +31,7 @@ def chosen_formats(request: BuildRequest, output: OutputSpec) -> tuple[tuple[str
         formats = _known(tuple(output.formats))
     elif request.watcher:
         formats = ("html",)  # a PDF takes many times as long
-    elif has_pango():
+    elif printer.submit(has_pango).result():
         formats = tuple(output.formats)
     else:
         formats = ("html", "docx") if has_a_font() else ("html",)
@@ -28,7 +40,7 @@ def chosen_formats(request: BuildRequest, output: OutputSpec) -> tuple[tuple[str
             f"There is no PDF, as the Pango library could not be loaded. The report is in {written}.\n"
             f"{pango_advice()}\nOr do without, and without this warning: --format {','.join(formats)}"
         )
-    require(formats, output.figures)
+    printer.submit(require, formats, output.figures).result()
     return formats, notice
 
 

@@ -5,13 +5,12 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from catreport.config.load import load_config
+from catreport.config.load import Loaded
 from catreport.errors import InputError
 from catreport.publish.archive import retire_unbuilt
 from catreport.publish.build_outcome import folder_notices, outcome_of
 from catreport.publish.cache import Cache
 from catreport.publish.companion_pages import CompanionPages
-from catreport.publish.data_files import with_data_files
 from catreport.publish.executors import Executor, InProcess
 from catreport.publish.folder_layout import RESULTS
 from catreport.publish.history import keep_history
@@ -24,19 +23,26 @@ from catreport.publish.request import BuildRequest, BuildResult, Progress
 from catreport.publish.stamp import NAME, Stamp, remembered_record, write_stamp
 lazy from catreport.publish.dask_cluster import DaskCluster
 lazy from catreport.publish.groups import build_groups
+lazy from catreport.publish.report_files import warm_up_fully
 
 
 def run_pipeline(
-    request: BuildRequest, progress: Progress, local: Executor, cache: Cache, setting: str, last: Stamp | None
+    request: BuildRequest,
+    loaded: Loaded,
+    progress: Progress,
+    local: Executor,
+    printer: Executor,
+    cache: Cache,
+    setting: str,
+    last: Stamp | None,
 ) -> BuildResult:
     file = request.config if isinstance(request.config, Path) else None
-    for path in filter(None, [file, *(path for _, path in request.data_files)]):
-        request.will_read(path)
-    loaded = with_data_files(load_config(request.config), request.data_files)
     try:
         with ExitStack() as stack:
             stack.enter_context(threadpool_limits(1, "blas"))  # planning inverts matrices too
-            project = open_project(request, loaded)
+            project = open_project(request, loaded, printer)
+            if not isinstance(printer, InProcess):
+                printer.submit(warm_up_fully, project.style)
             last = last if last and last["folder"] == str(project.out) else None
             claim = FolderClaim(project.out, file, loaded, request.take_over)
             publication = stack.enter_context(
@@ -51,8 +57,8 @@ def run_pipeline(
                 publication,
                 CompanionPages(project.style.overrides),
                 fitter=stack.enter_context(closing(_cluster(request.scheduler))) if request.scheduler else local,
-                # A lone report is written here, where the templates were compiled during the fits.
-                writer=local if project.config.for_each else InProcess(),
+                writer=local if project.config.for_each else printer,
+                helper=local,
                 cache=cache,
                 # So that the first run with Pango does not take the report for up to date.
                 setting=f"{setting} as {project.style.formats}" if project.shortfall else setting,

@@ -54,6 +54,7 @@ class ReportBuilder:
     pages: CompanionPages
     fitter: Executor
     writer: Executor
+    helper: Executor  # shares the figures with a writer that is this process
     cache: Cache
     setting: str
     last: dict[str, BuiltReport]
@@ -91,7 +92,8 @@ class ReportBuilder:
             results["provenance"]["plugins"] = plugins
         self._hand_over(job, plots)
         progress.say(f"Writing {', '.join(self.project.style.formats)}")
-        writing = self.writer.submit(write_report, results, plots, self.project.style)
+        each = self.helper.share if isinstance(self.writer, InProcess) else map
+        writing = self.writer.submit(write_report, results, plots, self.project.style, each)
         yield
         files, synopsis = writing.result()
         self._publish(job, files)

@@ -43,7 +43,10 @@ def serve(modules: list[str]) -> None:
     os.dup2(2, 1)
     tasks: SimpleQueue[Task] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, tasks), daemon=True).start()
-    defer_imports()
+    if sys.platform == "linux":  # or else ctypes runs a linker for each of the 16 names that WeasyPrint tries in vain
+        os.environ["PATH"] = ""
+    if modules:  # a worker that only writes has little to gain, and could not load its code ahead
+        defer_imports()
     for module in modules:
         with suppress(Exception):  # the task that needs it will raise this where it is heard
             import_module(module)

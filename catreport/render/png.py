@@ -4,8 +4,9 @@ import io
 import struct
 import unicodedata
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from PIL import Image
 from resvg_py import svg_to_bytes
@@ -22,13 +23,17 @@ NO_CHARACTER = "\U0010ffff"
 HEADER = 33  # bytes of a PNG file
 CELL = 24  # points
 
+type Mapper = Callable[[Callable[[str], bytes], Sequence[str]], Iterable[bytes]]  # `map`, or one that shares the work
 
-def figure_pngs(figures: Sequence[Figure], keep_jpeg: bool = False) -> list[bytes]:
-    drawings = [figure.drawing for figure in figures]
-    _require_glyphs(drawing for drawing in drawings if isinstance(drawing, Drawing))
+
+def figure_pngs(figures: Sequence[Figure], keep_jpeg: bool = False, each: Mapper = map) -> list[bytes]:
+    """resvg spends a tenth of a second on compressing a figure, and holds Python's lock, so only a process can help."""
+    drawings = [figure.drawing for figure in figures if isinstance(figure.drawing, Drawing)]
+    _require_glyphs(drawings)
+    drawn = iter(each(_rasterizer(DPI), list(map(to_svg, drawings))))
     return [
-        _with_resolution(_pixels(drawing, DPI), DPI) if isinstance(drawing, Drawing) else _own(drawing, keep_jpeg)
-        for drawing in drawings
+        _own(figure.drawing, keep_jpeg) if isinstance(figure.drawing, Picture) else _with_resolution(next(drawn), DPI)
+        for figure in figures
     ]
 
 
@@ -67,11 +72,11 @@ def _require_glyphs(drawings: Iterable[Drawing | Picture]) -> None:
         *sorted({"a" if c.isascii() else c for c in used if unicodedata.category(c)[0] in "LNPS"}),
     ]
     labels = (Label((Run(c),), 4, CELL * row + 16, 12) for row, c in enumerate(characters))
-    sheet = Image.open(io.BytesIO(_pixels(Drawing(CELL, CELL * len(characters), tuple(labels)), 72)))
+    sheet = Image.open(io.BytesIO(_rasterizer(72)(to_svg(Drawing(CELL, CELL * len(characters), tuple(labels))))))
     box, *shapes = (sheet.crop((0, top, CELL, top + CELL)).tobytes() for top in range(0, sheet.height, CELL))
     refuse_missing(character for character, shape in zip(characters[1:], shapes, strict=True) if shape == box)
 
 
-def _pixels(drawing: Drawing, dpi: int) -> bytes:
+def _rasterizer(dpi: int) -> Callable[[str], bytes]:
     # Left to itself, resvg takes "sans-serif" to mean a font that the drawing has already asked for.
-    return svg_to_bytes(svg_string=to_svg(drawing), dpi=dpi, background="#fff", sans_serif_family="DejaVu Sans")
+    return partial(svg_to_bytes, dpi=dpi, background="#fff", sans_serif_family="DejaVu Sans")

@@ -22,7 +22,7 @@ from catreport.errors import InputError
 from catreport.render.characters import link_of, printable
 from catreport.render.dating import fixed_date
 from catreport.render.page_plan import MARGIN, PAPER, figure_size, in_word, sections, text_area
-from catreport.render.png import figure_pngs
+from catreport.render.png import Mapper, figure_pngs
 from catreport.render.table_cells import heads_rows, is_left, italic, numbers_in, spanners
 from catreport.render.table_sizing import INDENT, Panel
 from catreport.render.templating import fill
@@ -35,7 +35,7 @@ MARK = '<w:rStyle w:val="FootnoteReference"/><w:vertAlign w:val="superscript"/>'
 LEFTOVERS = ("/thumbnail", "/stylesWithEffects", "/customXml", "/extended-properties")  # of python-docx's blank file
 
 
-def render_word(document: Document, overrides: Path | None) -> bytes:
+def render_word(document: Document, overrides: Path | None, each: Mapper = map) -> bytes:
     file = docx.Document()
     part, area = file.part, in_word(text_area(document))
     for relationships in (part.rels, part.package.rels):
@@ -43,7 +43,7 @@ def render_word(document: Document, overrides: Path | None) -> bytes:
             del relationships[key]
 
     figures = [block for block in document.blocks if isinstance(block, Figure)]
-    pictures = [part.get_or_add_image(io.BytesIO(each))[0] for each in figure_pngs(figures, keep_jpeg=True)]
+    pictures = [part.get_or_add_image(io.BytesIO(png))[0] for png in figure_pngs(figures, keep_jpeg=True, each=each)]
     keys = [block.key for block in document.blocks if isinstance(block, Table | Figure)]
     writer = WordWriter(part, {key: number for number, key in enumerate(keys, 1)})
     footnotes = [footnote for block in document.blocks for footnote in footnotes_in(block)]

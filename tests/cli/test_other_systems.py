@@ -35,6 +35,12 @@ def test_with_no_format_asked_for_and_no_pango_word_stands_in_for_the_pdf(study,
     assert study.run("--quiet", "--format", "html,docx").err == ""
 
 
+def test_a_worker_that_lacks_pango_says_so_as_the_program_itself_would(study, without_pango):
+    study.configure(models=ONE_MODEL, output={})
+    assert "need the Pango library" in study.run("--jobs", "2", "--format", "pdf", code=2).err
+    assert "no PDF" in study.run("--jobs", "2").err and "report.html" in study.files()
+
+
 def test_with_no_font_either_there_is_html_and_the_pdf_follows_once_pango_is_there(study, without_pango, monkeypatch):
     monkeypatch.setattr(formats, "has_a_font", lambda: False)
     study.configure(models=ONE_MODEL, output={})

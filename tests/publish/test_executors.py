@@ -86,3 +86,8 @@ def test_arrays_reach_a_worker_whole(local):
     table = np.arange(600_000.0).reshape(-1, 3)
     for array in (table, table.T, table[::2, 1], np.broadcast_to(1.0, 5), table[:0]):
         np.testing.assert_array_equal(local.submit(np.negative, array).result(), -array)
+
+
+@pytest.mark.parametrize("count", [0, 1, 5])
+def test_shared_work_comes_back_in_order(executor, count):
+    assert executor.share(abs, range(0, -count, -1)) == list(range(count))
