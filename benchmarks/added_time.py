@@ -76,7 +76,7 @@ def main() -> None:
         without, with_it = STEPS[name]
         print(
             f"| {name} |",
-            " | ".join(f"{timed(with_it, rows) - timed(without, rows):.2f} s" for rows in SIZES),
+            " | ".join(f"{timed(with_it, rows) - timed(without, rows):z.2f} s".replace("-", "−") for rows in SIZES),
             "|",
             flush=True,
         )

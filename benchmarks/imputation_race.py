@@ -10,6 +10,7 @@ import pandas as pd
 import yaml
 from timing import RUN, measure
 
+OUTCOMES = {"gaussian": "continuous", "binomial": "binary"}
 FORMULA = "y ~ arm * x1 + region + sex + grade + x2 + x3 + x4 + x5"
 PEER = """data <- read.csv("data.csv", stringsAsFactors = TRUE, na.strings = "")
 data$grade <- ordered(data$grade)
@@ -35,7 +36,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=5_000)
     parser.add_argument("--copies", type=int, default=20)
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--families", nargs="+", default=["gaussian", "binomial"])
+    parser.add_argument("--families", nargs="+", choices=OUTCOMES, default=list(OUTCOMES))
     arguments = parser.parse_args()
     print("| Outcome | mice | catreport | Speed-up |", "|---|--:|--:|--:|", sep="\n")
     for family in arguments.families:
@@ -49,7 +50,7 @@ def main() -> None:
             (folder / "config.yaml").write_text(yaml.safe_dump(config))
             turns = [[measure(command, folder)[0] for command in commands] for _ in range(arguments.runs)]
         theirs, ours = map(median, zip(*turns, strict=True))
-        print(f"| `{family}` | {theirs:.1f} s | {ours:.1f} s | {theirs / ours:.1f}× |", flush=True)
+        print(f"| {OUTCOMES[family]} | {theirs:.1f} s | {ours:.1f} s | {theirs / ours:.1f}× |", flush=True)
 
 
 if __name__ == "__main__":

@@ -125,9 +125,8 @@ def main() -> None:
     os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     threadpool_limits(1)
     print(versions(arguments.rscript), end="\n\n")
-    print(
-        "| Model | Rows | R | catreport | Speed-up | Target | Deviance less R's |", "|---" + "|--:" * 6 + "|", sep="\n"
-    )
+    print("| Model | Rows | R | catreport | Speed-up |", "|---" + "|--:" * 4 + "|", sep="\n")
+    verdicts = []
     for name in arguments.models:
         target, make = MODELS[name]
         case = make()
@@ -135,8 +134,9 @@ def main() -> None:
         if "error" in peer:
             raise SystemExit(f"{name}: {peer['error']}")
         cells = [f"`{name}`", f"{len(case.y):,}", f"{peer['seconds']:.3f} s", f"{own['seconds']:.3f} s"]
-        cells += [f"{peer['seconds'] / own['seconds']:.1f}×", f"{target}×", f"{own['deviance'] - peer['deviance']:.0e}"]
-        print("|", " | ".join(cells), "|", flush=True)
+        print("|", " | ".join(cells), f"| {peer['seconds'] / own['seconds']:.1f}× |", flush=True)
+        verdicts.append(f"{name}: the target is {target}×; deviance less R's, {own['deviance'] - peer['deviance']:.0e}")
+    print("", *verdicts, sep="\n")
 
 
 if __name__ == "__main__":

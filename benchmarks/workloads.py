@@ -1,6 +1,8 @@
 """Simulated data and configs for the benchmarks."""
 
 import json
+import sqlite3
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -23,6 +25,7 @@ class Workload:
     file: str = "data.csv"
     config: dict[str, Any] = field(default_factory=dict)
     dataset: dict[str, Any] = field(default_factory=dict)
+    texts: dict[str, str] = field(default_factory=dict)  # further files, by path
 
 
 def model(formula: str, **options: Any) -> list[dict[str, Any]]:
@@ -59,6 +62,7 @@ def simulate(workload: Workload, seed: int) -> pd.DataFrame:
         "claims": lambda: random.poisson(np.exp(1 + signal / 12) * random.gamma(2, 0.5, rows)),
         "rating": lambda: 1 + np.digitize(signal / 5 + random.logistic(size=rows), [-2, -0.5, 0.5, 2]),
         "household": lambda: random.integers(0, rows // 5, rows),
+        "serial": lambda: np.arange(rows),
         "weight": lambda: random.integers(1, 10, rows),
         "enrolled": lambda: np.datetime64("2025-01-01") + random.integers(0, 700, rows),
         **{
@@ -67,6 +71,9 @@ def simulate(workload: Workload, seed: int) -> pd.DataFrame:
         },
     }
     frame = pd.DataFrame(data | {name: make() for name, make in makers.items() if name in named})
+    if "replicates" in named:
+        left_out = random.integers(1, 21, rows)
+        frame = frame.assign(**{f"rep{number}": frame["weight"] * (left_out != number) for number in range(1, 21)})
     if "impute" in named or "imputation" in named:
         gaps = (random.random(frame.shape) < 0.1) & frame.columns.isin(["score0", "bmi", "sex"])
         return frame.mask(gaps) if "impute" in named else stacked(frame, gaps, random)
@@ -92,6 +99,7 @@ def crossed_trials(data: dict[str, Any], rows: int, random: np.random.Generator)
 
 def write(workload: Workload, folder: Path, seed: int) -> None:
     frame, path = simulate(workload, seed), folder / workload.file
+    source = {"path": workload.file}
     if path.suffix == ".sav":
         import pyreadstat
 
@@ -102,10 +110,17 @@ def write(workload: Workload, folder: Path, seed: int) -> None:
         frame.to_stata(path, write_index=False)
     elif path.suffix == ".xlsx":
         frame.to_excel(path, index=False)
+    elif path.suffix == ".db":
+        with closing(sqlite3.connect(path)) as database:
+            frame.to_sql("visits", database, index=False)
+        source = {"url_env": "BENCHMARK_URL", "query": "SELECT * FROM visits"}
     elif path.suffix == ".txt":
         frame.to_csv(path, index=False, sep=";", decimal=",", encoding="utf-16")
     else:
         frame.to_csv(path, index=False)
     models = {f"m{number}": each for number, each in enumerate(workload.models)}
-    config = {"datasets": {"data": {"path": workload.file, **workload.dataset}}, "models": models, **workload.config}
+    config = {"datasets": {"data": source | workload.dataset}, "models": models, **workload.config}
     (folder / "config.yaml").write_text(json.dumps(config))
+    for name, text in workload.texts.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
