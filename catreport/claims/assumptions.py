@@ -1,7 +1,7 @@
 """What each check found, what follows from it, and which conclusions a second analysis changed."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from catreport.claims.judging import Judge
@@ -166,11 +166,19 @@ def worries(judge: Judge, held: list[Sensitivity]) -> list[Checked]:
 
     return [
         each
-        for each in failed
+        for each in (*failed, *_further_focal(judge, failed))
         if each.macro not in idle
         and each.consequence not in ("allowed", "predictions", "crossed")
         and not is_left_to_rows(each)
     ]
+
+
+def _further_focal(judge: Judge, failed: list[Checked]) -> Iterator[Checked]:
+    """A check names its clearest term, which must not hide one in the predictors that the question is about."""
+    for each in failed:
+        if judge.model["focus"] and not judge.is_focal(each.check.get("subjects", ())):
+            for subjects in filter(judge.is_focal, each.check.get("also", ())):
+                yield replace(each, check={**each.check, "subjects": subjects})
 
 
 def _rivals_a_finding(judge: Judge, check: Row) -> bool:

@@ -43,7 +43,7 @@ def slope_claim(judge: Judge, row: Row) -> Slope:
 
 def _is_bent(judge: Judge, column: str) -> bool:
     check = judge.checks.get("curvature", {})
-    return bool(check.get("failed")) and check["subjects"] == [column]
+    return bool(check.get("failed")) and [column] in [check["subjects"], *check.get("also", ())]
 
 
 def is_slope(judge: Judge, row: Row) -> bool:

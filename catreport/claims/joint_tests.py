@@ -41,6 +41,12 @@ def _form(judge: Judge, test: TermTest, parts: tuple[str, ...], as_means: bool) 
     if test["p"] is None or (all_separated and not judge.significant(test)):
         return "untestable"
     if any(judge.siblings(atom, parts) for atom in test["atoms"]):
+        if len(parts) == 2 and test["factors"] and not judge.model["atoms"][test["atoms"][0]]["function"]:
+            return (
+                "tilt"
+                if judge.model["method"]["anova"] == 3 and _is_at_mean(judge, test["atoms"][0], parts)
+                else "interaction"
+            )
         return "interaction" if parts[1:] else "bend" if _is_bend(judge, parts[0]) else "curve"
     if len(parts) == 1:
         return "number" if test["atoms"] else "factor"

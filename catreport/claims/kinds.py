@@ -132,7 +132,8 @@ class TermClaim(Claim):
     macro = "term"
 
     row: Row
-    form: Literal["factor", "cells", "number", "bend", "curve", "moderated", "interaction", "untestable"]
+    # "tilt" is a factor's interaction with the linear term of a curve.
+    form: Literal["factor", "cells", "number", "bend", "curve", "tilt", "moderated", "interaction", "untestable"]
     parts: tuple[str, ...]  # what is compared; in "moderated", the first depends on the second
     among: tuple[str, ...] = ()  # the only levels that the test compares, where empty cells leave others out
     lone: tuple[Levels, ...] = ()  # the groups of one cluster or row that it leaves out

@@ -328,6 +328,8 @@ class Check(TypedDict):
     # An omitted interaction's direction. Of two numbers: whether one's slope `rises` with the other. Of a factor and a
     # number: the levels whose slopes the model puts most too low and too high. Of two factors: likewise their cells.
     rises: NotRequired[bool]
+    also: NotRequired[list[list[str]]]  # the subjects of further omitted terms that fail
+    partial: NotRequired[bool]  # some terms, which vary only between groups, could hardly be tested
     firm: NotRequired[bool]  # an omitted term keeps half of its size when outliers are drawn in
     lone_row: NotRequired[int]  # without which there is no sign of that interaction, so that the check does not fail
     underestimated: NotRequired[Levels]

@@ -64,7 +64,7 @@ def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
     rest = [each for each in rest if each.grade == "clear" or each.macro != "normality" or view.vocabulary.continuous]
     doubts = {each.macro: each.check for each in rest if each.grade != "clear" and each.consequence != "allowed"}
     names, exhibits = (
-        [each.macro for each in rest if each.grade == "clear"],
+        [each.macro for each in rest if each.grade == "clear" and "partial" not in each.check],
         {"figures": keys(figures), "tables": keys(tables)},
     )
     names = [] if names == ["collinearity"] else names

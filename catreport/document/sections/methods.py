@@ -56,6 +56,7 @@ def section(views: Sequence[ModelView], uses: Collection[Use], provenance: Prove
     tested, averaged = using("tests"), [view for view in using("means") if view.judge.columns[1:]]
     averaged = [view for view in averaged if not view.judge.has_risks]
     trials = [view for view in views if view.judge.has_risks and (used(view, "risks") or used(view, "means"))]
+    trials = [view for view in trials if view.judge.columns[1:] or _has_intervals(view)]
     several = any(view.model["terms"][1:] for view in tested)
     in_subgroups = any(row["at"] for view in trials for row in view.model["risk_ratios"])
     weights = [
@@ -78,6 +79,7 @@ def section(views: Sequence[ModelView], uses: Collection[Use], provenance: Prove
             "tests",
             # Plain F tests go without saying, unless another model's would then seem to be theirs too.
             tested if several or any(view.model["method"]["test"] != "F" for view in tested) else [],
+            named=len({view.model["method"]["test"] for view in views}) > 1,
             several=several,
             joint=_joint_pooling(tested),
         ),
@@ -150,6 +152,11 @@ def section(views: Sequence[ModelView], uses: Collection[Use], provenance: Prove
     plugins = [each for each in provenance.get("plugins", []) if schemes.intersection(each["schemes"])]
     credits = [first.wording.phrase("appendix.plugin", plugin=each, brief=True) for each in plugins]
     return [*paragraph(*model), *paragraph(*inference), *paragraph(checks, second, software, *credits)]
+
+
+def _has_intervals(view: ModelView) -> bool:
+    """A group without events leaves none for a difference or ratio of risks."""
+    return any(row["ci_low"] is not None for row in view.model["risk_differences"])
 
 
 def _has_gross_outlier(view: ModelView) -> bool:

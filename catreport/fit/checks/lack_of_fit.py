@@ -97,6 +97,13 @@ def varies_within_clusters(sample: Sample, name: str) -> bool:
     return sample.cluster is None or sample.cluster.varies_within(sample.variables[name])
 
 
+def between_groups(sample: Sample, terms: list[tuple[str, ...]]) -> Iterator[bool]:
+    """Random intercepts absorb a term that is constant in each group, so that the residuals show little of it."""
+    for grouping in (each for each in sample.groupings.values() if each.count < len(each.codes)):
+        varying = {name for name in {*term for term in terms} if grouping.varies_within(sample.variables[name])}
+        yield any(map(varying.isdisjoint, terms))
+
+
 def strongest(
     fit: Regression,
     name: CheckName,
@@ -112,12 +119,12 @@ def strongest(
         return
     varies = cache(partial(varies_within_clusters, fit.plan.sample))
     scale = max(total / fit.df_resid, fit.dispersion)  # never less than a binomial or Poisson model assumes
-    tried = [
+    possible = [
         (float(chdtrc(df, explained / scale)), -explained, df, subjects)
         for subjects, explained, df in terms
         if df > 0 and chdtrc(df, fit.df_resid) < UNLIKELY  # or else it could not fail, whatever it explained
-        if any(map(varies, subjects))
     ]
+    tried = [each for each in possible if any(map(varies, each[-1]))]
     if not tried:
         return
     p, lost, df, subjects = min(tried)
@@ -128,6 +135,13 @@ def strongest(
     p, share = min(float(chdtrc(df, explained / scale)) * len(tried), 1.0), explained / total
     failed = p < UNLIKELY and share >= RESIDUAL_SHARE
     check = Check(name=name, statistic=explained / scale, df=df, p=p, size=share, subjects=[*subjects], failed=failed)
+    if len(tried) < len(possible) or any(between_groups(fit.plan.sample, [each[-1] for each in tried])):
+        check["partial"] = True
+    least = RESIDUAL_SHARE * total
+    if failed and (
+        also := [[*each[-1]] for each in sorted(tried)[1:] if each[0] * len(tried) < UNLIKELY and -each[1] >= least]
+    ):
+        check["also"] = also
     if explains and p < UNLIKELY:
         check["firm"] = bool(2 * explains(tamed_scores(fit))[0] >= explained)
     yield check, explains if p < UNLIKELY else None

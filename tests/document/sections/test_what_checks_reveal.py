@@ -160,7 +160,7 @@ def test_a_finding_whose_size_rests_on_one_row_says_so():
     frame["y"] += 2 * frame["x"]
     frame["x"][1], frame["y"][1] = 12.5, 70.0
     report = report_of(frame, {"formula": "y ~ arm + x", "focus": ["x"]})
-    assert "Without Row 3, the slope of x remained significant but went from 4.67 to 2.03." in report.text
+    assert "Without Row 3, the slope of x remained significant but went from 4.67 to 2.03 per unit." in report.text
     assert "or without Row 3" not in report.text and "changed without" not in report.text
 
 
@@ -173,3 +173,50 @@ def test_a_mean_that_few_values_reach_says_so_where_it_is_probed():
     }
     said = report_of(frame, {"formula": "y ~ arm * x", "focus": ["arm"]}).under()
     assert "With x at 6.00 (M, which exceeds 75% of the values)" in said and "Johnson–Neyman" in said
+
+
+def test_a_controls_curve_does_not_hide_that_of_the_focal_predictor():
+    x, z = (each.ravel() for each in np.meshgrid(np.linspace(-1, 1, 20), np.linspace(-1, 1, 20)))
+    frame = {"x": x, "z": z, "y": x + x**2 + 2 * z**2 + np.tile([1, -1, -1, 1], 100)}
+    report = report_of(frame, {"formula": "y ~ x + z", "focus": ["x"]})
+    assert "The relation of y to x was more curved than the model allows, so its slope" in report.under()
+    assert "There was also clear evidence of an omitted curve in x." in report.text
+
+
+def test_no_all_clear_covers_a_curve_that_random_intercepts_absorb():
+    random = np.random.default_rng(0)
+    age = np.repeat(np.linspace(20, 60, 60), 5)
+    frame = {
+        "g": np.repeat(range(60), 5),
+        "age": age,
+        "y": np.repeat(random.normal(0, 1, 60), 5) + random.normal(0, 1, 300),
+    }
+    assert "curvature" not in report_of(frame, "y ~ age + (1 | g)").text
+    assert (
+        "say little of terms that vary only between"
+        in report_of(frame, "y ~ age + (1 | g)", report={"detail": "full"}).text
+    )
+
+
+def test_curves_that_tilt_apart_are_compared_by_their_slopes_at_the_mean():
+    x, arm = np.tile(np.linspace(0, 10, 40), 2), np.repeat(["A", "B"], 40)
+    frame = {"x": x, "arm": arm, "y": x**2 / 5 + x * (arm == "B") + np.tile([1, -1, -1, 1], 20)}
+    said = report_of(frame, "y ~ arm * (x + I(x^2))").under()
+    assert "At the mean x of 5.00, the slope of mean y on x depended on arm, F(1, 74)" in said
+
+
+def test_a_lone_separated_row_is_not_said_to_be_always_zero():
+    frame = {"site": ["bank", *["wood", "field"] * 10], "y": [0, *[3, 7, 12, 5] * 5]}
+    said = report_of(frame, {"formula": "y ~ site", "family": "poisson"}, {"y": {"type": "numeric"}}).under()
+    assert "was zero for the only observation of the bank" in said and "depend on it have" in said
+
+
+def test_a_method_that_one_model_used_names_that_model():
+    frame = {
+        "arm": ["A", "B", "C"] * 20,
+        "two": ["p", "q"] * 30,
+        "y": np.arange(60.0) % 7,
+        "e": ["no", "yes", "yes", "no", "no"] * 12,
+    }
+    text = report_of(frame, {"a": {"formula": "y ~ two"}, "b": {"formula": "e ~ arm", "family": "binomial"}}).text
+    assert "In Model 2, terms were tested by likelihood-ratio tests" in text
