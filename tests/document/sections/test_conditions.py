@@ -57,7 +57,7 @@ def test_curves_that_cross_twice_are_an_interaction_though_their_slopes_agree_at
     x = np.tile(np.linspace(-3, 3, 30), 2)
     frame = {"arm": np.repeat(["A", "B"], 30), "x": x + 10, "y": np.repeat([1, -1], 30) * x**2 + np.tile(wobble(30), 2)}
     text = report_of(frame, "y ~ arm * (x + I(x^2))").text
-    assert "At the mean x of 10.00, the x × arm interaction was not statistically significant" in text
+    assert "At the mean x of 10.00, the slope of mean y on x did not depend significantly on arm" in text
     assert text.startswith("The x² × arm interaction was statistically significant for y")
     assert "For arm A, the curve for mean y (at the mean x of 10.00) was not significantly rising or falling" in text
 

@@ -61,7 +61,7 @@ def test_a_difference_that_holds_everywhere_is_said_once():
 def test_an_average_that_does_not_differ_keeps_its_sides_apart():
     contrasts = {"both": {"arm": {"B": 0.5, "C": 0.5, "A": -1}}}
     text = report_of(arms(10, 9, 11), {"formula": "y ~ arm", "contrasts": contrasts}).under()
-    says(text, "did not differ significantly between", "B and C (averaged) and arm A")
+    says(text, "did not differ significantly for the average of arm B and C compared with arm A")
 
 
 def test_a_trend_is_that_of_the_marginal_means():

@@ -246,5 +246,10 @@ def test_a_long_first_step_is_counted():
 def test_only_estimates_that_matter_are_followed_across_steps():
     variables = {"cyl": {"levels": {4: "four", 6: "six", 8: "eight"}}}
     report = compared("mpg ~ cyl + qsec", "mpg ~ cyl + qsec + wt", variables=variables)
-    says(report, "With adjustment for wt, the difference between", "unadjusted 95% CI", "With the same adjustment")
+    says(
+        report,
+        "With adjustment for wt, the difference between",
+        "] (uncorrected for multiple comparisons)",
+        "With the same adjustment",
+    )
     assert "“qsec”" not in report.text

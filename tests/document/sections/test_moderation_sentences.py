@@ -166,7 +166,7 @@ def test_comparisons_at_many_values_are_counted_with_those_that_are_extrapolated
     report = report_of(data, {"formula": "y ~ g * w", "probe": {"w": [1, 3, 5, 7]}}, NUMERIC)
     says(
         report,
-        "of the 24 Tukey-adjusted comparisons between levels of g at four values of w (three of them extrapolated",
+        "24 Tukey-adjusted comparisons between levels of g at four values of w (three of the comparisons extrap",
     )
 
 
