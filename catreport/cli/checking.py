@@ -16,10 +16,11 @@ from catreport.config.formula import in_formula, spelt
 from catreport.config.load import Loaded
 from catreport.config.schema import Config
 from catreport.config.spelling import list_in_yaml
-from catreport.data.dataset import Dataset, split
+from catreport.data.dataset import Dataset
 from catreport.data.disclosure.guarding import guarded
 from catreport.data.sample import Factor, Grouping, Numeric, Replication, Stages
 from catreport.data.sampling import draw_sample, shared_samples
+from catreport.data.splitting import split
 from catreport.errors import InputError, ProblemCollector
 from catreport.publish.project import open_project, read_datasets
 from catreport.publish.request import BuildRequest

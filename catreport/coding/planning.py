@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from math import prod
 
 import numpy as np
 
@@ -13,13 +12,14 @@ from catreport.coding.focus import explored
 from catreport.coding.plan import Options, Plan
 from catreport.coding.registry import Schemes
 from catreport.coding.scheme import Levels
-from catreport.coding.size import terms_within_limits
+from catreport.coding.size import terms_within_limits, width_of
 from catreport.config.models import Clustering, CodingSpec, ModelSpec
 from catreport.data.disclosure.model_cells import refuse_small_cells
 from catreport.data.ordering import doubt_about_order
 from catreport.data.sample import Factor, Sample
 from catreport.data.weighting import case_weights, per_copy
 from catreport.errors import InputError, Problem
+from catreport.results.model import Kind
 from catreport.results.variation import Estimation
 
 DEFAULT_SCHEME = "treatment"
@@ -42,9 +42,7 @@ def plan_model(
     factors = {variable.name: variable for variable in variables if isinstance(variable, Factor)}
     sizes, wanted = {column: len(factor.levels) for column, factor in factors.items()}, explored(sample, spec, requests)
     terms = terms_within_limits(name, sample, spec, sizes, wanted)
-    refuse_small_cells(
-        sample, name, sum(prod(sizes[x] - 1 for x in part.factors) for term in terms for part in term.parts)
-    )
+    refuse_small_cells(sample, name, width_of(terms, sizes))
     levels = {column: levels_of(factor, sample) for column, factor in factors.items()}
     fixed = {column: levels[column] for term in terms for column in term.factors}
     codings, contrasts, points, probes, tested = {}, [], [], {}, None
@@ -81,17 +79,17 @@ def plan_model(
         focus=tuple(spec.focus),
         explored=wanted,
         allow_slow=spec.allow_slow,
-        kind="mixed"
-        if sample.groupings
-        else "within"
-        if sample.within
-        else "survey"
-        if sample.survey
-        else "independent",
+        kind=kind_of(sample),
         estimation=estimation_of(sample, spec),
         risks=spec.risks,
     )
     return Plan(name, sample, options, alpha, codings, terms, tuple(contrasts), tuple(points), probes, tested)
+
+
+def kind_of(sample: Sample) -> Kind:
+    if sample.groupings:
+        return "mixed"
+    return "within" if sample.within else "survey" if sample.survey else "independent"
 
 
 def errors_of(sample: Sample, spec: ModelSpec) -> str:

@@ -19,10 +19,7 @@ def exclusions_of(dataset: Dataset, selection: Selection) -> Exclusions:
         ]
     )
     if dataset.id and not dataset[dataset.id].missing[selection.weighted].any():
-        ids = dataset[dataset.id].categories.codes
-        read, left = (
-            int(np.count_nonzero(np.bincount(ids[rows]))) for rows in (selection.weighted, selection.eligible)
-        )
+        read, left = map(dataset.count_ids, (selection.weighted, selection.eligible))
         if read < dataset.cases(selection.weighted):
             found["ids"], found["lost_ids"] = read, read - left
     return found

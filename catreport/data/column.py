@@ -7,10 +7,10 @@ from typing import Literal, Self
 
 import numpy as np
 
-from catreport.config.datasets import VariableType
 from catreport.config.spelling import as_number, find_level, in_yaml
+from catreport.config.variable_spec import VariableType
 from catreport.data.cell_values import Mask
-from catreport.data.sample import Floats, Integers
+from catreport.data.sample import Floats, Integers, Rows
 from catreport.data.scale_items import Items
 from catreport.errors import InputError, KeyPath, Problem, refusal
 
@@ -40,9 +40,15 @@ class Categories:
     def counts(self) -> Integers:
         return np.bincount(self.codes[self.codes >= 0], minlength=len(self.levels))
 
-    def keeping(self, kept: Mask) -> Categories:
-        """With only the `kept` levels, which are to include all that have rows."""
-        if kept.all():
+    def count_present(self) -> int:
+        return int(np.count_nonzero(self.counts()))
+
+    def at(self, rows: Rows) -> Categories:
+        return replace(self, codes=self.codes[rows])
+
+    def present(self) -> Categories:
+        """Without the levels that have no rows."""
+        if (kept := self.counts() > 0).all():
             return self
         levels = tuple(self.levels[index] for index in np.flatnonzero(kept))
         recoded = compact(np.append(np.cumsum(kept) - 1, -1), len(levels))
@@ -136,13 +142,13 @@ class Column:
         column = self.at(rows)
         column = replace(column, scales=tuple(each.trimmed() for each in column.scales))
         if isinstance(categories := column.as_categories, Categories):
-            return replace(column, as_categories=categories.keeping(categories.counts() > 0))
+            return replace(column, as_categories=categories.present())
         return column
 
     def at(self, rows: Integers) -> Column:
         numbers, categories = self.as_numbers, self.as_categories
         if isinstance(categories, Categories):
-            categories = replace(categories, codes=categories.codes[rows])
+            categories = categories.at(rows)
         numbers = numbers if isinstance(numbers, Problem) else numbers[rows]
         marks = {mark: own for mark, marked in self.marks.items() if (own := marked[rows]).any()}
         column = replace(self, missing=self.missing[rows], as_numbers=numbers, as_categories=categories, marks=marks)

@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 import pyarrow.compute as pc
 
-from catreport.config.datasets import DatasetSpec, VariableSpec
+from catreport.config.datasets import DatasetSpec
 from catreport.config.spelling import as_number, find
+from catreport.config.variable_spec import VariableSpec
 from catreport.data.cell_values import PROBE, Cells, Mask
 from catreport.data.column import Place
 from catreport.data.missing_codes import far_codes, no_answers

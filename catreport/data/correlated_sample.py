@@ -35,7 +35,7 @@ def correlated_sample(dataset: Dataset, config: Config, name: str) -> Correlated
     outcome = parse_formula(config.models[spec.model].formula).outcome.column if spec.model else None
     for column, summary in describer.summaries.items():
         is_optional = not spec.variables and column != outcome
-        if is_optional and summary == "counts" and _count_of_levels(describer, column) > 2:
+        if is_optional and summary == "counts" and dataset[column].categories.at(describer.rows).count_present() > 2:
             continue
         with findings.gathering():
             measured = describer.measured(column, summary)
@@ -56,11 +56,6 @@ def correlated_sample(dataset: Dataset, config: Config, name: str) -> Correlated
         sample = replace(sample, tabulation=checked(tables, [each.variable for each in variables], at, cure))
     clusters = [] if dataset.survey else _clusters(describer, kept, sample.coverage["n"])
     return CorrelatedSample(sample, spec.method, spec.missing, int(incomplete), config.alpha, clusters)
-
-
-def _count_of_levels(describer: Describer, name: str) -> int:
-    categories = describer.dataset[name].categories
-    return int(np.count_nonzero(replace(categories, codes=categories.codes[describer.rows]).counts()))
 
 
 def _scored(describer: Describer, spec: CorrelationsSpec, measured: Measured) -> Measured:

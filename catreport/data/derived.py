@@ -7,8 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from catreport.config.datasets import VariableSpec
 from catreport.config.date_spelling import position, shown
+from catreport.config.variable_spec import VariableSpec
 from catreport.data.column import Categories, Column, Place, affirmative, any_missing, compact
 from catreport.data.sample import Integers
 from catreport.errors import InputError, Problem, or_problem

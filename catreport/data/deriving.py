@@ -7,18 +7,19 @@ import numpy as np
 import pyarrow as pa
 
 from catreport import limits
-from catreport.config.datasets import DatasetSpec, VariableSpec
+from catreport.config.datasets import DatasetSpec
 from catreport.config.expression import in_print
 from catreport.config.spelling import find
+from catreport.config.variable_spec import VariableSpec
 from catreport.data.cell_values import Mask
 from catreport.data.column import Column, Place, any_missing
 from catreport.data.computing import computed
 from catreport.data.derived import from_indicators, recoded
-from catreport.data.readers.table import RawColumn, RawTable
+from catreport.data.readers.table import RawColumn
 from catreport.data.sample import Floats, Integers
 from catreport.data.scale_items import Items
 from catreport.data.scoring import answers_of, scores_of
-from catreport.data.typer import Typer
+from catreport.data.typer import made_column
 from catreport.errors import InputError
 
 Reader = Callable[[str, str, VariableSpec, bool], Column]  # from a source, a key, its declaration and `as_levels`
@@ -101,7 +102,7 @@ class Deriver:
         levels = source.categories
         cells = pa.array(levels.levels, pa.string()).take(pa.array(levels.codes, mask=source.missing))
         raw = RawColumn(pa.chunked_array([cells]), order=levels.levels, ordered=levels.ordered)
-        return replace(self.typed(raw, spec, place, True), as_days=source.as_days)
+        return replace(made_column(raw, self.rows, self.spec, spec, place, True), as_days=source.as_days)
 
     def of_scores(self, scores: Floats, spec: VariableSpec, place: Place, as_levels: bool) -> Column:
         column = self.of_numbers(scores, spec.model_copy(update={"missing": []}), place, as_levels)
@@ -115,13 +116,11 @@ class Deriver:
         if np.isnan(numbers).all():
             raise InputError(place.problem(f"'{place.name}' has no values: every row lacks too much of its sources."))
         raw = RawColumn(pa.chunked_array([pa.array(numbers, from_pandas=True)]), decimal="point")
-        column = self.typed(raw, spec.model_copy(update={"range": spec.range or ANY_NUMBER}), place, as_levels)
+        column = made_column(
+            raw, self.rows, self.spec, spec.model_copy(update={"range": spec.range or ANY_NUMBER}), place, as_levels
+        )
         bounds = column.bounds if spec.range else (-np.inf, np.inf)
         return replace(column, guess="categorical" if column.distinct == 2 else "numeric", bounds=bounds, as_days=None)
-
-    def typed(self, raw: RawColumn, spec: VariableSpec, place: Place, as_levels: bool) -> Column:
-        table = RawTable({}, {}, self.rows, has_nulls=True)
-        return Typer.of(raw, table, self.spec.model_copy(update={"missing": []}), spec, place, as_levels).column()
 
 
 def marks_of(sources: Iterable[Column]) -> dict[str, Mask]:

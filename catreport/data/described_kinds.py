@@ -109,7 +109,7 @@ def _check_levels(dataset: Dataset, name: str, most: int, at: KeyPath) -> None:
     column = dataset[name]
     if column.false_level:
         raise InputError(column.false_level)
-    count = int(np.count_nonzero(column.categories.counts()))
+    count = column.categories.count_present()
     rows = dataset.cases(~column.missing)
     if count > most:
         fault = f"but a table is limited to {most}"

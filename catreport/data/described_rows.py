@@ -22,10 +22,9 @@ from catreport.errors import KeyPath, refusal
 
 
 def rows_of(dataset: Dataset, config: Config, spec: TableSpec, at: KeyPath) -> Mask:
-    copies = [dataset, *dataset.later_copies]
-    chosen = [_chosen(copy, config, spec, at) for copy in copies]
+    chosen = [_chosen(copy, config, spec, at) for copy in dataset.copies]
     advice = "Keep imputed columns out of `subset` and `exclude`."
-    require_alike(copies, chosen, "the table would have only one", advice, (*at, "subset"))
+    require_alike(dataset.copies, chosen, "the table would have only one", advice, (*at, "subset"))
     if not chosen[0].any():
         raise refusal(f"No row is left for the table '{at[1]}'. Check its `subset`, and `exclude`.", *at, "subset")
     return chosen[0]
@@ -42,19 +41,12 @@ def _chosen(dataset: Dataset, config: Config, spec: TableSpec, at: KeyPath) -> M
         is_theirs: Mask = np.isin(persons, persons[analysed])
         return chosen & is_theirs & in_none(removed_by_each_rule(dataset, spec.model, model), len(chosen))
     selection = select(dataset, spec.model, model)
-    if spec.per == "observation" or not has_repeats(dataset, selection.passing):
+    if spec.per == "observation" or not dataset.has_repeats(selection.passing):
         return chosen & selection.usable
     # Someone who was analysed on any occasion is described from all of them.
     ids = dataset[str(dataset.id)].categories.codes
     is_analysed = selection.usable | np.isin(ids, ids[selection.usable & (ids >= 0)], kind="table")
     return np.asarray(chosen & selection.passing & is_analysed)
-
-
-def has_repeats(dataset: Dataset, rows: Mask) -> bool:
-    if dataset.id is None:
-        return False
-    known = rows & ~dataset[dataset.id].missing
-    return dataset.cases(known) > int(np.count_nonzero(np.bincount(dataset[dataset.id].categories.codes[known])))
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from catreport.data.cell_values import Mask
 from catreport.data.column import BINARY_PAIRS, affirmative
 from catreport.data.combinations import combined
 from catreport.data.described_kinds import summaries_of, values_for
-from catreport.data.described_rows import Units, groupings_of, has_repeats, people_of, rows_of
+from catreport.data.described_rows import Units, groupings_of, people_of, rows_of
 from catreport.data.disclosure.cell_sizes import Tabulation
 from catreport.data.disclosure.counting import rule_for
 from catreport.data.disclosure.described_cell_sizes import Columns, by_groups, checked
@@ -63,7 +63,7 @@ class Describer:
         self.copies = _copies_to_describe(dataset)
         self.summaries = summaries_of(dataset, config, spec, at)
         self.rows = rows_of(dataset, config, spec, at)
-        self.people = people_of(dataset, self.rows) if has_repeats(dataset, self.rows) else None
+        self.people = people_of(dataset, self.rows) if dataset.has_repeats(self.rows) else None
         self.is_per_person = self.people is not None and spec.per == "person"
         self.units = self.people if self.people and self.is_per_person else Units(np.flatnonzero(self.rows))
         for name in spec.grouped_by:
@@ -131,8 +131,7 @@ class Describer:
         if dataset.id is None and "per" not in self.spec.model_fields_set:
             self.refuse_unnamed_people(variables)
         frequencies = None if self.frequencies is None else self.frequencies[kept]
-        ids = dataset[str(dataset.id)].categories.codes[places] if self.people else np.arange(0)
-        people = int(np.count_nonzero(np.bincount(ids[ids >= 0])))
+        people = dataset.count_ids(places) if self.people else 0
         cases = len(places) if frequencies is None else int(frequencies.sum())
         columns = [dataset[each.variable["name"]] for each in variables]
         _, rules = apply_rules(dataset, self.spec.subset, self.at)
@@ -198,7 +197,7 @@ class Describer:
 
 def _copies_to_describe(dataset: Dataset) -> list[Dataset]:
     """The original, if the file has it, unless each imputed copy has weights of its own."""
-    copies = [dataset, *dataset.later_copies]
+    copies = dataset.copies
     weights = [copy.survey.weights for copy in copies if copy.survey]
     if dataset.original is None or any((each != weights[0]).any() for each in weights):
         return copies

@@ -32,7 +32,7 @@ def check_expectations(dataset: Dataset, expect: Expectations) -> None:
         column = dataset[name]
         if not column.missing.all() and not isinstance(column.as_categories, Categories):
             findings.raise_any(BrokenExtract)  # what is found so far comes before the column's own fault
-        present = None if column.missing.all() else column.categories.keeping(column.categories.counts() > 0)
+        present = None if column.missing.all() else column.categories.present()
         if absent := [level for level in wanted if present is None or present.level(level) is None]:
             has = listing(present.levels) if present else "no values"
             findings.add(

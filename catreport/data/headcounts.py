@@ -8,7 +8,6 @@ from catreport.config.formula import parse_formula
 from catreport.config.models import ModelSpec
 from catreport.data.attrition import MOST_GROUPS
 from catreport.data.cell_values import Mask
-from catreport.data.described_rows import has_repeats
 from catreport.data.persons import ids_of, standing_rows
 from catreport.data.sample import Integers, vary_within
 from catreport.data.selection import Selection
@@ -42,7 +41,7 @@ def with_people(
     flow: RowFlow, dataset: Dataset, name: str, spec: ModelSpec, selection: Selection, chosen: Mask
 ) -> RowFlow:
     read, formula = selection.weighted, parse_formula(spec.formula)
-    is_repeated = has_repeats(dataset, read)
+    is_repeated = dataset.has_repeats(read)
     is_grouped = dataset.id is None and (spec.trials or ((formula.random or selection.cluster) and not dataset.noun))
     if is_grouped or (is_repeated and dataset[str(dataset.id)].missing[read].any()):
         return flow

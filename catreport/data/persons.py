@@ -123,8 +123,9 @@ def only_repeats(dataset: Dataset, spec: ModelSpec, rows: Mask) -> bool:
     ids = dataset[dataset.id].categories.codes[rows].astype(np.intp)
     if np.bincount(ids).max(initial=0) < 2 or (dataset.survey and vary_within(ids, dataset.survey.weights[rows])):
         return False
-    copies = (dataset, *dataset.later_copies)
-    return not any(vary_within(ids, values_read(copy[name])[rows]) for name in variables_of(spec) for copy in copies)
+    return not any(
+        vary_within(ids, values_read(copy[name])[rows]) for name in variables_of(spec) for copy in dataset.copies
+    )
 
 
 def with_one_row_each(dataset: Dataset, rows: Integers) -> Dataset:

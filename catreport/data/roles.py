@@ -4,10 +4,10 @@ from itertools import combinations
 
 import numpy as np
 
-from catreport.config.datasets import VariableType
 from catreport.config.formula import parse_formula
 from catreport.config.models import Clustering, ModelSpec
 from catreport.config.spelling import as_number, in_yaml
+from catreport.config.variable_spec import VariableType
 from catreport.data.column import Categories, Column
 from catreport.data.uses import has_categorical_outcome, named_as_factors
 from catreport.data.variables import Dataset

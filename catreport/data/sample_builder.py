@@ -14,7 +14,7 @@ from catreport.config.models import ModelSpec
 from catreport.data import validity
 from catreport.data.attrition import exclusions_of, losses_by_level
 from catreport.data.cell_values import Mask
-from catreport.data.column import Categories, compact
+from catreport.data.column import compact
 from catreport.data.combinations import combined
 from catreport.data.disclosure.counting import rule_for
 from catreport.data.random_groups import check_random_terms
@@ -182,8 +182,7 @@ class SampleBuilder:
 
     def levels_left(self, variable: str) -> Factor:
         whole, unit = self.dataset[variable].categories, self.dataset[variable].unit
-        left: Categories = replace(whole, codes=whole.codes[self.chosen])
-        left = left.keeping(left.counts() > 0)
+        left = whole.at(self.chosen).present()
         factor = Factor(variable, self.label(variable), left.levels, left.codes, left.ordered, left.file_values, unit)
         return replace(factor, all_levels=whole.steps or whole.levels, declared=whole.declared)
 

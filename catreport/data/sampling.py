@@ -32,7 +32,7 @@ def shared_samples(dataset: Dataset, specs: dict[str, ModelSpec]) -> dict[str, S
     """The samples of several models on the rows that all of them can use."""
     if (rows := rows_for_persons(dataset, specs)) is not None:
         dataset = with_one_row_each(dataset, rows)
-    datasets = [dataset, *dataset.later_copies]
+    datasets = dataset.copies
     selections, shared = zip(*(_shared_rows(each, specs) for each in datasets), strict=True)
     refuse_repeats(dataset, specs, shared[0])
     for name in specs if dataset.later_copies else ():

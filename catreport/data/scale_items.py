@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from catreport.config.datasets import VariableSpec
+from catreport.config.variable_spec import VariableSpec
 from catreport.data.sample import Floats, Integers
 
 

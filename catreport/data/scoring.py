@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from catreport import limits
-from catreport.config.datasets import VariableSpec
+from catreport.config.variable_spec import VariableSpec
 from catreport.data.column import Column, Place
 from catreport.data.sample import Floats, Integers
 from catreport.errors import InputError

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from catreport.config.formula import parse_formula
 from catreport.config.imputation_keys import cannot_respect
 from catreport.config.models import Clustering, ModelSpec
@@ -104,11 +102,7 @@ def with_weight(dataset: Dataset, name: str, spec: ModelSpec, passing: Mask) -> 
 def cluster_of(dataset: Dataset, name: str, spec: ModelSpec, complete: Mask) -> str | None:
     if isinstance(spec.se, Clustering):
         return spec.se.cluster
-    if (spec.se is not None and not spec.impute) or dataset.id is None:
-        return None
-    ids = dataset[dataset.id].categories.codes
-    known = complete & (ids >= 0)
-    if np.bincount(ids[known], None if dataset.frequencies is None else dataset.frequencies[known]).max(initial=0) < 2:
+    if (spec.se is not None and not spec.impute) or not dataset.has_repeats(complete):
         return None
     if spec.impute:
         raise refusal(cannot_respect(f"that the id '{dataset.id}' repeats"), "models", name, "impute")

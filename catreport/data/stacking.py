@@ -38,7 +38,7 @@ def stacked(sources: Sequence[Column | None], place: Place) -> Column:
     if isinstance(categories, Categories):
         codes = [recoding(source.categories, categories)[source.categories.codes] for source in given]
         categories = replace(categories, codes=compact(interleaved(codes, -1), len(categories.levels)))
-    distinct = int(np.count_nonzero(categories.counts())) if isinstance(categories, Categories) else None
+    distinct = categories.count_present() if isinstance(categories, Categories) else None
     none, nowhere = np.zeros(rows, bool), np.full(rows, -1)
     marks = sorted({mark for source in given for mark in source.marks})
     return Column(

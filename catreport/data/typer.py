@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from catreport.config.datasets import DatasetSpec, VariableSpec
+from catreport.config.datasets import DatasetSpec
 from catreport.config.date_spelling import readings
 from catreport.config.spelling import as_number
+from catreport.config.variable_spec import VariableSpec
 from catreport.data.cell_values import PROBE, Cells, Mask
 from catreport.data.column import Categories, Column, Guess, Place
 from catreport.data.column_values import ColumnValues
@@ -15,7 +16,7 @@ from catreport.data.dates import are_dates
 from catreport.data.days import days_of, without_times
 from catreport.data.levels import declared_levels, found_levels, label_of
 from catreport.data.readers.table import RawColumn, RawTable
-from catreport.data.sample import Floats
+from catreport.data.sample import Floats, Integers
 from catreport.data.value_faults import far_code, fault_of, not_numbers
 from catreport.errors import Problem, or_problem
 
@@ -58,7 +59,7 @@ class Typer(ColumnValues):
             self.spec.label or self.raw.label,
             self.spec.unit,
             self.reading.sign,
-            int((categories.counts() > 0).sum()) if merged and isinstance(categories, Categories) else distinct,
+            categories.count_present() if merged and isinstance(categories, Categories) else distinct,
             self.marks(),
             None if fault or self.spec.names else far_code(self, as_level=True),
             (self.spec.range[0], self.spec.range[1]) if self.spec.range else (-np.inf, np.inf),
@@ -117,3 +118,11 @@ class Typer(ColumnValues):
         rows = self.cells.count(~self.missing)
         runs_from_one = numbers.min() == 1 and numbers.max() < rows and np.bincount(numbers.astype(int))[1:].all()
         return "unclear" if few or runs_from_one else "numeric"
+
+
+def made_column(
+    raw: RawColumn, rows: Integers, dataset: DatasetSpec, spec: VariableSpec, place: Place, as_levels: bool
+) -> Column:
+    """Of cells that the config makes, to which the file's marks for a missing value do not apply."""
+    table, unmarked = RawTable({}, {}, rows, has_nulls=True), dataset.model_copy(update={"missing": []})
+    return Typer.of(raw, table, unmarked, spec, place, as_levels).column()

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow.compute as pc
 
-from catreport.config.datasets import DatasetSpec, VariableSpec
+from catreport.config.datasets import DatasetSpec
 from catreport.config.spelling import find
+from catreport.config.variable_spec import VariableSpec
 from catreport.data.cell_values import Mask
 from catreport.data.column import Place
 from catreport.data.combinations import combined

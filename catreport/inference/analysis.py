@@ -39,7 +39,7 @@ def results_of(fit: Fit, effects: Sequence[ModeratedEffect] = ()) -> ModelResult
     plan, sample, ordered = fit.plan, fit.plan.sample, fit.plan.options.outcome == "ordered"
     outcome, tested, terms = describe.outcome_info(fit), tested_tables(fit), fit.design.terms
     categories, observed = tuple(outcome["levels"]), cache(partial(describe.observed_by, sample))
-    atoms = [atom for term in (*sample.formula.every_term, sample.formula.offsets) for atom in term]
+    atoms = [*sample.formula.predictor_atoms, *sample.formula.offsets]
     risks = risk_tables(fit, observed)
     results: ModelResults = {
         "title": plan.options.title,

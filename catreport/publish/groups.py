@@ -3,7 +3,8 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 
-from catreport.data.dataset import Dataset, groups, split
+from catreport.data.dataset import Dataset
+from catreport.data.splitting import groups, split
 from catreport.errors import InputError, Problem, listing
 from catreport.garbage import collect_recent
 from catreport.publish.archive import retire_unbuilt

@@ -16,18 +16,19 @@ import pyarrow.compute as pc
 from catreport.config.datasets import Expectations
 from catreport.config.schema import Config
 from catreport.data.cell_values import Mask
-from catreport.data.dataset import NO_GROUP, Dataset, groups, load_dataset, read_table, split
+from catreport.data.dataset import Dataset, load_dataset, read_table
 from catreport.data.described_kinds import check_tables
 from catreport.data.designs import with_weights
 from catreport.data.expectations import check_expectations
 from catreport.data.latest_dates import latest_date
 from catreport.data.readers.table import RawTable
 from catreport.data.roles import assign_roles
+from catreport.data.splitting import NO_GROUP, groups, split
 from catreport.data.subset import apply_exclusions, apply_subset
+from catreport.data.table_typing import type_table
 from catreport.data.typer import FEW_VALUES
 from catreport.data.uses import Uses
 from catreport.data.validity import check_size
-from catreport.data.variables import type_table
 from catreport.errors import BrokenExtract, InputError, Problem, ProblemCollector
 from catreport.publish.failures import variable_of
 

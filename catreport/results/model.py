@@ -548,6 +548,11 @@ def extent(numeric: Mapping[str, Any]) -> tuple[float, float]:
     return low, high
 
 
+def origin_of(atom: AtomInfo, numeric: NumericInfo) -> float:
+    """The column's value, in the file's units, at which an atom is zero."""
+    return numeric["center"] + numeric["divisor"] * (atom["function"] or "").startswith("log")
+
+
 def is_signed(numeric: Mapping[str, Any]) -> bool:
     return bool(numeric.get("signed", extent(numeric)[0] < 0))
 

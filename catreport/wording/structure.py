@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from functools import cache, cached_property
 from typing import Any
 
-from catreport.results.model import Coefficient, Contrast, Levels, ModelResults, NumericInfo, extent
+from catreport.results.model import Coefficient, Contrast, Levels, ModelResults, NumericInfo, extent, origin_of
 from catreport.results.tables import Row, grouped, key_of, rows_of, weight_of
 from catreport.wording.weights import Reading, read
 
@@ -76,10 +76,7 @@ class Structure:
         return [other for other in others if any(rest | {other} <= parts for parts in self._term_parts)]
 
     def origin(self, name: str) -> float:
-        """The column's value, in the file's units, at which an atom is zero."""
-        atom = self.model["atoms"][name]
-        numeric = self.model["numerics"][atom["column"]]
-        return numeric["center"] + numeric["divisor"] * (atom["function"] or "").startswith("log")
+        return origin_of(self.model["atoms"][name], self.model["numerics"][self.column(name)])
 
     def outside(self, atoms: list[str]) -> list[NumericInfo]:
         """The columns whose data do not reach the value at which one of these atoms is zero."""

@@ -6,9 +6,10 @@ import pytest
 import yaml
 from building import ROOT, command
 
-from catreport.config.datasets import DatasetSpec, Expectations, VariableSpec
+from catreport.config.datasets import DatasetSpec, Expectations
 from catreport.config.models import ComparisonSpec, ModelSpec
 from catreport.config.schema import Config
+from catreport.config.variable_spec import VariableSpec
 
 
 @pytest.fixture(scope="module")

@@ -10,8 +10,8 @@ from reporting import report_of
 
 from catreport.config import date_spelling
 from catreport.config.date_spelling import typed_date
-from catreport.data.dataset import split
 from catreport.data.sampling import draw_sample
+from catreport.data.splitting import split
 
 DAYS = pd.to_datetime(["2024-02-01", "2024-02-28", "2024-03-01", "2024-03-02", "2025-01-01", None])
 FRAME = pd.DataFrame({"seen": DAYS, "y": [0.5, 1.7, 1.1, 3.2, 2.4, 0.3]})

@@ -6,8 +6,8 @@ import pytest
 from loading import loaded, refused, sample_of
 from reporting import report_of
 
-from catreport.data.dataset import split
 from catreport.data.sampling import draw_sample
+from catreport.data.splitting import split
 
 PEOPLE = pd.DataFrame(
     {

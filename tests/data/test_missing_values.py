@@ -9,8 +9,8 @@ import yaml
 from building import command
 from loading import loaded, offered, refused, sample_of, values
 
-from catreport.data.dataset import split
 from catreport.data.sampling import draw_sample
+from catreport.data.splitting import split
 
 REGIONS = ["NA", "EMEA", "APAC", None] * 2
 AGES = list(range(18, 66))

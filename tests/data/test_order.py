@@ -10,8 +10,8 @@ from analysing import SCHEMES, column, plan_of, results_of
 from loading import loaded, offered, refused, sample_of, values
 
 from catreport.coding.planning import plan_model
-from catreport.data.dataset import split
 from catreport.data.sampling import draw_sample
+from catreport.data.splitting import split
 
 AGREEMENT = {1: "Disagree", 2: "Neutral", 3: "Agree"}
 

@@ -8,8 +8,8 @@ import pytest
 from loading import loaded, refused, sample_of
 
 from catreport import limits
-from catreport.data.dataset import groups
 from catreport.data.sampling import shared_samples
+from catreport.data.splitting import groups
 from catreport.data.starter.inventory import inventory_of
 from catreport.errors import BrokenExtract
 

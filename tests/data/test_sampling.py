@@ -3,9 +3,9 @@ import pickle
 import pytest
 from loading import loaded, refused, sample_of, values
 
-from catreport.data.dataset import groups, split
 from catreport.data.sample import Factor, Numeric
 from catreport.data.sampling import draw_sample, shared_samples
+from catreport.data.splitting import groups, split
 from catreport.errors import BrokenExtract
 
 G = "a|b|a|b|a|b"

@@ -7,9 +7,9 @@ from building import Study, command
 from loading import loaded, refused, sample_of, values
 from reporting import report_of
 
-from catreport.config.datasets import VariableSpec
-from catreport.data.dataset import split
+from catreport.config.variable_spec import VariableSpec
 from catreport.data.sampling import draw_sample
+from catreport.data.splitting import split
 
 ANSWERS = pd.DataFrame(
     {

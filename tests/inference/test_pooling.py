@@ -10,8 +10,9 @@ from stacks import SCHOOLS, TYPES, copy_of, stack
 
 from catreport.coding.planning import plan_model
 from catreport.config.load import load_config
-from catreport.data.dataset import load_dataset, split
+from catreport.data.dataset import load_dataset
 from catreport.data.sampling import draw_sample
+from catreport.data.splitting import split
 from catreport.errors import InputError
 from catreport.fit.pooling.rubin import d1_df
 

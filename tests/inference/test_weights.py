@@ -7,8 +7,8 @@ from analysing import DATA, SCHEMES, analysed, check_of, column, plan_of, result
 from loading import loaded
 
 from catreport.coding.planning import plan_model
-from catreport.data.dataset import split
 from catreport.data.sampling import draw_sample
+from catreport.data.splitting import split
 from catreport.errors import InputError
 
 R = {

@@ -6,8 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from catreport.config.datasets import VariableSpec
 from catreport.config.spelling import find
+from catreport.config.variable_spec import VariableSpec
 from catreport.data.column import Place, any_missing
 from catreport.data.derived import from_indicators
 from catreport.data.sample import Integers

@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from catreport.config.datasets import DatasetSpec, VariableSpec
+from catreport.config.datasets import DatasetSpec
+from catreport.config.variable_spec import VariableSpec
 from catreport.config.weight_kinds import kinds_of_weight
 from catreport.data.column import Place
 from catreport.data.column_names import CREATURE, NUMBERING, PLACE, names_id, says

@@ -6,7 +6,16 @@ from catreport.data.sample import Sample
 from catreport.fit.crossing import numeric_of
 from catreport.fit.estimator import Fit
 from catreport.inference.withholding.of_flows import screened_flow, screened_imputation, without
-from catreport.results.model import Change, Check, ModelResults, NumericInfo, Region, Sensitivity, is_extrapolated
+from catreport.results.model import (
+    Change,
+    Check,
+    ModelResults,
+    NumericInfo,
+    Region,
+    Sensitivity,
+    is_extrapolated,
+    origin_of,
+)
 
 FULL_LEVERAGE = 1 - 1e-8
 
@@ -47,8 +56,7 @@ def _numeric(name: str, model: ModelResults, sample: Sample, rule: HeadcountRule
     x = model["numerics"][name]
     probes = [row for row in (*model["probes"], *model["marginal_slopes"], *model["tangents"]) if row.get("sds")]
     asked = [row["value"] for row in probes if (row.get("moderator") or row["variable"]) == name]
-    for atom in (atom for atom in model["atoms"].values() if atom["column"] == name):
-        asked.append(x["center"] + x["divisor"] * (atom["function"] or "").startswith("log"))
+    asked += [origin_of(atom, x) for atom in model["atoms"].values() if atom["column"] == name]
     held = [x["mean"], *(inner_range(sample, name) or ()), *(at for at in asked if x["min"] <= at <= x["max"])]
     is_below = numeric_of(sample.one_copy, name).in_file < x["mean"]
     found = without(
