@@ -14,7 +14,7 @@ from catreport.config.decoding import encoding_of
 from catreport.config.spelling import tidy
 from catreport.config.weight_kinds import kinds_of_weight
 from catreport.data.readers.saved_weight import place_in_header, saved_weight
-from catreport.data.readers.table import RawColumn, RawTable, Request
+from catreport.data.readers.table import RawColumn, RawTable, Request, SavedWeight
 from catreport.data.readers.typed import raw_column, typed_table
 from catreport.errors import refusal
 
@@ -33,10 +33,12 @@ def read_labelled(kind: str, content: bytes, catalog: bytes | None, spec: Datase
     header = about.column_names
     if kind == "sav" and not request.weights_settled and (records := saved_weight(content)) is not None:
         weight = header[place_in_header(records, [about.variable_storage_width[name] for name in header])]
-        raise refusal(
+        objection = SavedWeight(
             f"SPSS saved {request.source} with '{weight}' as its case weight. {kinds_of_weight(weight)} "
             "To analyse the rows unweighted, add `saved_weight: ignore` to the dataset."
         )
+        objection.column = weight
+        raise objection
     formats = {} if catalog is None else _read("sas7bcat", catalog, spec.catalog, spec.encoding)[1].value_labels
     by_format = {_format_name(name): labels for name, labels in formats.items()}
 

@@ -28,6 +28,12 @@ class HiddenRows(InputError):
     """A sheet hides rows, and the config does not say whether they count."""
 
 
+class SavedWeight(InputError):
+    """SPSS weights the cases, and the config does not say by which kind of weight."""
+
+    column = ""
+
+
 class TotalsRow(InputError):
     """One of the last rows looks like a summary of the others."""
 

@@ -7,16 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from catreport.config.datasets import DatasetSpec
+from catreport.config.spelling import find
 from catreport.config.variable_spec import VariableSpec
-from catreport.config.weight_kinds import kinds_of_weight
 from catreport.data.column import Place
 from catreport.data.column_names import CREATURE, NUMBERING, PLACE, names_id, says
 from catreport.data.readers.files import read_file
-from catreport.data.readers.table import HiddenRows, NoData, RawTable, Request, TotalsRow
+from catreport.data.readers.table import HiddenRows, NoData, RawTable, Request, SavedWeight, TotalsRow
 from catreport.data.starter.declarations import declared
 from catreport.data.starter.entries import DATASET, Entry, Variable
 from catreport.data.typer import Typer
-from catreport.errors import InputError
 
 
 @dataclass
@@ -58,22 +57,19 @@ def inventory_of(folder: Path, keys: dict[str, Any]) -> Inventory:
 
 
 def _read(folder: Path, dataset: Entry) -> Inventory:
-    objection = ""
+    weight: str | None = None
     while True:
-        request = Request(source=dataset.keys["path"], weights_settled=bool(objection))
+        request = Request(source=dataset.keys["path"], weights_settled=weight is not None)
         try:
             table, _ = read_file(folder, DatasetSpec.model_validate(dataset.keys), request)
         except TotalsRow as error:
             dataset.guess("footer", error.footer, "the last rows look like a summary; 0 keeps them")
         except HiddenRows:
             dataset.guess("hidden_rows", "keep", "the sheet hides or filters out rows; drop leaves them out")
-        except InputError as error:
-            if objection:
-                raise
-            objection = str(error)  # to a saved weight, if the file can be read once that is settled
+        except SavedWeight as error:
+            weight = error.column
         else:
-            weight = next((name for name in table.positions if kinds_of_weight(name) in objection), None)
-            return Inventory(table, dataset, weight)
+            return Inventory(table, dataset, weight and find(weight, table.positions))
 
 
 def _guess_decimal(inventory: Inventory, typer: Typer) -> None:
