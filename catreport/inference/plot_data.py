@@ -14,7 +14,7 @@ from catreport.fit.estimator import Fit, RandomPart, Residuals
 from catreport.fit.observations import offset_of, outcome_of
 from catreport.inference.categories import cumulative
 from catreport.inference.estimates import Estimates, critical, estimate_means
-from catreport.inference.grid import Grid, explored
+from catreport.inference.grid import Grid, explored, lone_numbers
 from catreport.inference.marginal_slopes import moderations, probed_values
 from catreport.inference.own_lines import own_lines
 from catreport.results.plots import Curve, EffectCurve, OwnLines, Plots, Points, PredictedEffects
@@ -137,8 +137,8 @@ def curve_subjects(fit: Fit) -> dict[tuple[str, tuple[str, ...]], str]:
         subjects.setdefault((term.atoms[0].column, term.factors), term.name)
     crossed = {column for column, _ in subjects}
     groups = tuple(name for name in fit.design.factor_names if name in fit.plan.options.explored)[:1]
-    for term in explored(fit, fit.design.terms):
-        if len(term.columns) == len(term.atoms) == 1 and len(subjects) < MOST_NUMBERS:
+    for term in lone_numbers(fit):
+        if len(subjects) < MOST_NUMBERS:
             column = term.atoms[0].column
             subjects.setdefault((column, () if column in crossed else groups), term.name)
     return subjects

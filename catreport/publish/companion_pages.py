@@ -16,7 +16,8 @@ from catreport.results.file_format import Provenance
 from catreport.results.tables import Row, grouped
 from catreport.wording import numbers
 from catreport.wording.macros import template_errors
-from catreport.wording.sentences import Wording, sandbox
+from catreport.wording.page_sandbox import sandbox
+from catreport.wording.sentences import Wording
 from catreport.wording.text import plain
 
 

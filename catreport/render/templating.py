@@ -11,7 +11,8 @@ from catreport.config.decoding import encoding_of
 from catreport.errors import InputError
 from catreport.render.title_page import affiliations, byline
 from catreport.wording.macros import template_errors
-from catreport.wording.sentences import BUILT_IN, sandbox
+from catreport.wording.page_sandbox import sandbox
+from catreport.wording.sentences import BUILT_IN
 
 SHARED = {"kind_of": lambda item: type(item).__name__, "byline": byline, "affiliations": affiliations}
 

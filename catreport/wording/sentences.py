@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from jinja2 import BaseLoader, ChoiceLoader, FileSystemLoader, PrefixLoader, StrictUndefined
+from jinja2 import StrictUndefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
@@ -35,20 +35,6 @@ OPEN_TO_SENTENCES = (
     "catreport.claims",
     "catreport.document",
 )
-
-
-class PageSandbox(ImmutableSandboxedEnvironment):
-    def join_path(self, template: str, parent: str) -> str:
-        """A template that names itself means the one of ours that it replaces."""
-        return f"built_in/{parent}" if template in (parent, parent.rpartition("/")[2]) else template
-
-
-def sandbox(overrides: Path | BaseLoader | None = None, **options: Any) -> PageSandbox:
-    """An environment that looks in the user's folder first, then in ours, which is also there as `built_in/`."""
-    ours = FileSystemLoader(BUILT_IN)
-    theirs = FileSystemLoader(overrides) if isinstance(overrides, Path) else overrides
-    loaders = [PrefixLoader({"built_in": ours}), *([theirs] if theirs else []), ours]
-    return PageSandbox(loader=ChoiceLoader(loaders), **(OPTIONS | options))
 
 
 class SentenceSandbox(ImmutableSandboxedEnvironment):

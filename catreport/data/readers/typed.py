@@ -47,9 +47,7 @@ def raw_column(values: Any) -> RawColumn:
     try:
         cells = values if isinstance(values, pa.ChunkedArray) else pa.array(values, from_pandas=True)
     except pa.ArrowException, OverflowError, TypeError:  # of mixed types
-        from pandas import isna
-
-        cells = pa.array([None if isna(value) is True else _plain(value) for value in values], pa.string())
+        cells = pa.array([None if pd.isna(value) is True else _plain(value) for value in values], pa.string())
     cells = cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])
     order: tuple[str, ...] = ()
     ordered = pa.types.is_dictionary(cells.type) and cells.type.ordered

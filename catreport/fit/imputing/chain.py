@@ -65,7 +65,7 @@ class Chain:
         self.auxiliaries = modelled_auxiliaries(sample)
         self.supports = {
             name: support_of(sample.variables[name], formula, self.design, name in self.auxiliaries)
-            for name in sorted({*formula.predictors, *(atom.column for atom in formula.offsets)})
+            for name in sorted({*formula.predictors, *formula.offset_columns})
         }
         varying = {name: own for name, own in self.supports.items() if len(own.values) > 1}
         self.auxiliaries = [name for name in self.auxiliaries if name in varying]
