@@ -55,7 +55,9 @@ def is_silent(view: ModelView | None) -> bool:
 
 def _ends_here(story: Story, view: ModelView, following: ModelView) -> bool:
     """As a main effect does, before an interaction qualifies it."""
-    if not story.columns or any(later.columns == story.columns and later.is_told for later in following.stories):
+    is_retold = any(later.columns == story.columns and later.is_told for later in following.stories)
+    # A step without a focus may tell it only in passing.
+    if not story.columns or (is_retold and (following.model["focus"] or not view.model["focus"])):
         return False
     focal = (columns for columns in following.judge.term_columns.values() if following.judge.is_focal(columns))
     return bool(view.model["focus"]) or any(story.columns < {*columns} for columns in focal)
@@ -108,6 +110,7 @@ def shortened(views: Sequence[ModelView], comparisons: Collection[Comparison]) -
         """Nothing is asked of it by name, and no recoding of it points back to its results."""
         chosen = view.may_choose("tables") and view.may_choose("figures") and not view.thorough
         asked = view.mentioned or view.judge.planned or view.model["predictions"]
+        asked = asked or view.model["method"]["adjust"] != by_name[following[view.name]].model["method"]["adjust"]
         return chosen and not asked and sum(other.fit == view.fit for other in views) == 1
 
     return [
