@@ -23,6 +23,7 @@ from catreport.claims.kinds import (
     WeightedSum,
 )
 from catreport.claims.orientation import reversed_pair
+from catreport.fit.checks.thresholds import UNLIKELY
 from catreport.results.model import Contrast, Levels, Pair
 from catreport.results.tables import Row, grouped, is_adjusted, readable
 from catreport.wording import weights
@@ -176,7 +177,8 @@ def mean_range(judge: Judge, term: str) -> Iterator[MeanRange]:
         (row for row in rows if readable(row)["estimate"] is not None), key=lambda r: readable(r)["estimate"]
     )
     # Where the odds are not proportional, the model's probabilities of one level can be far from the data's.
-    if len(known) < 2 or judge.checks.get("proportional_odds", {}).get("failed"):
+    odds = judge.checks.get("proportional_odds")
+    if len(known) < 2 or (odds and odds["p"] is not None and odds["p"] < UNLIKELY):
         return
     at_reference = (row for row in known[1:-1] if all(judge.reference(f) == each for f, each in row["levels"].items()))
     reference = next(at_reference, None) if len(known[0]["levels"]) == 1 else None

@@ -13,7 +13,6 @@ from catreport.publish.project import Datasets
 from catreport.publish.publication import Publication
 from catreport.publish.report_builder import ReportBuilder, ReportJob
 from catreport.publish.results_file import encode
-from catreport.render.characters import tied
 from catreport.render.html import HtmlWriter
 from catreport.wording.text import Text, legible
 
@@ -57,7 +56,7 @@ def add_index(builder: ReportBuilder, column: str, datasets: Datasets, jobs: lis
 
 
 def _as_html(text: Text) -> str:
-    return HtmlWriter({}, None).text(tied(text))
+    return HtmlWriter({}, None).text(text)
 
 
 def _last_index(publication: Publication, column: str) -> Index | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from catreport.document.blocks import Document, Figure, Footnote, Listing, Paragraph, Table
-from catreport.render.characters import link_of, printable, stacked, string_width
+from catreport.render.characters import link_of, printable, stacked, string_width, tied
 from catreport.render.page_plan import Headline, Item, Section, figure_size, fits_a_page, flow, sections
 from catreport.render.pictures import on_paper, on_screen
 from catreport.render.safe_names import safe_names
@@ -19,6 +19,7 @@ from catreport.render.web_pages import page_name, pages_of
 from catreport.wording.text import Run, Text
 
 BARE_POINT = re.compile(r"(?<!\d)\.(?=\d)")
+TIED = re.compile("<[^>]*>|(?<![^ >])[^ <\xa0]*\xa0[^ <]*")  # a tag, or words with no-break spaces
 JOINER = "\u2060"
 TAGS = {"italic": "i", "bold": "b", "subscript": "sub", "superscript": "sup", "code": "code"}
 
@@ -117,6 +118,11 @@ def _for_paper(word: str) -> str:
     return markup.replace("/", f"/{JOINER}")
 
 
+def _searchable(match: re.Match[str]) -> str:
+    """Unbroken, but with plain spaces, which a search of the page finds and a copy keeps."""
+    return match[0] if match[0][0] == "<" else f'<span class="number">{match[0].replace("\xa0", " ")}</span>'
+
+
 def _shifted(shift: float) -> str:
     style = f' style="padding-{"left" if shift > 0 else "right"}:{PADDING + abs(shift):.2f}em"' if shift else ""
     return f' class="number"{style}'
@@ -132,7 +138,7 @@ class HtmlWriter:
         return f"{self.elsewhere.get(anchor, '')}#{anchor}"
 
     def text(self, text: Text) -> Markup:
-        return Markup(self._runs(text))
+        return Markup(self._runs(text) if self.area else TIED.sub(_searchable, self._runs(tied(text))))
 
     def rows(self, table: Table) -> Markup:
         """A table's head and bodies: each table spanner opens a body of its own."""

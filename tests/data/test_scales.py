@@ -65,7 +65,7 @@ def test_alpha_is_averaged_over_copies():
     assert drawn(frame=stack, dataset={"imputation": "copy"}).flow["scales"][0]["alpha"] == pytest.approx(
         (ALPHA - 6) / 2
     )
-    assert "(averaged over the imputed copies; n = 8 with" in said(frame=stack, imputation="copy")
+    assert "(averaged over the imputed data sets; n = 8 with" in said(frame=stack, imputation="copy")
 
 
 def test_each_group_has_its_own_alpha_and_answers():

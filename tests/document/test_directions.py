@@ -194,10 +194,10 @@ def test_a_quadratic_trend(sign, word):
         (-1, -2, "steepening as x rose"),
         (1, 8, "flattening as x rose"),
         (-1, 8, "flattening as x rose"),
-        (1, 1, "with a fitted minimum at about 1.0"),
-        (-1, 5, "with a fitted maximum at about 5.0"),
-        (1, 3, "with a fitted minimum at about 3.0"),
-        (-1, 3, "with a fitted maximum at about 3.0"),
+        (1, 1, "with a fitted minimum where x was about 1.0"),
+        (-1, 5, "with a fitted maximum where x was about 5.0"),
+        (1, 3, "with a fitted minimum where x was about 3.0"),
+        (-1, 3, "with a fitted maximum where x was about 3.0"),
     ],
 )
 def test_a_curve(sign, turn, words):

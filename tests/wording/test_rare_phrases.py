@@ -72,6 +72,7 @@ def placed(**facts):
         "shares": [],
         "factors": [],
         "alike": True,
+        "further": False,
     }
 
 

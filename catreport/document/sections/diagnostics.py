@@ -153,7 +153,7 @@ def _sentences(view: ModelView, tables: list[str]) -> Iterator[Markup]:
             noted |= bool(changes)
         if moved:
             yield view.say("checks.moved", analysis=analysis, moved=moved)
-    if held:
+    if held and view.stories:  # an early step of a hierarchy may have no conclusion
         yield view.say("checks.held", analyses=held, noted=noted)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from json import dumps
 from typing import Any, Literal, get_args
 
 from markupsafe import Markup
@@ -155,7 +156,8 @@ class ModelView:
         """Equal for models of the same rows."""
         model = self.model
         typed = self._subset if "min_count" in model else None  # as `privacy` may withhold what tells two subsets apart
-        return repr((model["dataset"], model["n"], of_rows(model["flow"]), model.get("imputation"), typed))
+        facts = model["dataset"], model["n"], of_rows(model["flow"]), model.get("imputation"), repr(typed)
+        return dumps(facts, sort_keys=True)  # whatever the order of the formula's variables
 
     @cached_property
     def fit(self) -> str:

@@ -55,8 +55,9 @@ def tell(view: ModelView, claims: Sequence[Claim], brief: bool = False, earlier:
 def _held_at(view: ModelView, columns: list[str], claims: Sequence[Claim]) -> Markup:
     numbers, factors = ([each for each in columns if each in view.model[kind]] for kind in ("numerics", "factors"))
     shares = list(map(view.judge.share_if_atypical, numbers))
+    further = any(claim.conditions.averaged for claim in claims)
     alike = all({*factors} <= {*claim.conditions.means_at} for claim in claims)
-    return view.say("claims.held_at", numbers=numbers, shares=shares, factors=factors, alike=alike)
+    return view.say("claims.held_at", numbers=numbers, shares=shares, factors=factors, alike=alike, further=further)
 
 
 def unrepeated(view: ModelView, claims: Iterable[Claim], counted: set[Hashable]) -> list[Claim]:

@@ -222,7 +222,7 @@ CROSSED = {"a": {"formula": "api00 ~ ell", "se": {"cluster": "district"}}, "b": 
         (SCHOOLS, "api00 ~ ell", {"survey": {"weights": "weight", "clusters": "third"}}, "too few degrees", False),
         (SCHOOLS, {"formula": "api00 ~ ell", "se": {"cluster": "third"}}, {}, r"too few clusters \(third\)", False),
         (SCHOOLS, CROSSED, {}, "clustered by district and type at once", False),
-        (stack(), "api00 ~ ell", {"imputation": "copy"}, "averaged over five imputed copies.*Rubin’s rules", True),
+        (stack(), "api00 ~ ell", {"imputation": "copy"}, "averaged over five imputed data sets.*Rubin’s rules", True),
         (stack(0), "api00 ~ ell", {"imputation": "copy"}, "as observed, before any imputation", True),
         (stack(), "api00 ~ ell", {"imputation": "copy", **SURVEY}, "both imputed and weighted", False),
         (stack(), CROSSED["a"], {"imputation": "copy"}, "both imputed and clustered", False),

@@ -58,7 +58,7 @@ def test_many_variables_are_left_to_the_table():
 
 def test_without_copy_0_nothing_is_said_of_what_was_missing():
     report = of_stack({"formula": "awards ~ type", "family": "binomial"}, stack())
-    assert "five imputed copies, with no record of which values had been missing" in report.text
+    assert "five imputed data sets, with no record of which values had been missing" in report.text
     assert "On average over the imputations, the outcome" in report.text
     assert "complete cases" not in report.text and "Reiter" not in report.text and "Li et al., 1991" in report.text
 
@@ -92,7 +92,7 @@ def test_separation_in_one_copy_is_not_said_of_the_data():
     frame = stack()
     frame.loc[(frame["copy"] == 3) & (frame.type == "high"), "awards"] = "No"
     text = of_stack({"formula": "awards ~ type", "family": "binomial"}, frame).text
-    assert "In at least one imputed copy, the outcome did not vary for the high group (separation)" in text
+    assert "In at least one imputed data set, the outcome did not vary for the high group (separation)" in text
 
 
 def test_compared_models_share_their_imputations():
@@ -146,7 +146,7 @@ def test_a_copy_that_a_number_separates_is_not_taken_for_the_data():
     frame = stack()
     frame.loc[frame["copy"] == 3, "awards"] = np.where(frame.meals[frame["copy"] == 3] > 50, "Yes", "No")
     report = of_stack({"formula": "awards ~ meals + ell", "family": "binomial"}, frame)
-    assert "perfectly for 183 schools in at least one imputed copy (separation)" in report.text
+    assert "perfectly for 183 schools in at least one imputed data set (separation)" in report.text
 
 
 def test_a_table_of_descriptives_says_that_it_is_after_imputation():

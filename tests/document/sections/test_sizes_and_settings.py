@@ -39,7 +39,7 @@ def test_a_cubic_is_told_by_its_slopes():
 
 def test_a_parabola_that_does_not_fit_is_a_worry():
     data = exact(lambda x: (x - 3) ** 3, x=np.linspace(0, 6, 13))
-    says(report_of(data, "y ~ x + I(x^2)").under(), "The model’s curve for x misses part of the relation’s shape.")
+    says(report_of(data, "y ~ x + I(x^2)").under(), "The model’s curve does not fully describe how y varied with x.")
 
 
 def test_a_ratio_for_a_contrast_moves_under_its_label():

@@ -21,7 +21,7 @@ def test_a_square_that_is_not_significant_does_not_deny_a_cubic():
 
 def test_a_turn_is_placed_only_where_both_sides_of_it_are_clear():
     x, noise = np.linspace(0, 10, 200), np.tile([8, -8, -8, 8], 50)
-    assert "minimum at about 5" in report_of({"x": x, "y": (x - 5) ** 2 + noise}, "y ~ x + I(x^2)").text
+    assert "minimum where x was about 5" in report_of({"x": x, "y": (x - 5) ** 2 + noise}, "y ~ x + I(x^2)").text
     text = report_of({"x": x, "y": (x - 0.2) ** 2 + noise}, "y ~ x + I(x^2)").text
     assert "was curved, bending upward" in text and "minimum" not in text
 
@@ -220,3 +220,18 @@ def test_a_method_that_one_model_used_names_that_model():
     }
     text = report_of(frame, {"a": {"formula": "y ~ two"}, "b": {"formula": "e ~ arm", "family": "binomial"}}).text
     assert "In Model 2, terms were tested by likelihood-ratio tests" in text
+
+
+def test_models_that_list_the_same_variables_in_another_order_share_their_sample():
+    frame = pd.DataFrame({"x": np.arange(40.0) % 9.5, "z": np.arange(40.0) % 6.5, "y": np.arange(40.0) % 7.5})
+    frame.loc[:2, "x"] = frame.loc[2:3, "z"] = np.nan
+    text = report_of(frame, {"a": {"formula": "y ~ x + z"}, "b": {"formula": "y ~ z * x"}}).text
+    assert text.count("4 (10.0%) were left out for a missing value") == 1 and "(n = 2), or in more than one," in text
+
+
+def test_a_step_with_a_focus_of_its_own_keeps_its_finding():
+    frame = pd.DataFrame({"income": ["lowest", "middle", "highest"] * 20, "x": np.arange(60.0) % 7.5})
+    frame["y"] = 3.0 * (frame.income == "highest") + np.tile([1, -1], 30)
+    models = {"a": {"formula": "y ~ income + x", "focus": ["income"]}, "b": {"formula": "y ~ income * x"}}
+    said = report_of(frame, models, comparisons={"c": {"models": ["a", "b"]}}).under()
+    assert "Model 1. Adjusted for x, mean y differed by income" in said and "the highest income group" in said
