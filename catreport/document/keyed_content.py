@@ -14,8 +14,6 @@ from catreport.document.drawing import Drawing
 from catreport.document.manuscript.footnotes import with_numbered_footnotes
 from catreport.document.manuscript.hints import hint
 from catreport.document.manuscript.numbering import Numbering
-from catreport.document.manuscript.picture_text import lettered
-from catreport.document.manuscript.quoting import Quoter
 from catreport.document.manuscript.references import Bibliography
 from catreport.document.manuscript.sources import Manuscript
 from catreport.document.manuscript.traversal import Float, rewritten, targets
@@ -28,6 +26,8 @@ from catreport.results.plots import Plots
 from catreport.results.tables import TABLES, rows_of
 from catreport.wording.sentences import Wording
 from catreport.wording.text import Run, Text
+lazy from catreport.document.manuscript.picture_text import lettered
+lazy from catreport.document.manuscript.quoting import Quoter
 
 Kind = Literal["table", "figure"]
 SECTIONS = ("summary", "data", "analysis", "results", "diagnostics", "appendix")

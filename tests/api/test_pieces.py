@@ -47,7 +47,7 @@ def test_a_quotation_is_plain_text_with_styles_for_display(report):
     assert str(quotations["plain.pair( arm:  b - d ).estimate"]) == "−10.00"
     assert str(quotations["plain.pair(arm: d - b).direction(rose, fell)"]) == "rose"
     term = quotations["plain.term(arm)"]
-    assert str(term).startswith("F(2, 33) = ") and "<i>F</i>(2, 33)" in term._repr_html_()
+    assert str(term).startswith("F(2, 33) = ") and '<i>F</i><span class="number">(2, 33)' in term._repr_html_()
     assert term._repr_markdown_().startswith("*F*(2,\xa033)") and "\n" not in term._repr_html_()
     assert r"`\ensuremath{\eta}`{=latex}" in term._repr_markdown_()
 

@@ -140,5 +140,5 @@ def test_the_report_and_check_name_each_mark(table, tmp_path):
     config.write_text("datasets: {d: {path: table.csv, missing: [-99]}}\nmodels: {m: {formula: y ~ g}}\n")
     assert "Taken as missing in y: -99 (2), . (1)" in command("check", config).out
     assert command("run", config, "--format", "html", "--jobs", "1", "--out", tmp_path / "out").code == 0
-    page = " ".join((tmp_path / "out" / "report.html").read_text(encoding="utf-8").split())
-    assert "were “-99” (<i>n</i> = 2) and “.” (<i>n</i> = 1) in y; and “NA” (<i>n</i> = 1) in g." in page
+    page = " ".join(re.sub("<[^>]*>", "", (tmp_path / "out" / "report.html").read_text(encoding="utf-8")).split())
+    assert "were “-99” (n = 2) and “.” (n = 1) in y; and “NA” (n = 1) in g." in page

@@ -173,7 +173,7 @@ def test_one_cluster_cannot_show_how_clusters_vary(say, monkeypatch, factors, ce
 
 def test_a_curve_that_extreme_values_may_have_bent_is_a_doubt(say):
     checked = Checked({"name": "curvature", "subjects": ["x"]}, "failed", "swayed")
-    assert "The model’s curve for x may miss part" in say("cautions.worry", checked=checked, extreme=1)
+    assert "The model’s curve may not fully describe" in say("cautions.worry", checked=checked, extreme=1)
 
 
 def test_several_outliers_are_a_worry(say):
