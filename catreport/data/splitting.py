@@ -45,12 +45,11 @@ def split(dataset: Dataset, column: str) -> Iterator[tuple[str, Dataset]]:
 
 
 def _part(dataset: Dataset, chosen: Integers) -> Dataset:
+    """Its hash is published and tells the next build whether the data changed, so it must hold across releases."""
     part = dataset.at(chosen, Column.take)
-    digest = hashlib.sha256(part.rows.tobytes() + repr(dataset.hidden).encode())
+    digest = hashlib.sha256((part.rows + dataset.headerless).tobytes())  # numbered as under a header
     for column in {id(each): each for each in part.columns.values()}.values():
         digest.update(repr((column.place, column.label, column.guess, column.sign)).encode())
-        for mark, marked in column.marks.items():
-            digest.update(mark.encode() + marked.tobytes())
         if isinstance(column.as_days, np.ndarray):
             digest.update(column.as_days.tobytes())
         for items in column.scales:
@@ -58,9 +57,7 @@ def _part(dataset: Dataset, chosen: Integers) -> Dataset:
         if not isinstance(column.as_numbers, Problem):
             digest.update(column.as_numbers.tobytes())
         if isinstance(categories := column.as_categories, Categories):
-            digest.update(
-                repr((categories.levels, categories.ordered, categories.file_values, categories.steps)).encode()
-            )
+            digest.update(repr((categories.levels, categories.ordered, categories.file_values)).encode())
             digest.update(categories.codes.tobytes())
     digest.update(pickle.dumps(part.survey, protocol=5) if part.survey else b"")
     copies = tuple(_part(copy, chosen) for copy in dataset.later_copies)

@@ -4,6 +4,7 @@ import hashlib
 import json
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from building import ONE_MODEL, assert_tidy, command, copies, simulate, visible
 
@@ -110,3 +111,26 @@ def test_another_config_is_refused(study):
     before = study.files()
     study.configure(models={"aged": {"formula": "score ~ age"}})
     assert "another config" in study.run(code=2).err and study.files() == before
+
+
+@pytest.mark.parametrize(
+    ("path", "digest"),
+    [
+        ("data.csv", "df20104f264a98ddc0b6f7274b2ca5143e70cdbc06ec7bfffd4039927ce050a9"),
+        ("data.parquet", "908ec586de5e09204c062cdb7cf63ef6ed6b1bc5e0ff92dc46171966a4ad4c21"),
+        (None, "a3bc9fea052d1681652dad35a0c9b56b78bb34fe167dc37b9b5c956f7d3ffd74"),
+    ],
+    ids=["a text file's group", "a Parquet file's group", "a DataFrame"],
+)
+def test_the_same_rows_have_the_hash_that_they_had(study, path, digest):
+    """With another, the first build after an upgrade would say that the data changed."""
+    frame = pd.DataFrame({"site": "north", "arm": list("bcbcbcb"), "score": [1.5, 4.0, 2.5, 6.0, 3.0, 5.5, None]})
+    frame.to_csv(study.data, index=False, na_rep="NA")
+    frame.to_parquet(study.folder / "data.parquet")
+    dataset = {"variables": {"arm": {"levels": ["c", "b"]}}}
+    if path:
+        study.configure(datasets={"trial": dataset | {"path": path}}, models=ONE_MODEL, for_each="site")
+        report = catreport.run(study.config).groups["north"]
+    else:
+        report = catreport.run({"datasets": {"trial": dataset}, "models": ONE_MODEL}, frame, formats=["html"])
+    assert report.results["provenance"]["data_sha256"] == {"trial": digest}

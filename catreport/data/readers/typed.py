@@ -111,7 +111,7 @@ def read_frame(frame: pd.DataFrame, request: Request) -> tuple[RawTable, str]:
     table = replace(table, rows=table.rows + 1, headerless=False)  # as in the file that it was read from or saved to
     digest = hashlib.sha256(table.rows.tobytes())
     for place, column in table.columns.items():
-        digest.update(repr((header[place], column.order, column.ordered, str(column.cells.type))).encode())
+        digest.update(repr((header[place], column.order, str(column.cells.type))).encode())
         texts = column.cells.cast(pa.large_string()).fill_null("").combine_chunks()
         whole = pa.LargeListArray.from_arrays([0, len(texts)], texts)
         digest.update(pc.binary_join(whole, pa.scalar("\0", pa.large_string()))[0].as_buffer())
