@@ -71,6 +71,13 @@ def test_a_page_about_a_build_extends_ours_too(tmp_path):
     assert "<h1>Internal</h1>" in CompanionPages(tmp_path).fill("page.html")
 
 
+def test_a_file_that_lacks_a_macro_of_ours_is_named(tmp_path):
+    write({"builds/parts.html.j2": b"{% macro older() %}{% endmacro %}"}, tmp_path)
+    index = {"title": None, "for_each": "site", "groups": [], "provenance": {"data_sha256": {}}}
+    with pytest.raises(InputError, match=r"parts\.html\.j2: this template has no macro .* `catreport templates"):
+        CompanionPages(tmp_path).fill("index.html", index=index)
+
+
 @pytest.mark.parametrize("format", [HTML, PDF])
 @pytest.mark.parametrize(
     "fault",
