@@ -1,6 +1,7 @@
 """What becomes of the last build's files. Those that cannot be made again are kept where none can pass for current."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 from catreport.errors import InputError, listing
 from catreport.publish.alerts import Alert
@@ -18,6 +19,17 @@ from catreport.publish.folder_layout import (
 from catreport.publish.history import add_dated_copy
 from catreport.publish.publication import Publication
 from catreport.publish.results_file import decode, read_results
+from catreport.results.file_format import Provenance, Results
+
+SECTIONS = ("models", "comparisons", "descriptives", "correlations")
+
+
+def last_results(publication: Publication, prefix: str) -> Results | None:
+    """Those of a report's last good build, which may have been retired since."""
+    for name in (RESULTS, f"{EARLIER}/{RESULTS}"):
+        with suppress(InputError):
+            return read_results(publication.folder / prefix / name)
+    return None
 
 
 def retire(publication: Publication, prefix: str, names: Iterable[str]) -> None:
@@ -98,9 +110,15 @@ def _can_be_made_again(publication: Publication, prefix: str, path: str | None, 
     except InputError:
         return False
     before, now = old["provenance"], new["provenance"]
-    if not {*before["data_sha256"].values()} <= {*now["data_sha256"].values()} or before["versions"] != now["versions"]:
+    if not _inputs(before) <= _inputs(now) or before["versions"] != now["versions"]:
         return False
     if before["config_sha256"] == now["config_sha256"]:
         # Other results from the same inputs are the work of other code, whatever its version says.
-        return bool(old["models"] == new["models"] and old["comparisons"] == new["comparisons"])
+        return all(old.get(section, {}) == new.get(section, {}) for section in SECTIONS)
     return publication.last.owner == publication.owner
+
+
+def _inputs(provenance: Provenance) -> set[object]:
+    """Each dataset's hash, and each plugin with its version or hash."""
+    plugins = ((each["name"], each.get("version"), each.get("sha256")) for each in provenance.get("plugins", []))
+    return {*provenance["data_sha256"].values(), *plugins}

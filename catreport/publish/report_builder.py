@@ -1,19 +1,17 @@
 """One report's way from its datasets into the publication."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from catreport.data.disclosure.guarding import guarded
-from catreport.errors import InputError
 from catreport.publish import digests
 from catreport.publish.alerts import Alert
-from catreport.publish.archive import keep_other_formats, keep_replaced, retire
+from catreport.publish.archive import keep_other_formats, keep_replaced, last_results, retire
 from catreport.publish.cache import Cache
 from catreport.publish.companion_pages import CompanionPages
 from catreport.publish.executors import Executor, InProcess
 from catreport.publish.fit_jobs import FitJobs
-from catreport.publish.folder_layout import CHANGES, CHANGES_DATA, CHANGES_PAGE, EARLIER, RESULTS
+from catreport.publish.folder_layout import CHANGES, CHANGES_DATA, CHANGES_PAGE, RESULTS
 from catreport.publish.folder_record import Standings
 from catreport.publish.history import add_dated_copy
 from catreport.publish.project import Datasets, Project
@@ -21,7 +19,7 @@ from catreport.publish.provenance import plugins_used
 from catreport.publish.publication import Publication
 from catreport.publish.request import BuildRequest, Progress
 from catreport.publish.result_changes import Changes, compare_results
-from catreport.publish.results_file import decode, encode, read_results
+from catreport.publish.results_file import decode, encode
 from catreport.publish.stamp import BuiltReport
 from catreport.results.plots import Plots
 lazy from catreport.publish.report_files import warm_up, write_report
@@ -154,11 +152,10 @@ class ReportBuilder:
 
     def _changes(self, prefix: str, content: bytes) -> Changes | None:
         """Against the last good build, if that was of other data."""
-        for name in (RESULTS, f"{EARLIER}/{RESULTS}"):
-            with suppress(InputError):
-                old, new = read_results(self.publication.folder / prefix / name), decode(content)
-                before, after = (each["provenance"]["data_sha256"] for each in (old, new))
-                revised = any(before.get(dataset, digest) != digest for dataset, digest in after.items())
-                replaced = set(before.values()).isdisjoint(after.values())
-                return compare_results(old, new) if revised or replaced else None
-        return None
+        if (old := last_results(self.publication, prefix)) is None:
+            return None
+        new = decode(content)
+        before, after = (each["provenance"]["data_sha256"] for each in (old, new))
+        revised = any(before.get(dataset, digest) != digest for dataset, digest in after.items())
+        replaced = set(before.values()).isdisjoint(after.values())
+        return compare_results(old, new) if revised or replaced else None

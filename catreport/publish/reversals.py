@@ -1,16 +1,12 @@
 """Holds a build back when a result has turned round under a sentence of the authors' that is as it was."""
 
-from contextlib import suppress
-
 from catreport.document.manuscript.sources import Manuscript
 from catreport.document.manuscript.standings import Standing, standings_of
-from catreport.errors import InputError
 from catreport.publish import digests
+from catreport.publish.archive import last_results
 from catreport.publish.failures import ResultReversed
-from catreport.publish.folder_layout import EARLIER, RESULTS
 from catreport.publish.folder_record import Standings
 from catreport.publish.publication import Publication
-from catreport.publish.results_file import read_results
 from catreport.results.file_format import Results
 
 ADVICE = (
@@ -50,8 +46,7 @@ def _as_record(found: dict[str, list[Standing]]) -> Standings:
 
 def _last_standings(manuscript: Manuscript, publication: Publication, prefix: str) -> Standings:
     """An earlier release recorded none. But if the text is the same, its results tell them."""
-    if prefix not in publication.last.quoted and publication.last.texts == publication.texts:
-        for name in (RESULTS, f"{EARLIER}/{RESULTS}"):
-            with suppress(InputError):
-                return _as_record(standings_of(manuscript, read_results(publication.folder / prefix / name)))
+    is_unrecorded = prefix not in publication.last.quoted and publication.last.texts == publication.texts
+    if is_unrecorded and (results := last_results(publication, prefix)):
+        return _as_record(standings_of(manuscript, results))
     return publication.last.quoted.get(prefix, {})

@@ -3,7 +3,9 @@
 import shutil
 
 import pytest
-from building import ONE_MODEL, assert_tidy, copies, simulate, visible, without_history
+from building import ONE_MODEL, PLUGIN, assert_tidy, copies, simulate, visible, without_history
+
+from catreport.inference import characteristics
 
 
 @pytest.fixture
@@ -33,6 +35,28 @@ def test_a_build_that_can_be_made_again_is_not_kept(study):
     study.configure(title="Retitled")
     study.run("--force")
     assert copies(study.out) == []
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_a_build_is_kept_once_its_plugin_is_another(study, is_edited):
+    plugin, keys = study.folder / "plugin.py", {"models": ONE_MODEL, "coding": {"arm": "against_last"}}
+    plugin.write_text(PLUGIN, encoding="utf-8")
+    study.configure(**keys)
+    study.run("--plugin", plugin)
+    before = study.files()
+    plugin.write_text(PLUGIN.replace("1 * (", "2 * (") if is_edited else PLUGIN, encoding="utf-8")
+    study.configure(**keys, title="Retitled")
+    study.run("--plugin", plugin)
+    assert copies(study.out) == [before] * is_edited
+
+
+def test_a_build_is_kept_if_the_same_inputs_now_give_another_table(study, monkeypatch):
+    study.configure(models=ONE_MODEL, descriptives={"one": {"variables": ["age"]}})
+    study.run()
+    before, tabulate = study.files(), characteristics.characteristics
+    monkeypatch.setattr(characteristics, "characteristics", lambda sample: tabulate(sample) | {"n": 35})
+    study.run("--force")
+    assert copies(study.out) == [before]
 
 
 def test_a_model_whose_dataset_is_lost_keeps_its_last_results(study):
