@@ -15,7 +15,7 @@ from catreport.results.tables import grouped
 
 def outcome_of(builder: ReportBuilder, datasets: Datasets, jobs: list[ReportJob]) -> BuildResult:
     project, column = builder.project, builder.project.config.for_each
-    alerts = warnings_of({job.name: job.alerts for job in jobs}, column)
+    alerts = warnings_of({job.name: job.alerts + job.private_alerts for job in jobs}, column)
     remarks = warnings_of({job.name: job.remarks for job in jobs}, column)
     about = builder.about(datasets)
     return BuildResult(

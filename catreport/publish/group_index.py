@@ -39,7 +39,8 @@ def add_index(builder: ReportBuilder, column: str, datasets: Datasets, jobs: lis
     plain, marked = (index | {"groups": [written(each, write) for each in entries]} for write in (legible, _as_html))
     told = Counter(warning for each in entries if each["changes"] for warning in each["changes"]["warnings"])
     shared = {warning for warning, times in told.items() if times > 1}  # which the rows do not repeat
-    page = pages.fill(INDEX_PAGE, index=marked | {"changes": CHANGES_PAGE if is_news else None, "shared": shared})
+    has_changes = is_news and not builder.project.config.privacy  # under which no group tells what changed
+    page = pages.fill(INDEX_PAGE, index=marked | {"changes": CHANGES_PAGE if has_changes else None, "shared": shared})
     publication.add({INDEX_DATA: encode(plain), INDEX_PAGE: page.encode()})
     if last and (gone := _lacking(last, index)):
         came = _lacking(index, last)
@@ -47,7 +48,7 @@ def add_index(builder: ReportBuilder, column: str, datasets: Datasets, jobs: lis
             f"The data no longer has rows of {column} {listing(gone)}{f', and now has {listing(came)}' * bool(came)}. "
             f"A group's last report stays in its folder, under {EARLIER}/.{builder.about(datasets)}"
         )
-    if last and is_news:
+    if last and has_changes:
         overview = _overview(last, index, jobs)
         page = pages.fill("overview.html", overview=overview)
         publication.add({CHANGES_DATA: encode(overview), CHANGES_PAGE: page.encode()})

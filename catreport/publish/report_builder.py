@@ -36,6 +36,7 @@ class ReportJob:
     published: bool = False
     changes: dict[str, int] = field(default_factory=dict)  # how many of each kind, where its data changed
     alerts: list[Alert] = field(default_factory=list)  # of rows that jumped, and levels that went or moved
+    private_alerts: list[Alert] = field(default_factory=list)  # those under `privacy`, which no page may show
     remarks: list[Alert] = field(default_factory=list)  # for whoever runs the build, and for no reader
 
     @property
@@ -132,7 +133,7 @@ class ReportBuilder:
         news: dict[str, bytes] = {}
         changes = self._changes(prefix, report[RESULTS])
         if changes and self.project.config.privacy:  # an old mean beside the new gives the values that came or went
-            job.remarks += self.pages.alerts(changes)
+            job.private_alerts = self.pages.alerts(changes)
         elif changes:
             news = {
                 CHANGES_DATA: encode(changes),

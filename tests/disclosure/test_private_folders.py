@@ -99,6 +99,16 @@ def test_new_data_gives_warnings_but_no_page_of_changes(study):
     study.run()
 
 
+def test_new_data_for_groups_is_named_in_the_warning_and_has_no_page_of_changes(study):
+    study.configure(privacy=PRIVACY, for_each="site", models=ONE_MODEL)
+    study.run()
+    study.write(simulate({"b": 20, "c": 12, "d": 10}, each=8))
+    assert "from 36 to 24. (Data: Week 2)" in study.run("--label", "Week 2").err
+    assert not any("changes" in name for name in study.files())
+    assert "changes.html" not in study.text("index.html")
+    assert study.json("index.json")["warnings"] == []
+
+
 def test_the_api_gives_the_same_private_results(study):
     study.configure(privacy=PRIVACY)
     report = catreport.run(study.config)
