@@ -8,6 +8,7 @@ from catreport.errors import InputError
 lazy from catreport.cli.checking import checked
 lazy from catreport.config.load import load_config
 lazy from catreport.publish.data_files import with_data_files
+lazy from catreport.publish.request import BuildRequest
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -17,9 +18,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    loaded = with_data_files(load_config(arguments.config), arguments.data)
+    request = BuildRequest(
+        arguments.config, cache=Path(), data_files=tuple(arguments.data), plugins=tuple(arguments.plugin)
+    )
+    loaded = with_data_files(load_config(arguments.config), request.data_files)
     try:
-        lines = checked(arguments.config, loaded, arguments.plugin)
+        lines = checked(request, loaded)
     except InputError as error:
         raise loaded.locate(error) from None
     if loaded.config.has_own_text:

@@ -1,7 +1,6 @@
 """All that a build does before it fits, and an account of what it found."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from catreport.data.sample import Factor, Grouping, Numeric, Replication, Stages
 from catreport.data.sampling import draw_sample, shared_samples
 from catreport.data.splitting import split
 from catreport.errors import InputError, ProblemCollector
+from catreport.publish.companion_pages import CompanionPages
 from catreport.publish.project import open_project, read_datasets
 from catreport.publish.request import BuildRequest
 from catreport.publish.style import wording_of
@@ -32,9 +32,8 @@ from catreport.wording.sentences import Wording
 MOST_SHOWN = 20
 
 
-def checked(path: Path, loaded: Loaded, plugins: list[Path]) -> list[str]:
-    # HTML needs nothing of the machine, so a config can be checked where its PDF could not be drawn.
-    request = BuildRequest(path, cache=Path(), formats=("html",), plugins=tuple(plugins))
+def checked(request: BuildRequest, loaded: Loaded) -> list[str]:
+    # With no formats, a config can be checked where its PDF could not be drawn.
     project, config, findings = open_project(request, loaded), loaded.config, ProblemCollector()
     datasets = {}
     for name, dataset in read_datasets(request, project).items():
@@ -46,8 +45,12 @@ def checked(path: Path, loaded: Loaded, plugins: list[Path]) -> list[str]:
     pooled = datasets if config.for_each else _guarded(config, datasets, findings)
     plans, shared = planned(config, pooled, project.schemes, findings)
     tables = checked_tables(config, pooled, findings)
+    lines = []
+    with findings.gathering():
+        if which := CompanionPages(project.style.overrides).which_data(project.provenance(dict(datasets))):
+            lines += [which, ""]
     findings.raise_any()
-    lines = [line for plan in plans for line in described(plan, wording_of(project.style))]
+    lines += [line for plan in plans for line in described(plan, wording_of(project.style))]
     for name, rows in shared.items():
         lines += [f"Comparison {name}: {', '.join(config.comparisons[name].models)}, on {rows:,} shared rows", ""]
     return lines + tables + list(by_group(config, datasets, project.schemes))

@@ -1,6 +1,6 @@
 """`--data` and `--label`: files that stand in for the config's own paths and queries, and what the data is called."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,11 +24,11 @@ def with_data_files(loaded: Loaded, files: DataFiles) -> Loaded:
 
 
 def labels_of(
-    config: Config, given: Sequence[tuple[str | None, str]], files: DataFiles, frames: Collection[str]
+    config: Config, given: Sequence[tuple[str | None, str]], file_names: Mapping[str, str], frames: Collection[str]
 ) -> dict[str, str]:
     """The config's label is of its own data. A file in place of that goes by its name, and a frame by none."""
     labels = {name: spec.label for name, spec in config.datasets.items() if spec.label}
-    labels |= {name: file.name for name, file in by_dataset(files, config).items() if name in labels}
+    labels |= {name: file for name, file in file_names.items() if name in labels}
     for name in frames:
         if config.datasets[name].path or config.datasets[name].query:
             labels.pop(name, None)

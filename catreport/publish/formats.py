@@ -14,7 +14,7 @@ lazy from catreport.render.rasterizing import has_a_font
 
 def printer_for(request: BuildRequest, config: Config) -> Executor:
     """Where a lone report is written. WeasyPrint is slow to load, so a worker does that while the data are read."""
-    prints = needs_pango(request.formats or config.output.formats, config.output.figures)
+    prints = needs_pango(_asked(request, config.output) or config.output.formats, config.output.figures)
     if request.jobs == 1 or config.for_each or not prints:
         return InProcess()
     printer = LocalProcesses(1)
@@ -25,12 +25,8 @@ def printer_for(request: BuildRequest, config: Config) -> Executor:
 def chosen_formats(request: BuildRequest, output: OutputSpec, printer: Executor) -> tuple[tuple[str, ...], str | None]:
     """Those that were asked for, or else those that this computer can write, with a notice if the PDF is missing."""
     notice = None
-    if request.formats is not None:
-        formats = _known(request.formats)
-    elif "formats" in output.model_fields_set:
-        formats = _known(tuple(output.formats))
-    elif request.watcher:
-        formats = ("html",)  # a PDF takes many times as long
+    if (asked := _asked(request, output)) is not None:
+        formats = _known(asked)
     elif printer.submit(has_pango).result():
         formats = tuple(output.formats)
     else:
@@ -42,6 +38,14 @@ def chosen_formats(request: BuildRequest, output: OutputSpec, printer: Executor)
         )
     printer.submit(require, formats, output.figures).result()
     return formats, notice
+
+
+def _asked(request: BuildRequest, output: OutputSpec) -> tuple[str, ...] | None:
+    if request.formats is not None:
+        return request.formats
+    if "formats" in output.model_fields_set:
+        return tuple(output.formats)
+    return ("html",) if request.watcher else None  # a PDF takes many times as long
 
 
 def _known(formats: tuple[str, ...]) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from catreport.publish.cache import Cache
 from catreport.publish.companion_pages import CompanionPages
 from catreport.publish.executors import Executor, InProcess
 from catreport.publish.folder_layout import RESULTS
+from catreport.publish.formats import chosen_formats
 from catreport.publish.history import keep_history
 from catreport.publish.ownership import FolderClaim
 from catreport.publish.project import Datasets, open_project, read_datasets
@@ -40,7 +41,7 @@ def run_pipeline(
     try:
         with ExitStack() as stack:
             stack.enter_context(threadpool_limits(1, "blas"))  # planning inverts matrices too
-            project = open_project(request, loaded, printer)
+            project = open_project(request, loaded, *chosen_formats(request, loaded.config.output, printer))
             if not isinstance(printer, InProcess):
                 printer.submit(warm_up_fully, project.style)
             last = last if last and last["folder"] == str(project.out) else None
@@ -56,7 +57,7 @@ def run_pipeline(
                 project,
                 publication,
                 CompanionPages(project.style.overrides),
-                fitter=stack.enter_context(closing(_cluster(request.scheduler))) if request.scheduler else local,
+                fitter=stack.enter_context(closing(DaskCluster(request.scheduler))) if request.scheduler else local,
                 writer=local if project.config.for_each else printer,
                 helper=local,
                 cache=cache,
@@ -73,10 +74,6 @@ def run_pipeline(
             return result
     except InputError as error:
         raise loaded.locate(error) from None
-
-
-def _cluster(address: str) -> Executor:
-    return DaskCluster(address)
 
 
 def _build_reports(

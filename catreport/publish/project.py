@@ -16,8 +16,6 @@ from catreport.data.latest_dates import latest_date
 from catreport.errors import BrokenExtract, InputError, refusal
 from catreport.publish import digests
 from catreport.publish.data_files import by_dataset, dataset_named, labels_of
-from catreport.publish.executors import Executor, InProcess
-from catreport.publish.formats import chosen_formats
 from catreport.publish.provenance import source_date, versions
 from catreport.publish.request import BuildRequest
 from catreport.publish.style import Style, wording_of
@@ -72,9 +70,10 @@ class Project:
         return self.config.datasets[dataset].dated_by
 
 
-def open_project(request: BuildRequest, loaded: Loaded, printer: Executor | None = None) -> Project:
+def open_project(
+    request: BuildRequest, loaded: Loaded, formats: tuple[str, ...] = (), shortfall: str | None = None
+) -> Project:
     config, folder = loaded.config, loaded.folder
-    formats, shortfall = chosen_formats(request, config.output, printer or InProcess())
     overrides = folder / config.report.templates if config.report.templates else None
     # Each is hashed before it is read, so that an edit during the build is one that the next build notices.
     sections = [folder / name for name in config.manuscript.files] if config.manuscript else []
@@ -96,7 +95,7 @@ def open_project(request: BuildRequest, loaded: Loaded, printer: Executor | None
         texts += manuscript.included.values()
     out, texts_sha256 = _out(request, loaded), digests.of_value(texts) if texts else None
     given = {name: file.name for name, file in by_dataset(request.data_files, config).items()}
-    labels = labels_of(config, request.labels, request.data_files, _frames(request, config))
+    labels = labels_of(config, request.labels, given, _frames(request, config))
     return Project(
         loaded,
         style,

@@ -1,3 +1,5 @@
+import sys
+
 from building import PLUGIN, command, simulate
 
 
@@ -27,6 +29,26 @@ def test_a_scheme_without_a_reference_shows_none_and_plugins_load(study):
     out = command("check", study.config, "--plugin", plugin).out
     assert "b − d" in out
     assert "reference b" not in out
+
+
+def test_it_says_which_data_it_read(study):
+    study.write([row | {"seen": "2026-03-09"} for row in simulate()])
+    study.configure(datasets={"trial": {"path": "data.csv", "label": "Week 12", "dated_by": "seen"}})
+    assert command("check", study.config).out.startswith("Data: Week 12, through March 9, 2026\n")
+    assert command("check", study.config, "--data", study.data).out.startswith("Data: data.csv, through")
+
+
+def test_it_refuses_to_date_data_by_a_column_without_dates(study):
+    study.configure(datasets={"trial": {"path": "data.csv", "dated_by": "site"}})
+    ran = command("check", study.config)
+    assert ran.code == 2
+    assert "'site' has no dates" in ran.err
+
+
+def test_it_needs_no_pango(study, monkeypatch):
+    monkeypatch.setitem(sys.modules, "weasyprint", None)
+    study.configure(output={"formats": ["pdf"], "figures": ["pdf"]})
+    assert command("check", study.config).code == 0
 
 
 def test_the_mistakes_of_all_models_come_at_once(study):
