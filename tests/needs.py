@@ -28,7 +28,7 @@ def answer(program, *words):
 def draws(characters, format="png"):
     figure = Figure("probe", (), Drawing(60, 20, (Label((Run(characters),), 2, 14, 10),)), "")
     try:
-        side_files(Document("", (figure,)), [format], False, None)
+        side_files(Document("", (figure,)), [format], False)
     except InputError:
         return False
     return True

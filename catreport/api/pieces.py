@@ -110,7 +110,7 @@ class Figure(_Exhibit[blocks.Figure]):
         file = Path(path).expanduser()
         if (format := file.suffix[1:].lower()) not in FIGURE_FORMATS:
             raise InputError(f"A figure cannot be saved as '{file.name}'. End the name in .svg, .png or .pdf.")
-        (content,) = side_files(blocks.Document("", (self._block,)), [format], False, None).values()
+        (content,) = side_files(blocks.Document("", (self._block,)), [format], False).values()
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content)
         return file

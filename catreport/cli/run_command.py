@@ -48,7 +48,7 @@ def execute(arguments: Namespace) -> int:
         labels=tuple(arguments.label),
         plugins=tuple(arguments.plugin),
         # Workers start anew for each build, which takes longer than a small report does.
-        jobs=arguments.jobs or (1 if arguments.watch else _cores()),
+        jobs=arguments.jobs or (1 if arguments.watch else os.process_cpu_count() or 1),
         scheduler=arguments.scheduler,
         force=arguments.force,
         keep_going=arguments.keep_going,
@@ -101,8 +101,3 @@ def _positive(typed: str) -> int:
     if not typed.isdecimal() or not int(typed):
         raise ArgumentTypeError(f"'{typed}' is not a whole number from 1 up")
     return int(typed)
-
-
-def _cores() -> int:
-    """Those that this process may use, which under a batch system are few of the machine's."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -28,7 +28,7 @@ def write_report(
         document = assemble(results, plots, style.config, wording, style.folder)
         for name in style.formats:
             files |= render(document, name, style.overrides, each)
-        files |= side_files(document, output.figures, output.tables, style.overrides, each)
+        files |= side_files(document, output.figures, output.tables, each)
         return files, synopsis_of(results, document)
 
 

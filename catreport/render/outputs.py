@@ -54,9 +54,7 @@ def render(document: Document, format: str, overrides: Path | None, each: Mapper
     raise ValueError(f"No such format: {format}")
 
 
-def side_files(
-    document: Document, figure_formats: Iterable[str], tables: bool, overrides: Path | None, each: Mapper = map
-) -> dict[str, bytes]:
+def side_files(document: Document, figure_formats: Iterable[str], tables: bool, each: Mapper = map) -> dict[str, bytes]:
     """Each figure in `figures/` and each table in `tables/`, by relative path."""
     files: dict[str, bytes] = {}
     for format in figure_formats:

@@ -15,9 +15,7 @@ from catreport.render.outputs import side_files
 
 
 def drawn(words, format):
-    return side_files(Document("", (figure("f", words=words, height=40),)), [format], False, None)[
-        f"figures/f.{format}"
-    ]
+    return side_files(Document("", (figure("f", words=words, height=40),)), [format], False)[f"figures/f.{format}"]
 
 
 @pytest.mark.parametrize("words", [GREEK, RUSSIAN, needing(JAPANESE, "cjk")])

@@ -106,7 +106,7 @@ from render.documents import ordinary
 from catreport.render.outputs import *
 require(["html", "docx"], ["svg", "png"])
 print(*render(ordinary(), "html", None), *render(ordinary(), "docx", None))
-print(*side_files(ordinary(), ["png"], False, None))
+print(*side_files(ordinary(), ["png"], False))
 """
     environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(no_pango), *sys.path])}
     run = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)

@@ -20,7 +20,7 @@ documents = [as_manuscript(ordinary()), replace(ordinary(), date=None, title=RUS
 for document in sorted(documents, key=documents.index, reverse=now > 1.6e9):
     for format in ("html", "pdf", "docx", "tex"):
         show(render(document, format, None))
-show(side_files(documents[0], ["svg", "pdf", "png"], True, None))
+show(side_files(documents[0], ["svg", "pdf", "png"], True))
 weasyprint.pdf.fonts.harfbuzz_subset = None  # as on a machine without that library
 show(render(documents[0], "pdf", None))
 """

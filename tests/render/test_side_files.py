@@ -13,14 +13,14 @@ from catreport.wording.sentences import styled
 
 
 def cells_of(table):
-    (content,) = side_files(Document("", (table,)), [], True, None).values()
+    (content,) = side_files(Document("", (table,)), [], True).values()
     return list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
 
 
 @pytest.mark.needs("pdf")
 @pytest.mark.quick
 def test_each_figure_comes_in_each_format_at_its_own_size():
-    files = side_files(ordinary(), ["svg", "pdf", "png"], False, None)
+    files = side_files(ordinary(), ["svg", "pdf", "png"], False)
     assert list(files) == ["figures/means.svg", "figures/means.pdf", "figures/means.png"]
     assert b">Diet</text>" in files["figures/means.svg"]
     (page,) = pages_of(files["figures/means.pdf"])
@@ -31,7 +31,7 @@ def test_each_figure_comes_in_each_format_at_its_own_size():
 
 def test_names_are_safe_and_distinct():
     keys = [*HOSTILE, "../up", "/root", "a.b", "A.B", "a-b", "a-b-2", "対照", "治療", "", "NUL", "x" * 999, "x" * 998]
-    names = list(side_files(Document("", tuple(map(figure, keys))), ["svg"], False, None))
+    names = list(side_files(Document("", tuple(map(figure, keys))), ["svg"], False))
     assert len(names) == len(keys) and "figures/nul.svg" not in names
     assert all(re.fullmatch(r"figures/[a-z0-9_][a-z0-9_-]{0,90}\.svg", name) for name in names)
 

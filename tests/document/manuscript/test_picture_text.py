@@ -59,7 +59,7 @@ def test_print_shows_what_typing_the_number_would(tmp_path):
     quoted, typed, other = (
         paper(tmp_path, FIGURE, {"flow.svg": svg(f'<text y="20">{n}</text>')}) for n in ("{{ warp.n }}", "54", "55")
     )
-    files = [side_files(each, ["png", "svg"], False, None) for each in (quoted, typed, other)]
+    files = [side_files(each, ["png", "svg"], False) for each in (quoted, typed, other)]
     assert files[0] == files[1] != files[2]
 
 
