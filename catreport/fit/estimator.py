@@ -1,7 +1,7 @@
 """The seam: all that `inference` knows of a fitted model, whatever its family, its errors or its way of fitting."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
@@ -115,8 +115,11 @@ class Residuals:
     fitted: Floats  # on the model's own scale
     plain: Floats  # raw for a continuous outcome, else quantile residuals
     standardized: Floats
-    leverage: Floats  # this and the next are empty where rows have none
-    cooks: Floats
+    leverage: Floats = field(default_factory=lambda: np.empty(0))  # this and the next are empty where rows have none
+    cooks: Floats = field(default_factory=lambda: np.empty(0))
+
+    def without_influence(self) -> Residuals:
+        return Residuals(self.fitted, self.plain, self.standardized)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from catreport.coding.plan import Plan
+from catreport.fit.bare_likelihood import BareLikelihood
 from catreport.fit.covariances import COVARIANCES
 from catreport.fit.covariances.survey import Surveyed
 from catreport.fit.design import Design
@@ -13,8 +14,8 @@ from catreport.fit.families import family_named
 from catreport.fit.repeated import Repeated
 from catreport.fit.repeated_diagnosis import RepeatedDiagnosis
 from catreport.fit.solving import planned_design, solve
-from catreport.fit.surveyed import PseudoLikelihood, SurveyDiagnosis
-from catreport.results.model import Kind
+from catreport.fit.survey_diagnosis import SurveyDiagnosis
+from catreport.results.model import FitSummary, Kind
 lazy from catreport.fit.mixed.fitting import with_random_effects
 lazy from catreport.fit.pooling.pooled_fit import pooled
 
@@ -28,14 +29,15 @@ def with_independent_rows(plan: Plan, design: Design) -> Fit:
 def with_repeated_measures(plan: Plan, design: Design) -> Fit:
     fit = solve(plan, family_named(plan.options.family), design)
     estimator = Repeated(fit)
+    likelihood = BareLikelihood(fit, estimator.df_resid, FitSummary(ss_resid=fit.deviance))
     diagnosis = RepeatedDiagnosis(fit, estimator)
-    return Fit(plan, fit.family.link, estimator.method, estimator, estimator, diagnosis, pairing=estimator)
+    return Fit(plan, fit.family.link, estimator.method, estimator, likelihood, diagnosis, pairing=estimator)
 
 
 def with_survey_design(plan: Plan, design: Design) -> Fit:
     fit = solve(plan, family_named(plan.options.family), design)
-    estimator = Surveyed(fit)
-    return Fit(plan, fit.family.link, estimator.method, estimator, PseudoLikelihood(fit), SurveyDiagnosis(fit))
+    estimator, likelihood = Surveyed(fit), BareLikelihood(fit, fit.df_resid, FitSummary())
+    return Fit(plan, fit.family.link, estimator.method, estimator, likelihood, SurveyDiagnosis(fit))
 
 
 KINDS: dict[Kind, Callable[[Plan, Design], Fit]] = {

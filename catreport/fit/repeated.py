@@ -10,21 +10,18 @@ from catreport.data.sample import Floats, Integers
 from catreport.fit.basis import factor_basis
 from catreport.fit.covariances.classical import Classical
 from catreport.fit.covariances.strategy import Covariance
-from catreport.fit.estimator import Hypothesis, JointTest, Likelihood, SingularCovariance, Stratum
+from catreport.fit.estimator import Hypothesis, JointTest, SingularCovariance, Stratum
 from catreport.fit.rank import TOLERANCE, lengths, r_factor
 from catreport.fit.regression import Regression
-from catreport.results.model import FitSummary
-from catreport.results.scale import Transform
 
 
 class Repeated(Covariance):
     """Estimates have the errors of the multivariate model, and each term is tested against its own error.
 
-    It is also the seam's `Likelihood`, so far as to know itself under another coding, and its `Pairing`.
+    It is also the seam's `Pairing`.
     """
 
     df_resid: int
-    residual_sd = null_deviance = None
 
     def __init__(self, fit: Regression) -> None:
         super().__init__(fit)
@@ -75,19 +72,6 @@ class Repeated(Covariance):
         bases = {name: factor_basis(len(self.design.factors[name])) for name in self.within}
         columns = (basis[:, 1:] if name in factors else basis[:, :1] for name, basis in bases.items())
         return np.asarray(reduce(np.kron, columns) / np.sqrt(self.rows.shape[1]))
-
-    @property
-    def deviance(self) -> float:
-        return self.fit.deviance
-
-    def measures(self) -> FitSummary:
-        return FitSummary(ss_resid=self.deviance)
-
-    def new_row(self, mean: float, se: float, multiplier: float, back: Transform) -> None:
-        return None
-
-    def span_of(self, smaller: Likelihood) -> Floats | None:
-        return self.fit.span_of(smaller.fit) if isinstance(smaller, Repeated) else None
 
     def paired_sds(self, functions: Floats) -> Floats:
         occasions = functions @ self.weights.sum(axis=0)

@@ -21,8 +21,8 @@ class RepeatedDiagnosis(RowDiagnosis):
 
     @cached_property
     def residuals(self) -> Residuals:
-        standardized, none = influence.standardized(self.repeated.decorrelated), np.empty(0)
-        return Residuals(self.fit.maximum.predictor, self.fit.maximum.scores, standardized, none, none)
+        standardized = influence.standardized(self.repeated.decorrelated)
+        return Residuals(self.fit.maximum.predictor, self.fit.maximum.scores, standardized)
 
     @cached_property
     def checks(self) -> list[Check]:

@@ -148,10 +148,10 @@ def working_rows(fit: Regression, rows: Integers) -> tuple[Floats, Floats]:
 
 
 def residuals(fit: Regression) -> Residuals:
-    position, none = categories_at(fit.maximum.parameters, fit.observations), np.empty(0)
+    position = categories_at(fit.maximum.parameters, fit.observations)
     above, below = position.above[fit.cases.rows], position.below[fit.cases.rows]
     plain = quantile_residuals(below, 1 - above - below)
-    return Residuals(fit.maximum.predictor[fit.cases.rows], plain, plain, none, none)
+    return Residuals(fit.maximum.predictor[fit.cases.rows], plain, plain)
 
 
 def row_deviances(fit: Regression, outcome: Floats, predictor: Floats, weights: Floats) -> Floats:

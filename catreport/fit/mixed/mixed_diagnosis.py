@@ -26,7 +26,7 @@ class MixedDiagnosis(RowDiagnosis):
     @cached_property
     def residuals(self) -> Residuals:
         """A row's influence on the fixed effects is not what its leverage says, so neither is shown."""
-        return replace(self.fit.residuals, leverage=np.empty(0), cooks=np.empty(0))
+        return self.fit.residuals.without_influence()
 
     @cached_property
     def as_estimated(self) -> Regression:

@@ -21,14 +21,17 @@ def pooled(plan: Plan, fit_of: Callable[[Sample], Fit]) -> Fit:
     def pool(copies: list[Estimator]) -> Pooled:
         return Pooled(plan, copies, isinstance(copies[0], Classical) or (is_z and bool(fits[0].random)))
 
+    def with_wald_tests(estimator: Estimator) -> Estimator:
+        """As the copies have, so that only the data can change a verdict. Two equal copies add no variance."""
+        return pool([estimator, estimator])
+
     def complete_cases() -> Estimator:
         kept = sample.one_copy.at(sample.complete)
         outcome = kept.variables[sample.formula.outcome.column]
         if kept.n < 2 or (isinstance(outcome, Factor) and len(np.unique(outcome.codes)) < len(outcome.levels)):
             raise plan.refusal("The complete cases are too few, or lack a level of the outcome.")
         fit = fit_of(kept)
-        # Like copies have Wald's tests, so that a verdict differs for the data's sake and not the test's.
-        return pool([fit.estimator] * 2) if fit.errors["test"] == "LR" else fit.estimator
+        return with_wald_tests(fit.estimator) if fit.errors["test"] == "LR" else fit.estimator
 
     estimator, gapped = pool([fit.estimator for fit in fits]), not sample.complete.all()
     diagnosis = MedianDiagnosis(
