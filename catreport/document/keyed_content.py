@@ -126,8 +126,7 @@ class KeyedContent:
 
     def _owner(self, key: str) -> str:
         first, lookup = key.partition(".")[0], self._quoter.lookup
-        is_own = first in get_args(Kind) and first not in lookup.kinds and first not in lookup.failed
-        return OWN if is_own else lookup.owner(key)
+        return OWN if first in get_args(Kind) and first not in lookup.owners else lookup.owner(key)
 
     def _kind_of(self, key: str) -> Kind:
         return "figure" if self._word_after(self._owner(key), key) == "figure" else "table"

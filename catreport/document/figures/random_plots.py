@@ -31,8 +31,7 @@ def random_figure(subject: Subject) -> Figure:
         scatter(
             canvas, panel.trace(each["normal_quantile"], each["standardized"]), SERIES[0], len(each["standardized"])
         )
-        ends = [max(panel.x.low, panel.y.low), min(panel.x.high, panel.y.high)]
-        canvas.lines([panel.trace(ends, ends)], REFERENCE)
+        canvas.lines(panel.diagonal(), REFERENCE)
     return subject.figure(
         "random",
         canvas,

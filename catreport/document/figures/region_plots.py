@@ -46,7 +46,7 @@ def region_figure(subject: Subject, term: str) -> Figure:
         _, below, above = band(xs)
         is_significant = any(span["low"] == start for span in row["spans"])
         canvas.areas([panel.trace(xs + xs[::-1], below + above[::-1])], FILLS[is_significant])
-    canvas.lines([panel.trace([panel.x.low, panel.x.high], null)], AXIS)
+    canvas.lines(panel.rule(null), AXIS)
     canvas.lines([panel.trace(edge, [y.low, y.high]) for edge in edges[1:-1]], REFERENCE)
     canvas.lines([panel.trace(curve["x"], value)], Pen(width=1.25))
     observed = {x for x in subject.plots["points"]["numerics"].get(row["moderator"], ()) if panel.x.holds(x)}

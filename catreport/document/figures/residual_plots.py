@@ -15,12 +15,12 @@ from catreport.document.figures.layout.panels import Axis, Panel, panels
 from catreport.document.figures.layout.scales import Scale, linear
 from catreport.document.figures.raw_points import Floats, scatter, strip
 from catreport.document.figures.subject import Subject
+from catreport.fit.checks.thresholds import COOKS_DISTANCE
 
 TIER, LAST_TIER = 143.0, 162.0  # the last has room for a dozen rows
 HEADING = 14.0
 TREND = Pen(VERMILLION, 1.5)
 CONTOUR = Pen(INK, 0.75, (1.5, 2))
-INFLUENTIAL = 0.5  # Cook's distance
 MOST_CELLS = 12
 LEAST_FOR_BOX = 5
 
@@ -28,7 +28,8 @@ LEAST_FOR_BOX = 5
 def diagnostics_figure(subject: Subject) -> Figure:
     points, canvas = subject.plots["points"], subject.canvas()
     drawers = {"fitted": _against_fitted, "normal": _normal}
-    if subject.thorough or max(points["cooks"], default=0) > INFLUENTIAL:
+    influential = max(points["cooks"], default=0) > COOKS_DISTANCE
+    if subject.thorough or influential:
         drawers |= {"spread": _spread, "leverage": _leverage} if points["leverage"] else {"spread": _spread}
     if not subject.model["terms"] and not subject.model["random"]:  # whose fitted values are all the same
         drawers = {"normal": _normal}
@@ -47,7 +48,7 @@ def diagnostics_figure(subject: Subject) -> Figure:
         panels=dict(zip(drawers, "ABCDE", strict=False)),
         trends=canvas.uses(TREND),
         contour=canvas.uses(CONTOUR),
-        influential=max(points["cooks"], default=0) > INFLUENTIAL,
+        influential=influential,
         least=min(points["standardized"]),
         most=max(points["standardized"]),
     )
@@ -86,7 +87,7 @@ def _fitted(subject: Subject) -> Floats:
 def _against_fitted(subject: Subject, canvas: Canvas, area: Box) -> None:
     fitted, residuals = _fitted(subject), np.array(subject.plots["points"]["residual"])
     panel = _cloud(subject, canvas, area, ("fitted", fitted), ("residual", residuals))
-    canvas.lines([panel.trace([panel.x.low, panel.x.high], 0)], REFERENCE)
+    canvas.lines(panel.rule(0), REFERENCE)
     _draw_trend(subject, canvas, panel, fitted, residuals)
 
 
@@ -94,8 +95,7 @@ def _normal(subject: Subject, canvas: Canvas, area: Box) -> None:
     points = subject.plots["points"]
     expected, observed = np.array(points["normal_quantile"]), np.array(points["standardized"])
     panel = _cloud(subject, canvas, area, ("normal", expected), ("standardized", observed))
-    ends = [max(panel.x.low, panel.y.low), min(panel.x.high, panel.y.high)]
-    canvas.lines([panel.trace(ends, ends)], REFERENCE)
+    canvas.lines(panel.diagonal(), REFERENCE)
 
 
 def _spread(subject: Subject, canvas: Canvas, area: Box) -> None:
@@ -124,16 +124,16 @@ def _leverage(subject: Subject, canvas: Canvas, area: Box) -> None:
     if subject.kind == "continuous":
         heights = np.array(points["standardized"])
         panel = _cloud(subject, canvas, area, ("leverage", leverage), ("standardized", heights))
-        canvas.lines([panel.trace([panel.x.low, panel.x.high], 0)], REFERENCE)
+        canvas.lines(panel.rule(0), REFERENCE)
         for edge in (panel.y.low, panel.y.high):
-            _draw_contour(canvas, panel, INFLUENTIAL * subject.plots["parameters"], edge)
+            _draw_contour(canvas, panel, COOKS_DISTANCE * subject.plots["parameters"], edge)
     else:
         heights, up = cooks, linear([0, cooks.max()], most=5)
         panel = _cloud(subject, canvas, area, ("leverage", leverage), ("cooks", cooks), up)
-        if up.holds(INFLUENTIAL):
-            canvas.lines([panel.trace([panel.x.low, panel.x.high], INFLUENTIAL)], CONTOUR)
+        if up.holds(COOKS_DISTANCE):
+            canvas.lines(panel.rule(COOKS_DISTANCE), CONTOUR)
     named: list[float] = []
-    for index in sorted(np.flatnonzero(cooks > INFLUENTIAL), key=lambda index: -cooks[index])[:5]:
+    for index in sorted(np.flatnonzero(cooks > COOKS_DISTANCE), key=lambda index: -cooks[index])[:5]:
         x, y = panel.trace([leverage[index]], [heights[index]])
         canvas.markers(Style(INK, "circle").markers((x, y), 4))
         if all(abs(y - other) > SMALL + 1 for other in named):

@@ -38,7 +38,7 @@ def _along_fitted(subject: Subject, canvas: Canvas, area: Box) -> None:
     fitted = [each["fitted"] for each in bins]
     lows, medians, highs = ([each["quartiles"][at] for each in bins] for at in range(3))
     panel = _panel(subject, canvas, area, "fitted", fitted, lows + highs)
-    canvas.lines([panel.trace([panel.x.low, panel.x.high], 0)], REFERENCE)
+    canvas.lines(panel.rule(0), REFERENCE)
     bars = [panel.trace(x, [low, high]) for x, low, high in zip(fitted, lows, highs, strict=True)]
     canvas.lines(bars, Pen(SERIES[0].colour, 1))
     canvas.markers(SERIES[0].markers(panel.trace(fitted, medians), 4.5))
@@ -47,6 +47,5 @@ def _along_fitted(subject: Subject, canvas: Canvas, area: Box) -> None:
 def _normal(subject: Subject, canvas: Canvas, area: Box) -> None:
     expected, observed = subject.plots["residuals"]["normal_quantile"], subject.plots["residuals"]["standardized"]
     panel = _panel(subject, canvas, area, "normal", expected, observed)
-    ends = [max(panel.x.low, panel.y.low), min(panel.x.high, panel.y.high)]
-    canvas.lines([panel.trace(ends, ends)], REFERENCE)
+    canvas.lines(panel.diagonal(), REFERENCE)
     canvas.markers(SERIES[0].markers(panel.trace(expected, observed), 3.5))

@@ -99,8 +99,13 @@ class Lookup:
                 lasting = (which for which, _ in named() if which == without_results(which))
                 yield from (f"{owner}.{kind}({which})" if which else f"{owner}.{kind}" for which in lasting)
 
+    @property
+    def owners(self) -> list[str]:
+        """What a name can start with: the models, comparisons and tables, failed ones too."""
+        return [*self.kinds, *self.failed]
+
     def owner(self, name: str) -> str:
-        owners = [*self.kinds, *self.failed]
+        owners = self.owners
         matches = [owner for owner in owners if name.startswith(f"{owner}.")]
         if not matches:
             first = name.partition(".")[0]

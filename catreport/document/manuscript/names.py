@@ -15,7 +15,7 @@ from catreport.wording import numbers
 Named = Iterator[tuple[str, Row]]  # what stands in the brackets, and the result
 
 
-def _at(levels: Mapping[str, str | float], *first: str) -> str:
+def cell_name(levels: Mapping[str, str | float], *first: str) -> str:
     values = {name: level if isinstance(level, str) else f"{level:.15g}" for name, level in levels.items()}
     return ", ".join([*first, *(f"{name} = {value}" for name, value in values.items())])
 
@@ -39,8 +39,8 @@ def _coefficients(model: ModelResults) -> Named:
 
 
 def _both_ways(pair: Row, at: Mapping[str, str | float], *first: str) -> Named:
-    yield _at(at, *first, f"{pair['factor']}: {pair['level']} - {pair['versus']}"), pair
-    yield _at(at, *first, f"{pair['factor']}: {pair['versus']} - {pair['level']}"), reversed_pair(pair)
+    yield cell_name(at, *first, f"{pair['factor']}: {pair['level']} - {pair['versus']}"), pair
+    yield cell_name(at, *first, f"{pair['factor']}: {pair['versus']} - {pair['level']}"), reversed_pair(pair)
 
 
 def _pairs(model: ModelResults) -> Named:
@@ -76,10 +76,10 @@ def _regions(model: ModelResults) -> Named:
 
 
 def _slopes(model: ModelResults) -> Named:
-    yield from ((_at(row["levels"], row["variable"]), row) for row in model["slopes"])
+    yield from ((cell_name(row["levels"], row["variable"]), row) for row in model["slopes"])
     for row in (*model["marginal_slopes"], *model["tangents"]):
         if "moderator" in row:
-            yield _at({row["moderator"]: _probed(row)}, row["variable"]), row
+            yield cell_name({row["moderator"]: _probed(row)}, row["variable"]), row
     shared = [
         row for row in model["coefficients"] if len(row["per"]) == 1 and not row["weights"] and not row["at_zero"]
     ]
@@ -97,10 +97,10 @@ def _observed(model: ModelResults) -> Named:
     yield "", outcome["observed"]
     for name, numeric in model["numerics"].items():
         yield name, {"n": model["n"], "mean": numeric["mean"], "sd": numeric["sd"], "numeric": True}
-    groups: dict[str, Row] = {_at(row["levels"]): row["observed"] for row in model["means"]}
-    groups |= {_at(row["levels"]): row["observed"] for row in model["probabilities"]}
+    groups: dict[str, Row] = {cell_name(row["levels"]): row["observed"] for row in model["means"]}
+    groups |= {cell_name(row["levels"]): row["observed"] for row in model["probabilities"]}
     for name, factor in model["factors"].items():
-        groups |= {_at({name: group["level"]}): group for group in factor["groups"]}
+        groups |= {cell_name({name: group["level"]}): group for group in factor["groups"]}
     yield from groups.items()
 
 
@@ -111,15 +111,15 @@ def _events(model: ModelResults) -> Named:
 
 def _probabilities(model: ModelResults) -> Named:
     for row in model["probabilities"]:
-        yield _at({model["outcome"]["column"]: row["category"], **row["levels"]}), row
+        yield cell_name({model["outcome"]["column"]: row["category"], **row["levels"]}), row
 
 
 def _predictions(model: ModelResults) -> Named:
     for row in model["predictions"]:
         if "mean" in row:
-            yield _at(row["at"]), {**row["mean"], "new_row": row.get("new_row")}
+            yield cell_name(row["at"]), {**row["mean"], "new_row": row.get("new_row")}
         for category, probability in row.get("probabilities", {}).items():
-            yield _at({model["outcome"]["column"]: category, **row["at"]}), probability
+            yield cell_name({model["outcome"]["column"]: category, **row["at"]}), probability
 
 
 def _correlations(model: ModelResults) -> Named:
@@ -146,7 +146,7 @@ OF_MODEL: dict[str, Callable[[ModelResults], Named]] = {
     "fit": lambda model: iter([("", model["fit"])]),
     "term": lambda model: ((row["term"], row) for row in model["terms"]),
     "coefficient": _coefficients,
-    "mean": lambda model: ((_at(row["levels"]), row) for row in model["means"]),
+    "mean": lambda model: ((cell_name(row["levels"]), row) for row in model["means"]),
     "probability": _probabilities,
     "pair": _pairs,
     "risk_difference": _risk_pairs("risk_differences"),

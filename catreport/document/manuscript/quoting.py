@@ -18,7 +18,7 @@ from catreport.document.manuscript.names import WORDED, direction_of, tested_by
 from catreport.document.manuscript.sources import Source
 from catreport.document.manuscript.table_names import is_significant
 from catreport.document.manuscript.traversal import Float, footnotes_in, rewritten
-from catreport.document.sections.described_cells import printed
+from catreport.document.sections.described_cells import is_empty, printed
 from catreport.errors import InputError, ProblemCollector
 from catreport.results.file_format import Results
 from catreport.results.tables import Row, events_of
@@ -128,8 +128,7 @@ class Quoter:
 
     def said(self, name: str) -> Text:
         first = name.partition(".")[0]
-        is_model = first in self.lookup.kinds or first in self.lookup.failed
-        if name in self.own_names or (first in ("table", "figure", "footnote") and not is_model):
+        if name in self.own_names or (first in ("table", "figure", "footnote") and first not in self.lookup.owners):
             return (Run("", target=self._own(first, name)),)
         owner = self.lookup.owner(name)
         if owner in self.lookup.failed:
@@ -159,7 +158,7 @@ class Quoter:
         kind, row, piece, wording = quoted.kind, quoted.row, quoted.piece, self.wording
         if "cell" in row:
             pieces = printed(row["variable"], row["cell"], wording.decimals, row["level"])
-            summary, empty = row["variable"]["summary"], row["cell"].get("n") == 0
+            summary, empty = row["variable"]["summary"], is_empty(row["cell"])
             return wording.say("described.cell", summary=summary, pieces=pieces, piece=piece, empty=empty)
         if piece not in WORDED:
             return wording.say("described.quote", kind=kind, row=row, piece=piece, decimals=max(wording.decimals, 2))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from catreport.document.manuscript.names import Named
+from catreport.document.manuscript.names import Named, cell_name
 from catreport.document.sections.described_cells import DATES
 from catreport.results.described import Cell, Characteristic, Correlations, Descriptives
 from catreport.results.tables import Row
@@ -14,10 +14,6 @@ OF_SUMMARY = {
     "counts": ["n", "percent"],
     "dates": [*DATES, "n"],
 }
-
-
-def _at(levels: Mapping[str, str], *first: str) -> str:
-    return ", ".join([*first, *(f"{name} = {level}" for name, level in levels.items())])
 
 
 def _count(value: float | None) -> Row:
@@ -40,18 +36,18 @@ def _observed(table: Descriptives) -> Named:
     for variable, group, cell in _cells(table):
         name, yes = variable["name"], variable["yes"]
         if yes or variable["summary"] != "counts":
-            yield _at(group, name), _cell(variable, cell, yes)
+            yield cell_name(group, name), _cell(variable, cell, yes)
         for level in dict.fromkeys([*variable["levels"], *filter(None, [yes])]):
-            yield _at({name: level, **group}), _cell(variable, cell, level)
+            yield cell_name({name: level, **group}), _cell(variable, cell, level)
 
 
 def _sizes(table: Descriptives) -> Named:
     yield "", _count(table["n"])
-    yield from ((_at(group["levels"]), _count(group["n"])) for group in table["groups"])
+    yield from ((cell_name(group["levels"]), _count(group["n"])) for group in table["groups"])
 
 
 def _missing(table: Descriptives) -> Named:
-    yield from ((_at(group, each["name"]), _count(cell.get("missing"))) for each, group, cell in _cells(table))
+    yield from ((cell_name(group, each["name"]), _count(cell.get("missing"))) for each, group, cell in _cells(table))
     if table["by"]:
         yield ", ".join(table["by"]), _count(table["ungrouped"])
 

@@ -38,7 +38,8 @@ def exhibits_of(view: ModelView, sections: Sequence[str]) -> list[Exhibit]:
         if section == "means":
             found += drawn("means", *_outermost(view, leads))
         elif section == "pairs":
-            several = (name for name in view.offered("pairs") if view.judge.rows_by_term("pairwise", name[6:])[1:])
+            terms_of = {name: name.removeprefix("pairs.") for name in view.offered("pairs")}
+            several = (name for name, term in terms_of.items() if view.judge.rows_by_term("pairwise", term)[1:])
             found += drawn("pairs", *several)
         elif section == "slopes":
             found += drawn("slopes", *view.offered("slopes"), *view.offered("regions"))

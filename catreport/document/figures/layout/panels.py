@@ -36,6 +36,15 @@ class Panel:
         box = self.box
         return interleave(box.left + self.x.share(xs) * box.width, box.bottom - self.y.share(ys) * box.height)
 
+    def rule(self, y: float) -> list[Trace]:
+        """A level line across the panel."""
+        return [self.trace([self.x.low, self.x.high], y)]
+
+    def diagonal(self) -> list[Trace]:
+        """The line on which x equals y."""
+        ends = [max(self.x.low, self.y.low), min(self.x.high, self.y.high)]
+        return [self.trace(ends, ends)]
+
 
 def interleave(xs: ArrayLike, ys: ArrayLike) -> Trace:
     return tuple(np.column_stack(np.broadcast_arrays(xs, ys)).ravel().tolist())
