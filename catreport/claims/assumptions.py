@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from catreport.claims.judging import Judge
+from catreport.claims.judging import Judge, is_gross
 from catreport.claims.kinds import Overturn
 from catreport.fit.checks import thresholds
 from catreport.results.flow import missing_share
@@ -13,7 +13,6 @@ from catreport.results.tables import Row, changed_row, grouped, is_adjusted, key
 
 LARGE_SAMPLE = 200  # residual df, from which tests hardly need normal residuals
 HEAVY_TAILS = 10
-GROSS_SD_RATIO = 3
 CLEAR_SHARE = 0.05  # of the residual variation
 FEW_ZEROS = 0.5  # of those expected
 MUCH_MISSING = 0.1
@@ -65,11 +64,6 @@ class Checked:
     def is_negligible(self) -> bool:
         """A small omitted term that the extreme rows could account for."""
         return self.grade == "slight" and self.consequence == "swayed" and self.macro != "normality"
-
-
-def is_gross(check: Row) -> bool:
-    """A departure that a reader would see at a glance, whatever its p."""
-    return check["name"] == "breusch_pagan" and (check["size"] is None or check["size"] >= GROSS_SD_RATIO)
 
 
 def checked(judge: Judge) -> list[Checked]:
@@ -155,6 +149,7 @@ def worries(judge: Judge, held: list[Sensitivity]) -> list[Checked]:
     }
     idle |= set() if judge.model["method"].get("df") == "satterthwaite" else {"singular"}
     idle |= {"outlier"} if "influence" in named else set()  # one caution covers the rows of both
+    idle |= {"normality"} if any(each.macro in ("dispersion", "excess_zeros") for each in failed) else set()
     collinear = judge.checks.get("collinearity", {}).get("subjects", ())
     idle |= set() if any(judge.is_focal(judge.term_columns[term]) for term in collinear) else {"collinearity"}
 

@@ -31,6 +31,7 @@ from catreport.wording import weights
 MOST_SPELT = 4  # pairs or families that get a sentence each
 MOST_PAIRS_SPELT = 3  # significant ones
 MOST_COUNTS = 3
+MOST_FAMILIES = 8
 MOST_CLAUSES = 2
 MOST_LEVELS_NAMED = 9
 MOST_LETTERS_NAMED = 60
@@ -58,7 +59,9 @@ def placed_on_curves(judge: Judge, conditions: Conditions) -> Conditions:
     atoms = judge.model["atoms"]
     bent = {judge.column(atom) for atom in judge.predictors if atom in atoms and atoms[atom]["function"]}
     bent |= {*judge.columns} if judge.has_shifted_means else set()
-    return replace(conditions, means_at=tuple(column for column in conditions.adjusted if column in bent))
+    held = tuple(column for column in conditions.adjusted if column in bent)
+    skewed = tuple(each for each in held if each in judge.model["numerics"] and judge.share_if_atypical(each))
+    return replace(conditions, means_at=held, skewed=skewed)
 
 
 def pair_claim(judge: Judge, pair: Pair) -> Difference:
@@ -215,30 +218,45 @@ def among_pairs(judge: Judge, pairs: list[Pair]) -> list[Claim]:
     is_by_place = bool(found) and 1 < len(families) <= MOST_COUNTS
     if 0 < len(found) <= MOST_PAIRS_SPELT:
         return [claim for each in (families if is_by_place else [pairs]) for claim in _one_by_one(judge, each)]
-    patterns = [_pattern(judge, each) for each in families[: MOST_SPELT + 1] if any(map(judge.significant, each))]
-    counted = count(judge, pairs)
-    claims: list[Claim] = [counted]
-    if (
-        len(families) == 1
-        and patterns
-        and patterns[0]
-        and not (counted.changed or counted.extrapolated or counted.partial)
-    ):
-        claims, patterns = [], [replace(patterns[0], count=counted)]
-    if is_by_place:
-        unspelt = (each for each in families if not (all(patterns) and any(map(judge.significant, each))))
-        claims = [count(judge, each) for each in unspelt]
-    if all(patterns) and len(families) <= MOST_SPELT:
-        # Otherwise the range of the means sums them up.
-        leads = len(families) > 1 or pairs[0]["adjust"] == "dunnett"
-        claims += (_ranked(pattern, leads) for pattern in _merged([*filter(None, patterns)]))
+    patterns = _patterns(judge, families)
+    claims = _summed_up(judge, families, patterns)
     # One pair is singled out only to give the size of a difference from the reference.
     reference = judge.reference(pairs[0]["factor"])
-    versus = [pair for pair in found if pair["versus"] == reference and not pair.get("extrapolated")]
-    if all(patterns):  # otherwise nothing else would give one
-        versus = [pair for pair in versus if not pair["at"]]
-    widest = max(versus, key=lambda pair: abs(pair["estimate"] or 0), default=None)
-    return claims + ([_ranked(pair_claim(judge, widest), "sds" in widest)] if widest else [])
+    versus = sorted(
+        (pair for pair in found if pair["versus"] == reference), key=lambda pair: -abs(pair["estimate"] or 0)
+    )
+    widest = next((pair for pair in versus if not pair.get("extrapolated")), None)
+    if not widest:
+        return claims
+    sized = replace(pair_claim(judge, widest), is_largest=len(versus) > 1 and widest is versus[0])
+    return [*claims, _ranked(sized, "sds" in widest or bool(patterns and widest["at"]))]
+
+
+def _patterns(judge: Judge, families: list[list[Pair]]) -> list[Pattern]:
+    """Of every family in which something differed, or none where a few sentences cannot tell them all."""
+    if len(families) > MOST_FAMILIES:
+        return []
+    each = [_pattern(judge, family) for family in families if any(map(judge.significant, family))]
+    merged = list(_merged([*filter(None, each)])) if all(each) else []
+    return merged if len(merged) <= MOST_SPELT else []
+
+
+def _summed_up(judge: Judge, families: list[list[Pair]], patterns: list[Pattern]) -> list[Claim]:
+    """The patterns, and a count of what they leave untold."""
+    pairs = [*family for family in families]
+    counted, is_one = count(judge, pairs), len(families) == 1
+    is_found = any(map(judge.significant, pairs))
+    # Otherwise the range of the means sums them up.
+    patterns = [_ranked(each, not is_one or pairs[0]["adjust"] == "dunnett") for each in patterns]
+    if is_found and not is_one and len(families) <= MOST_COUNTS:
+        untold = (each for each in families if not (patterns and any(map(judge.significant, each))))
+        return [*(count(judge, each) for each in untold), *patterns]
+    if not patterns or counted.changed or counted.extrapolated or counted.partial:
+        return [counted, *patterns]
+    if is_one:
+        return [replace(patterns[0], count=counted)]
+    rest = [pair for pair in pairs if not judge.significant(pair)]
+    return [*patterns, *([replace(count(judge, rest), others=True)] if rest[1:] else [])]
 
 
 def _merged(patterns: list[Pattern]) -> Iterator[Pattern]:
@@ -249,7 +267,7 @@ def _merged(patterns: list[Pattern]) -> Iterator[Pattern]:
 
 
 def _unplaced(conditions: Conditions) -> Conditions:
-    return replace(conditions, at={}, probe=None, means_at=())
+    return replace(conditions, at={}, probe=None, means_at=(), skewed=())
 
 
 def _one_by_one(judge: Judge, pairs: list[Pair]) -> list[Claim]:

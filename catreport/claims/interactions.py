@@ -40,7 +40,10 @@ def _cells(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
     if not any(isinstance(claim, Difference | Places) and claim.importance == Importance.HEADLINE for claim in claims):
         claims += [replace(each, importance=Importance.HEADLINE) for each in differences.mean_range(judge, term)]
     for further in (by_factor.get(factor, []) for factor in also_focal):
-        claims += _further_pairs(judge, list(further))
+        told = _further_pairs(judge, list(further))
+        # Of occasions that the focus does not name, a bare count says only that time passed.
+        is_asked = further and judge.is_focal([further[0]["factor"]])
+        claims += (claim for claim in told if is_asked or not isinstance(claim, PairCount))
         pairs += further
     means = [row for row in judge.level_rows if row["term"] == term and row["observed"]["n"]]
     return claims, {"means": means, "pairs": pairs}

@@ -11,6 +11,12 @@ from catreport.wording.structure import Structure
 
 ATYPICAL = 1 / 6
 SHIFTED = 0.15
+GROSS_SD_RATIO = 3
+
+
+def is_gross(check: Row) -> bool:
+    """A departure that a reader would see at a glance, whatever its p."""
+    return check["name"] == "breusch_pagan" and (check["size"] is None or check["size"] >= GROSS_SD_RATIO)
 
 
 class Judge(Structure):
@@ -23,7 +29,8 @@ class Judge(Structure):
 
     def heeds(self, analysis: Sensitivity) -> bool:
         """Whether there is more than chance to a second analysis. If so, every verdict that it changes says so."""
-        return bool(analysis["changes"] or (analysis["check"] and self.significant(self.checks[analysis["check"]])))
+        check = self.checks[analysis["check"]] if analysis["check"] else None
+        return bool(analysis["changes"] or (check and (self.significant(check) or is_gross(check))))
 
     def share_if_atypical(self, column: str) -> float | None:
         """The share of a number's values that lie below its mean, where that is far from half."""

@@ -45,6 +45,7 @@ class Conditions:
     before: tuple[str, ...] = ()  # Type I: those that it is not adjusted for
     adjusted: tuple[str, ...] = ()  # held fixed, at values that do not matter
     means_at: tuple[str, ...] = ()  # those of the adjusted on whose curves the claim's means lie
+    skewed: tuple[str, ...] = ()  # those of them whose mean is no typical value
 
     @property
     def level(self) -> str:
@@ -178,6 +179,7 @@ class Difference(Claim):
     second: Side
     higher: bool  # `first` is
     name: str = ""  # of a planned comparison
+    is_largest: bool = False  # of several significant differences from the reference, and told for that reason
     outside: tuple[Beyond, ...] = ()
     means: tuple[Row, ...] = ()  # all those of its term, whose precision the sides' share
 

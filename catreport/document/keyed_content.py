@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, cast, get_args
+from typing import TYPE_CHECKING, Literal, cast, get_args
 
 from catreport.coding.focus import EXPLORING
 from catreport.config.report_spec import Contents, FigureKind, TableKind
@@ -15,7 +15,6 @@ from catreport.document.manuscript.footnotes import with_numbered_footnotes
 from catreport.document.manuscript.hints import hint
 from catreport.document.manuscript.numbering import Numbering
 from catreport.document.manuscript.references import Bibliography
-from catreport.document.manuscript.sources import Manuscript
 from catreport.document.manuscript.traversal import Float, rewritten, targets
 from catreport.document.report import Report
 from catreport.document.sections.cautions import caution
@@ -28,6 +27,9 @@ from catreport.wording.sentences import Wording
 from catreport.wording.text import Run, Text
 lazy from catreport.document.manuscript.picture_text import lettered
 lazy from catreport.document.manuscript.quoting import Quoter
+
+if TYPE_CHECKING:
+    from catreport.document.manuscript.sources import Manuscript  # a dataclass would wake a lazy import
 
 Kind = Literal["table", "figure"]
 SECTIONS = ("summary", "data", "analysis", "results", "diagnostics", "appendix")

@@ -22,7 +22,7 @@ PERSONAL = re.compile(r"sex|gender|race|ethnic|religio|status|group|countr|natio
 GROUPING = re.compile(
     r"group|condition|treatment|therapy|drug|program|method|cohort|status|state|species|sex|gender|race|ethnic"
 )
-PLACING = re.compile(r"^(lowest|highest|top|bottom|best|worst)$")
+PLACING = re.compile(r"^(lowest|highest|top|bottom|best|worst|good|bad|poor|right|wrong)$")
 PLACE = re.compile(r"\b(country|nation|region|state|city|continent|province|island|site|town|county|location)$", re.I)
 TIME = re.compile(
     r"\b(time|day|week|month|year|hour|visit|wave|session|occasion|phase|period|trial|age)s?\b|timepoint", re.I
@@ -95,7 +95,7 @@ def group_style(label: str, levels: list[str]) -> LevelStyle:
     if re.search(r"\barm$", label) and not any(is_answer(level) or is_phrase(level) for level in levels):
         return "adjective"
     if any(PLACING.search(level) for level in levels) and not any(label in level for level in levels):
-        return "kind"  # "the lowest group" would seem to be lowest in the outcome
+        return "kind"  # "the lowest group" would seem to be lowest in the outcome, and "the bad group" a judgment
     is_plain = re.fullmatch(r"[a-z]{5,}|[a-z]{4,} [a-z]+|side", label) and not (
         GROUPING.search(label) or is_plural(label)
     )

@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from catreport.claims import assumptions
 from catreport.claims.assumptions import Changed
+from catreport.claims.judging import is_gross
 from catreport.claims.kinds import Turnover
 from catreport.document.blocks import Block, Paragraph, Table, Use
 from catreport.document.sections import missing_values, tabulate
@@ -117,7 +118,7 @@ def _told(view: ModelView) -> list[Sensitivity]:
         or each["rows"]
         or each["check"] is None
         or view.judge.checks[each["check"]]["failed"]
-        or assumptions.is_gross(view.judge.checks[each["check"]])
+        or is_gross(view.judge.checks[each["check"]])
         or any(view.judge.heeds(each) or _is_lost(view, change) for change in _differing(view, each))
     ]
 

@@ -226,7 +226,7 @@ def test_a_rebuild_updates_the_text(study):
     study.configure(manuscript={"sections": ["text.md"]}, comparisons={"both": {"models": ["plain", "adjusted"]}})
     study.run()
     assert "Rise 2.00; 36 rows; 36 too; Δ" in study.text()
-    assert "; so Δ" in study.text()
+    assert ";</span> so Δ" in study.text()
     study.write(simulate({"b": 10, "c": 17, "d": 20}))
     study.run()
     assert "Rise 7.00;" in study.text()

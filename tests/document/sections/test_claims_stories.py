@@ -289,7 +289,7 @@ def test_a_curve_on_a_link_names_its_scale(sign, word):
     data = exact(lambda x: 12 + sign * (x - 3) ** 2 / 4, x=X)
     says(report_of(data.assign(y=np.exp(data.y)), "log(y) ~ x + I(x^2)").under(), "x and ln(y) was curved", word)
     counts = report_of(data.assign(y=(data.y * 20).round()), {"formula": "y ~ x + I(x^2)", "family": "poisson"})
-    says(counts.under(), "x and y (on the log scale) was curved", f"{word} at about 3.0")
+    says(counts.under(), "x and y (on the log scale) was curved", f"{word} where x was about 3.0")
 
 
 def test_a_trend_on_a_link_names_its_scale():

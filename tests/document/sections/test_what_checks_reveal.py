@@ -235,3 +235,13 @@ def test_a_step_with_a_focus_of_its_own_keeps_its_finding():
     models = {"a": {"formula": "y ~ income + x", "focus": ["income"]}, "b": {"formula": "y ~ income * x"}}
     said = report_of(frame, models, comparisons={"c": {"models": ["a", "b"]}}).under()
     assert "Model 1. Adjusted for x, mean y differed by income" in said and "the highest income group" in said
+
+
+def test_many_occasions_name_the_groups_that_differed_and_not_the_range_of_all_cells():
+    frame = pd.DataFrame({"rat": np.repeat(range(18), 5), "time": [f"week {each}" for each in range(5)] * 18})
+    frame["diet"], week = np.repeat(["A", "B", "C"], 30), np.tile(range(5), 18)
+    frame["y"] = 20.0 * week - 15 * ((frame.diet == "C") & (week > 2)) + frame.rat % 6 * np.cos(week * frame.rat % 6)
+    model = {"formula": "y ~ diet * time", "within": ["time"], "focus": ["diet"]}
+    said = report_of(frame, model, dataset={"id": "rat"}).under("Results")
+    assert "At week 3 and week 4, mean y was significantly" in said and "None of the other 11" in said
+    assert "the largest of the significant differences" in said and "ranged" not in said and "all 30" not in said
