@@ -37,7 +37,6 @@ class Checked:
     grade: Literal["failed", "slight", "weak", "clear"]
     consequence: Consequence = ""
     sloped: str | None = None  # the number whose one slope an omitted interaction would moderate
-    falling: bool = False  # that slope
 
     @property
     def macro(self) -> str:
@@ -69,7 +68,7 @@ class Checked:
 def checked(judge: Judge) -> list[Checked]:
     """Failed checks first."""
     found = [
-        Checked(check, _grade(judge, check), _consequence(judge, check), *_moderated_slope(judge, check))
+        Checked(check, _grade(judge, check), _consequence(judge, check), _moderated_slope(judge, check))
         for check in judge.checks.values()
     ]
     separated = judge.checks.get("separation", {}).get("failed")
@@ -77,10 +76,10 @@ def checked(judge: Judge) -> list[Checked]:
     return sorted(found, key=lambda each: each.grade != "failed")
 
 
-def _moderated_slope(judge: Judge, check: Row) -> tuple[str | None, bool]:
+def _moderated_slope(judge: Judge, check: Row) -> str | None:
     subjects = check["subjects"] if check["name"] == "missing_interaction" else ()
     lines = (name for name in subjects if name in judge.numeric_predictors and name not in judge.curved)
-    return next(((name, falls) for name in lines if (falls := judge.falls_with(name)) is not None), (None, False))
+    return next(filter(judge.has_own_slope, lines), None)
 
 
 def _grade(judge: Judge, check: Row) -> Literal["failed", "slight", "weak", "clear"]:

@@ -60,7 +60,8 @@ def placed_on_curves(judge: Judge, conditions: Conditions) -> Conditions:
     bent = {judge.column(atom) for atom in judge.predictors if atom in atoms and atoms[atom]["function"]}
     bent |= {*judge.columns} if judge.has_shifted_means else set()
     held = tuple(column for column in conditions.adjusted if column in bent)
-    skewed = tuple(each for each in held if each in judge.model["numerics"] and judge.share_if_atypical(each))
+    numbers = tuple(each for each in held if each in judge.model["numerics"])
+    skewed = numbers if any(map(judge.share_if_atypical, numbers)) else ()
     return replace(conditions, means_at=held, skewed=skewed)
 
 

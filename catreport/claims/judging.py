@@ -51,12 +51,9 @@ class Judge(Structure):
         room = min(overall, 1 - overall) if self.model["outcome"]["kind"] == "binary" else overall
         return bool(abs(estimated - overall) > SHIFTED * room)
 
-    def falls_with(self, column: str) -> bool | None:
-        """Whether the outcome falls as a number rises. None where that enters only in products of numbers."""
-        for row in self.model["coefficients"]:
-            if [*map(self.column, row["per"])] == [column]:
-                return (row["estimate"] or 0) * self.model["atoms"][row["per"][0]]["power"] < 0
-        return None
+    def has_own_slope(self, column: str) -> bool:
+        """A number has none where it enters only in products of numbers."""
+        return any([*map(self.column, row["per"])] == [column] for row in self.model["coefficients"])
 
     def is_inside(self, row: Row) -> bool:
         """Whether the value at which a number is probed lies within the data."""

@@ -45,7 +45,7 @@ class Conditions:
     before: tuple[str, ...] = ()  # Type I: those that it is not adjusted for
     adjusted: tuple[str, ...] = ()  # held fixed, at values that do not matter
     means_at: tuple[str, ...] = ()  # those of the adjusted on whose curves the claim's means lie
-    skewed: tuple[str, ...] = ()  # those of them whose mean is no typical value
+    skewed: tuple[str, ...] = ()  # the numbers among them, if the mean of any is no typical value
 
     @property
     def level(self) -> str:

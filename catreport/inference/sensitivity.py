@@ -113,8 +113,10 @@ def compare(found: Sensitivity, rerun: Rerun, table: str, tables: Tested, again:
 
 
 def has_moved(row: Row, estimate: float | None, alpha: float) -> bool:
-    """Whether a finding's size rests on a few rows: the classical limit on DFBETAS."""
-    return estimate is not None and row["p"] < alpha and abs(estimate - row["estimate"]) > thresholds.MOVED * row["se"]
+    """Whether a finding's size rests on a few rows: it moves by an SE, and by enough to matter."""
+    if estimate is None or row["p"] >= alpha:
+        return False
+    return bool(abs(estimate - row["estimate"]) > max(row["se"], thresholds.MOVED * abs(row["estimate"])))
 
 
 def is_conclusion(coefficient: Row) -> bool:

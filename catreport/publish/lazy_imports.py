@@ -12,6 +12,7 @@ FITTING = ("catreport.fit.", "catreport.inference.")
 
 def defer_imports() -> None:
     """For the rest of the process, so only for one that runs no code of the user's."""
+    sys.modules["polars"] = None  # type: ignore[assignment]  # statsmodels would load it, if it is installed, in 0.3 s
     sys.set_lazy_imports_filter(_may_wait)
     sys.set_lazy_imports("all")
 

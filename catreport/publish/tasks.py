@@ -9,6 +9,7 @@ lazy from catreport.data.described_sample import GroupedSample
 
 FITTING_MODULES = (
     "catreport.inference.analysis",
+    "catreport.publish.tasks",
     "numpy.testing",  # scipy's first call imports it
     "pydantic_core",
     "statsmodels.regression.linear_model",

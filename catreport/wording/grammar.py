@@ -28,7 +28,7 @@ TIME = re.compile(
     r"\b(time|day|week|month|year|hour|visit|wave|session|occasion|phase|period|trial|age)s?\b|timepoint", re.I
 )
 MOMENT = re.compile(
-    r"before|after|(pre|post)([- ]?(test|treatment|intervention))?|baseline|follow[- ]?up.*|end|start", re.I
+    r"(before|after)( .+)?|(pre|post)([- ]?(test|treatment|intervention))?|baseline|follow[- ]?up.*|end|start", re.I
 )
 ONE_OF = {
     "people": "person", "children": "child", "women": "woman", "men": "man", "mice": "mouse", "rats": "rat",
@@ -84,7 +84,9 @@ def takes_adjectives(label: str, levels: list[str]) -> bool:
     """Whether "the left side" can stand for "the left group". People are not so described."""
     is_thing = re.fullmatch(r"[a-z]{3,}( [a-z]+)?", label) and not (PERSONAL.search(label) or is_plural(label))
     is_quality = re.search(r"(ness|ity|ance|ence|\bage)$", label)  # as in "the average attractiveness"
-    return bool(is_thing and not is_quality) and not any(is_answer(level) or is_collective(level) for level in levels)
+    return bool(is_thing and not is_quality) and not any(
+        is_answer(level) or is_collective(level) or is_phrase(level) or level[:4] == label[:4] for level in levels
+    )
 
 
 def group_style(label: str, levels: list[str]) -> LevelStyle:
@@ -92,7 +94,10 @@ def group_style(label: str, levels: list[str]) -> LevelStyle:
     is_numbered = all(re.fullmatch(r"[a-z]+ \d+", level) for level in levels)
     if is_numbered or (PLACE.search(label) and all(level[0].isupper() for level in levels)):
         return "name"
-    if re.search(r"\barm$", label) and not any(is_answer(level) or is_phrase(level) for level in levels):
+    # "The Latino group" would be taken for the people, and not for what they were shown.
+    if re.search(r"\b(arm|cue|prime|frame|vignette|stimulus)$", label) and not any(
+        is_answer(level) or is_phrase(level) for level in levels
+    ):
         return "adjective"
     if any(PLACING.search(level) for level in levels) and not any(label in level for level in levels):
         return "kind"  # "the lowest group" would seem to be lowest in the outcome, and "the bad group" a judgment

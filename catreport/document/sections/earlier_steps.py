@@ -110,8 +110,8 @@ def shortened(views: Sequence[ModelView], comparisons: Collection[Comparison]) -
         """Nothing is asked of it by name, and no recoding of it points back to its results."""
         chosen = view.may_choose("tables") and view.may_choose("figures") and not view.thorough
         asked = view.mentioned or view.judge.planned or view.model["predictions"]
-        asked = asked or view.model["method"]["adjust"] != by_name[following[view.name]].model["method"]["adjust"]
-        return chosen and not asked and sum(other.fit == view.fit for other in views) == 1
+        has_own_pairs = view.model["method"]["adjust"] != by_name[following[view.name]].model["method"]["adjust"]
+        return chosen and not (asked or has_own_pairs) and sum(other.fit == view.fit for other in views) == 1
 
     return [
         EarlierStep(view, by_name[following[view.name]])

@@ -101,9 +101,14 @@ class ModelView:
         everything = self.thorough or self._tables or self.mentioned
         # The test of a main effect, where its interaction is what the text tells, is no conclusion.
         is_tabled = (table == "terms" and not self.judge.is_crossed(row["term"])) or (
-            table == "coefficients" and self.has_coefficients_to_show
+            table == "coefficients" and self.has_coefficients_to_show and not self._is_idle(row["term"])
         )
         return bool(everything) or is_tabled or key_of(row) in self._told
+
+    def _is_idle(self, term: str) -> bool:
+        """An interaction that is not significant, whose single coefficients nobody reads."""
+        tests = self.judge.rows_by_term("terms", term)
+        return term in self.judge.interactions and not any(map(self.judge.significant, tests))
 
     @property
     def has_coefficients_to_show(self) -> bool:

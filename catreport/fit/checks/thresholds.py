@@ -21,5 +21,5 @@ APART_FROM_GROUP = 3.0  # in SDs of the group's other rows
 TERM_LOST_BY_CHANCE = 0.2
 ESTIMATE_LOST_BY_CHANCE = 0.02
 FAR_FROM_SIGNIFICANT = 5  # times α: so must a finding be without a named row that chance could have made
-MOVED = 1.0  # standard errors, by which a finding must change without the named rows for that to be told
+MOVED = 0.2  # the share of its size by which a finding must change without the named rows for that to be told
 SECOND_EFFORT = 0.2  # the share of the limit on CR2's work that a second analysis may take

@@ -38,7 +38,7 @@ class Speaker:
     def check(self, name, grade, consequence="", **facts):
         check = {"name": name, "statistic": 12, "df": 1, "p": 0.002, "failed": grade == "failed", **facts}
         sloped = "z" if "z" in facts.get("subjects", ()) else None
-        checked = Checked(check, grade, consequence, sloped, facts.get("falling", False))
+        checked = Checked(check, grade, consequence, sloped)
         return self(f"checks.{checked.macro}", checked=checked, check=check, limits=LIMITS)
 
 
@@ -219,7 +219,8 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (("outlier", "failed"), {"rows": NINE}, "In all, 9 observations were outliers"),
         (("outlier", "failed"), {"rows": [4, 9]}, "Rows 4 and 9 were outliers, with studentized residuals reaching"),
         (("outlier", "failed"), {"rows": [4]}, "Row 4 was an outlier, studentized residual = 12.00"),
-        (("outlier", "slight"), {}, "was not extreme enough to count as an outlier"),
+        (("outlier", "slight"), {}, "too little of the residual variation to count as an outlier"),
+        (("outlier", "weak"), {}, "was not extreme enough to count as an outlier"),
         (("outlier", "clear"), {}, "No observation was a significant outlier"),
         (
             ("missing_interaction", "slight"),
@@ -229,23 +230,23 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (
             ("missing_interaction", "failed", "swayed"),
             {"subjects": ["arm", "z"], "size": 0.2, **SIDES},
-            "The slope of z appeared more positive for arm C than for arm A.",
+            "The slope of z appeared more positive (or less negative) for arm C than for arm A.",
         ),
         (
             ("missing_interaction", "failed"),
             {"subjects": ["x", "z"], "size": 0.2, "rises": True},
-            "z appeared more positive at higher values of x",
+            "z appeared more positive (or less negative) at higher values of x",
         ),
-        (("missing_interaction", "failed"), {"subjects": ["x", "z"], "size": 0.2, "rises": False}, "less positive at"),
+        (("missing_interaction", "failed"), {"subjects": ["x", "z"], "size": 0.2, "rises": False}, "less positive) at"),
         (
             ("missing_interaction", "failed"),
-            {"subjects": ["z", "x"], "size": 0.2, "rises": False, "falling": True},
-            "z appeared more negative at higher values of x",
+            {"subjects": ["z", "x"], "size": 0.2, "rises": False},
+            "z appeared more negative (or less positive) at higher values of x",
         ),
         (
             ("missing_interaction", "failed"),
-            {"subjects": ["arm", "z"], "size": 0.2, "falling": True, **SIDES},
-            "z appeared less negative for arm C than for arm A",
+            {"subjects": ["arm", "z"], "size": 0.2, **SIDES},
+            "(or less negative) for arm C than for arm A",
         ),
         (
             ("missing_interaction", "failed"),

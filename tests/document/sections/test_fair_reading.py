@@ -146,7 +146,7 @@ def test_a_parabola_that_misfits_is_not_said_to_turn_anywhere():
     assert "maximum" not in text
 
 
-@pytest.mark.parametrize(("slope", "words"), [(8, "less positive"), (-8, "more negative")])
+@pytest.mark.parametrize(("slope", "words"), [(slope, "more negative (or less positive)") for slope in (8, -8)])
 def test_an_omitted_interaction_does_not_give_a_slope_the_wrong_sign(slope, words):
     data = exact(lambda x, z: x * (slope - z), x=[1, 2, 3, 4], z=[1, 2, 3, 4])
     numeric = {name: {"type": "numeric"} for name in "xz"}
@@ -174,11 +174,12 @@ def test_a_control_s_square_is_part_of_the_model_s_description():
     says(report_of("cars", model).under("Method"), "related mpg to wt, adjusted for hp and hp²")
 
 
-def test_groups_that_differ_on_many_occasions_are_counted():
-    data = exact(lambda arm, week: "ABC".index(arm) * int(week[-1]), arm="ABC", week=[f"week {n}" for n in range(1, 6)])
+def test_groups_that_differ_on_very_many_occasions_are_counted():
+    data = exact(lambda arm, week: "ABC".index(arm) * int(week[-1]), arm="ABC", week=[f"week {n}" for n in range(10)])
     data["id"] = data["arm"] + data.groupby(["arm", "week"]).cumcount().astype(str)
     model = {"formula": "y ~ arm * week", "focus": ["arm"], "se": "classical"}
-    says(report_of(data, model, dataset={"id": "id"}).under("Results"), "between levels of arm on each occasion")
+    text = report_of(data, model, dataset={"id": "id"}).under("Results")
+    says(text, "between levels of arm over all occasions")
 
 
 def test_a_range_of_slopes_says_that_none_was_significant():

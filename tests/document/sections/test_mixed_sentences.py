@@ -157,7 +157,7 @@ def test_a_singular_fit_says_what_vanished_what_to_try_and_what_follows():
     lone = singular(level, "y ~ a + (1 | g)")
     says(
         lone,
-        "The variance among the people was estimated as zero. A simpler model would omit (1 | g). Satterthwaite’s",
+        "The variance among the people was estimated as zero. A simpler model would omit (1 | g). With a variance",
     )
     assert "The fit was singular, so the degrees of freedom may be too large." in lone.under()
     adjusted = singular(without_variation(frame, "a"), "y ~ a + (a | g)", df="kenward_roger")

@@ -245,3 +245,19 @@ def test_many_occasions_name_the_groups_that_differed_and_not_the_range_of_all_c
     said = report_of(frame, model, dataset={"id": "rat"}).under("Results")
     assert "At week 3 and week 4, mean y was significantly" in said and "None of the other 11" in said
     assert "the largest of the significant differences" in said and "ranged" not in said and "all 30" not in said
+
+
+@pytest.mark.parametrize(
+    ("label", "levels", "named"),
+    [
+        ("ethnic cue", ["European", "Latino"], "for the Latino ethnic cue"),
+        ("period", ["before the reform", "after the reform"], "higher after the reform"),
+        ("housing", ["housed", "homeless"], "for the homeless group"),
+        ("health", ["good", "bad"], "for the bad health group"),
+    ],
+)
+def test_a_level_is_named_in_english_beside_another_factor(label, levels, named):
+    frame = pd.DataFrame({"g": np.repeat(levels, 12), "h": ["urban", "rural"] * 12})
+    frame["y"] = np.repeat([0.0, 9], 12) + np.tile([1, 1, -1, -1], 6)
+    model = {"formula": "y ~ g * h" if label != "health" else "y ~ g + h", "focus": ["g"]}
+    assert named in report_of(frame, model, {"g": {"label": label, "levels": levels}}).under()
