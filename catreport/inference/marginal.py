@@ -13,6 +13,7 @@ from catreport.inference.estimates import as_means, estimate_means, unadjusted
 from catreport.inference.grid import Grid, explored
 from catreport.inference.marginal_slopes import one_step, probed_values
 from catreport.inference.pairwise import pairs
+from catreport.inference.unobserved import unobserved
 from catreport.results.model import Averaging, Estimate, Mean, Pair, Slope
 
 
@@ -35,7 +36,11 @@ def means(fit: Fit, observed: Observer) -> Iterator[Mean]:
     for term in explored(fit, fit.design.factor_terms):
         grid = grid_of(fit, term)
         rows = as_means(fit, estimate_means(fit, grid.functions()), fit.scale.mean)
-        yield from mean_rows(grid, term.name, rows, observed)
+        lacking = unobserved(fit.plan.sample, grid.factors, list(grid.others))
+        for row, names in zip(mean_rows(grid, term.name, rows, observed), lacking, strict=True):
+            if names:
+                row["unobserved"] = names
+            yield row
 
 
 def mean_rows(grid: Grid, term: str, rows: list[Estimate], observed: Observer) -> Iterator[Mean]:

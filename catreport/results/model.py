@@ -101,6 +101,7 @@ class Mean(Estimate):
     levels: Levels
     observed: Observed
     outside: list[str]  # the numbers whose mean, at which this is estimated, lies beyond the group's own range
+    unobserved: NotRequired[list[str]]  # factors that it averages over, though the group lacks much of their levels
 
 
 class Probability(Interval):

@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 from html import unescape
+from statistics import median
 from urllib.parse import unquote
 
 import pytest
@@ -168,4 +169,5 @@ print(json.dumps(Watch.sizes))
     # Holding on to those groups' files alone would cost this much. Caches of a fixed size are still filling meanwhile.
     held = sum(len(content) for content in sites.files().values()) / 2**20 * 150 / 200
     for process in range(2):
-        assert sizes[-1][process] - sizes[49][process] < held / 2
+        # A thread that starts late is one step up, where a leak would show in each stretch of 50 groups.
+        assert 3 * median(sizes[end][process] - sizes[end - 50][process] for end in (99, 149, 199)) < held / 2

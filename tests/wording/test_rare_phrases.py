@@ -89,6 +89,43 @@ PHRASES = [
     ("names.cell", {"levels": ["arm A", "after surgery"], "styles": ["code", "occasion"]}, "arm A after surgery"),
     ("methods.coding", coding("reference", {"a": "P", "b": "Q"}) | {"scaled": True}, "(P and Q, respectively), each"),
     ("claims.held_at", placed(probabilities=True), "These probabilities are at the mean a, b, c, and d."),
+    ("names.cell", {"levels": ["arm A", "Norway"], "styles": ["code", "name"]}, "arm A in Norway"),
+    (
+        "names.per",
+        {
+            "function": None,
+            "name": "x",
+            "x": {"scale": None, "unit": "hundreds of dollars"},
+            "step": 10,
+            "named": False,
+        },
+        "per 10 units (in hundreds of dollars)",
+    ),
+    (
+        "claims.separately",
+        {
+            "v": vocabulary({"factors": {"t": {"within": True}}}, occasions="t"),
+            "factors": ["t"],
+            "number": None,
+            "values": 1,
+        },
+        "on each occasion",
+    ),
+    (
+        "claims.held_at",
+        placed(probabilities=True) | {"shares": [0.8], "factors": ["g", "h"], "further": True},
+        "80% of the sample’s values, and also averaged over g and h on the log-odds scale.",
+    ),
+    (
+        "checks.also",
+        {"v": vocabulary({"focus": ["a"]}, is_focal=bool), "check": {"also": [["a", "b"], ["c"], ["d"]]}},
+        "evidence of an omitted a × b interaction, of an omitted curve in c, and of an omitted curve in d.",
+    ),
+    (
+        "checks.also",
+        {"v": vocabulary({"focus": []}), "check": {"also": [["c"], ["a", "b"], ["d"]]}},
+        "evidence of an omitted curve in c and of an omitted curve in d.",
+    ),
     ("claims.held_at", placed(scale="rate"), "These rates are at"),
     ("methods.coding", coding("reference", {"smoker": "no"}), "the reference level, “no”"),
     (

@@ -31,6 +31,7 @@ def tell(view: ModelView, claims: Sequence[Claim], brief: bool = False, earlier:
     unplaced = [claim for claim in claims if not placed.issuperset(claim.conditions.means_at)]
     held = list(dict.fromkeys(column for claim in unplaced for column in claim.conditions.means_at))
     said, before = [], None
+    averaged = [*map(_unobserved, earlier)]
     valued: set[str] = set()
     warned: set[tuple[str, str]] = set()
     for claim in claims:
@@ -49,7 +50,19 @@ def tell(view: ModelView, claims: Sequence[Claim], brief: bool = False, earlier:
         valued.update(claim.conditions.at_means)
         if unplaced and claim is unplaced[-1]:
             said.append(_held_at(view, held, unplaced))
+        if (lacking := _unobserved(claim)) and lacking not in averaged:
+            said.append(view.say("claims.unobserved", factors=lacking))
+            averaged.append(lacking)
     return said
+
+
+def _unobserved(claim: Claim) -> list[str]:
+    """The factors whose missing combinations the means of a claim's term average over, if it gives any of those."""
+    gives_means = isinstance(claim, kinds.MeanRange) or (
+        isinstance(claim, kinds.Difference) and claim.first.mean is not None
+    )
+    rows = [row for row in getattr(claim, "means", ()) if gives_means and "unobserved" in row]
+    return list(dict.fromkeys(name for row in rows for name in (*row["levels"], *row["unobserved"])))
 
 
 def _held_at(view: ModelView, columns: list[str], claims: Sequence[Claim]) -> Markup:

@@ -398,3 +398,10 @@ def test_a_pair_that_is_turned_round_turns_every_size():
     turned = reversed_pair(pair)
     assert turned["d_z"] == {"estimate": -2, "ci_low": -4, "ci_high": -1}
     assert turned["back"] == {"estimate": 0.5, "ci_low": 0.25, "ci_high": 1}
+
+
+def test_a_comparison_that_rests_on_the_rows_left_out_says_so(say):
+    change = lost("terms", term="arm")
+    change = replace(change, overturn=Overturn({"method": "without_rows", "rows": [2, 3]}, None, False, False))
+    said = say("checks.outcomes", listed=[change])
+    assert said == "the test of arm could no longer be made, as it rests on the observations left out"

@@ -44,16 +44,16 @@ def test_observations_are_counted_where_their_people_stay():
 
 
 def test_picking_a_record_excludes_nobody():
-    opening = "started from 20 patients. Of these, 1 was excluded (lost), which left 19 patients. One observation of "
+    opening = "started from 20 patients. Of these, 1 was excluded (lost), which left 19 patients. "
     # The rule meets the record that is used of 6, and only the other record of 8.
     frame = LONG.assign(lost=(LONG.who == 6) & (LONG.time == "pre") | (LONG.who == 8) & (LONG.time == "post"))
     lost, other = {"lost": {"lost": [True]}}, {"second visit": {"time": ["post"]}}
-    assert f"{opening}each was used, and the others were set aside (second visit)." in said(
+    assert f"{opening}Only one observation of each of the patients was used, and the others were set aside" in said(
         "score ~ arm", other | lost, frame
     )
     picked = {"formula": "score ~ arm", "subset": {"time": ["pre"]}}
     assert f"{opening}each was used, that with time = pre" in said(picked, lost, frame)
-    assert "used all 20 patients; no value was missing. One observation of each was used, that" in said(picked, {})
+    assert "no value was missing. Only one observation of each of the patients was used, that" in said(picked, {})
 
 
 def test_exclusions_are_told_once_and_an_anova_has_one_share():

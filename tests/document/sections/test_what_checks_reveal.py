@@ -15,7 +15,8 @@ def test_a_square_that_is_not_significant_does_not_deny_a_cubic():
     frame = {"x": x, "y": x**3 + np.tile([1, -1, -1, 1], 50)}
     text = report_of(frame, "y ~ x + I(x^2)").text
     assert (
-        "had no significant curve of the modeled shape" in text and "the residuals suggested a more complex one" in text
+        "had no significant curve of the modeled shape" in text
+        and "The residuals suggested a more complex curve" in text
     )
 
 
@@ -261,3 +262,46 @@ def test_a_level_is_named_in_english_beside_another_factor(label, levels, named)
     frame["y"] = np.repeat([0.0, 9], 12) + np.tile([1, 1, -1, -1], 6)
     model = {"formula": "y ~ g * h" if label != "health" else "y ~ g + h", "focus": ["g"]}
     assert named in report_of(frame, model, {"g": {"label": label, "levels": levels}}).under()
+
+
+def test_means_that_average_over_combinations_that_never_occur_say_so():
+    frame = pd.DataFrame({"school": np.repeat(["mixed", "boys", "girls"], 40), "sex": ["F", "M"] * 60})
+    frame["y"] = (frame.school == "mixed") * 2 + np.tile([1.0, 1, -1, -1], 30)
+    model = {"formula": "y ~ school + sex", "focus": ["school"]}
+    assert "did not occur" not in report_of(frame, model).text
+    frame["sex"] = frame.sex.mask(frame.school == "boys", "M").mask(frame.school == "girls", "F")
+    assert report_of(frame, model).under().count("Some combinations of school and sex did not occur") == 1
+
+
+def test_two_averaged_sides_of_a_ratio_give_their_scale_once():
+    frame = pd.DataFrame(
+        {"arm": np.repeat([*"ABCDE"], 4), "y": np.tile([1.0, 2, 4, 8], 5) * np.repeat([1, 1, 9, 9, 1], 4)}
+    )
+    weights = {"far": {"A": -0.5, "B": -0.5, "C": 0.5, "D": 0.5}, "near": {"A": 0.5, "C": 0.5, "B": -0.5, "D": -0.5}}
+    model = {"formula": "log(y) ~ arm", "contrasts": {name: {"arm": each} for name, each in weights.items()}}
+    said = report_of(frame, model).under()
+    assert "for arm C and D than for arm A and B (each set averaged on the log scale), ratio = 9.0" in said
+    assert "for arm A and C compared with arm B and D (each set averaged on the log scale), ratio = 1.0" in said
+
+
+def test_a_pattern_of_every_pair_names_its_adjustment():
+    frame = pd.DataFrame({"arm": np.repeat([*"ABCDE"], 4), "y": np.tile([0.0, 1], 10) + np.repeat([0, 9, 9, 9, 9], 4)})
+    said = report_of(frame, {"formula": "y ~ arm", "adjust": "dunnett"}).under()
+    assert "than for arm A, in Dunnett-adjusted comparisons." in said
+
+
+def test_cells_in_which_two_levels_do_not_differ_share_a_sentence():
+    cells = [(arm, a, b, noise) for arm in "AB" for a in ("a1", "a2") for b in ("b1", "b2") for noise in (1, -1, 1, -1)]
+    frame = pd.DataFrame(cells, columns=["arm", "a", "b", "y"])
+    frame["y"] += 9.5 * ((frame.arm == "B") & (frame.a == "a2") & (frame.b == "b2"))
+    said = report_of(frame, {"formula": "y ~ arm * a * b", "focus": ["arm"]}).under()
+    assert "For a = a1 with b = b1 and for a = a1 with b = b2 and for a = a2 with b = b1, mean y did not differ" in said
+
+
+def test_variances_that_differ_on_one_occasion_are_not_said_to_differ_on_all():
+    frame = pd.DataFrame(
+        {"id": np.repeat(range(80), 2), "time": ["pre", "post"] * 80, "arm": np.repeat(["A", "B"], 80)}
+    )
+    frame["y"] = np.random.default_rng(0).normal(0, np.where((frame.arm == "B") & (frame.time == "post"), 5, 1))
+    text = report_of(frame, {"formula": "y ~ arm * time", "within": ["time"]}, dataset={"id": "id"}).text
+    assert "In the clearest of the comparisons between groups, the residual variances differed" in text
