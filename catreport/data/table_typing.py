@@ -17,6 +17,8 @@ from catreport.data.typer import Typer, made_column
 from catreport.data.uses import Uses
 from catreport.data.variables import Dataset
 from catreport.errors import refusal
+from catreport.results.tables import grouped
+from catreport.threads import two_at_a_time
 
 ROW_AS_ID = "row of the file"
 
@@ -75,15 +77,20 @@ class _Typing:
         for key, spellings in derived.items():
             as_levels = bool(self.uses.as_levels & {*spellings})
             columns |= dict.fromkeys(spellings, self.placed(deriver.derive(key, as_levels), key))
-        for origin, spellings in sorted(plain.items(), key=lambda item: isinstance(item[0], int)):
-            key, spec = self.declared.get(origin, (spellings[0], VariableSpec()))
-            if self.uses.weights & {*spellings} and not spec.range:  # a count of 99 among small ones is no code
-                spec = spec.model_copy(update={"range": ANY_NUMBER})
-            column = self.by_occasion(spellings[0], key, spec, bool(self.uses.as_levels & {*spellings}))
-            columns |= dict.fromkeys(spellings, self.placed(recoded(column, spec, self.rows), spellings[0]))
-            if isinstance(origin, int):
-                del self.table.columns[origin]
+        # Those that `wide` stacks come first, as they read columns of the file that are then let go.
+        for origins in grouped(sorted(plain, key=lambda origin: isinstance(origin, int)), type).values():
+            typed = two_at_a_time(lambda origin: self.plain(origin, plain[origin]), origins, len(self.rows))
+            columns |= {name: column for origin, column in zip(origins, typed, strict=True) for name in plain[origin]}
         return columns
+
+    def plain(self, origin: int | str, spellings: list[str]) -> Column:
+        key, spec = self.declared.get(origin, (spellings[0], VariableSpec()))
+        if self.uses.weights & {*spellings} and not spec.range:  # a count of 99 among small ones is no code
+            spec = spec.model_copy(update={"range": ANY_NUMBER})
+        column = self.by_occasion(spellings[0], key, spec, bool(self.uses.as_levels & {*spellings}))
+        if isinstance(origin, int):
+            del self.table.columns[origin]
+        return self.placed(recoded(column, spec, self.rows), spellings[0])
 
     def placed(self, column: Column, variable: str) -> Column:
         """With its relation to the occasions of a wide file."""

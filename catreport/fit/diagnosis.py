@@ -19,6 +19,7 @@ from catreport.fit.families import family_named
 from catreport.fit.regression import Regression
 from catreport.fit.solving import solve
 from catreport.results.model import Check, Inflation
+from catreport.threads import two_at_a_time
 
 LARGE_ENOUGH = {"breusch_pagan": thresholds.SD_RATIO, "dispersion": thresholds.DISPERSION}
 SLIGHT_LEVERAGE = 0.002  # below it every estimate has 500 df or more, so a correction for small groups is idle
@@ -41,7 +42,8 @@ class RowDiagnosis:
         [separated] = separation(self.fit)
         if separated["statistic"] == self.fit.n:  # no residual is left to check
             return [separated]
-        return [check for checker in self.fit.family.checks for check in checker(self.fit)]
+        found = two_at_a_time(lambda checker: list(checker(self.fit)), self.fit.family.checks, self.fit.size)
+        return [*checks for checks in found]
 
     def second_analyses(self, checks: list[Check]) -> Iterator[SecondAnalysis]:
         """A departure's size decides, and not its p, as the checks have little power where it does most harm."""

@@ -52,7 +52,9 @@ def test_picking_a_record_excludes_nobody():
         "score ~ arm", other | lost, frame
     )
     picked = {"formula": "score ~ arm", "subset": {"time": ["pre"]}}
-    assert f"{opening}each was used, that with time = pre" in said(picked, lost, frame)
+    assert f"{opening}Only one observation of each of the patients was used, that with time = pre" in said(
+        picked, lost, frame
+    )
     assert "no value was missing. Only one observation of each of the patients was used, that" in said(picked, {})
 
 
