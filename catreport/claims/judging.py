@@ -11,12 +11,12 @@ from catreport.wording.structure import Structure
 
 ATYPICAL = 1 / 6
 SHIFTED = 0.15
-GROSS_SD_RATIO = 3
+GROSS_SD_RATIO, TELLING_SD_RATIO = 3, 5  # in groups of five, chance often gives the first
 
 
-def is_gross(check: Row) -> bool:
+def is_gross(check: Row, ratio: float = GROSS_SD_RATIO) -> bool:
     """A departure that a reader would see at a glance, whatever its p."""
-    return check["name"] == "breusch_pagan" and (check["size"] is None or check["size"] >= GROSS_SD_RATIO)
+    return check["name"] == "breusch_pagan" and (check["size"] is None or check["size"] >= ratio)
 
 
 class Judge(Structure):
@@ -30,7 +30,7 @@ class Judge(Structure):
     def heeds(self, analysis: Sensitivity) -> bool:
         """Whether there is more than chance to a second analysis. If so, every verdict that it changes says so."""
         check = self.checks[analysis["check"]] if analysis["check"] else None
-        return bool(analysis["changes"] or (check and (self.significant(check) or is_gross(check))))
+        return bool(analysis["changes"] or (check and (self.significant(check) or is_gross(check, TELLING_SD_RATIO))))
 
     def share_if_atypical(self, column: str) -> float | None:
         """The share of a number's values that lie below its mean, where that is far from half."""

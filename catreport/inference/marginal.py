@@ -1,6 +1,7 @@
 """Estimated marginal means, slopes per group, and the differences among them."""
 
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 
@@ -45,7 +46,7 @@ def means(fit: Fit, observed: Observer) -> Iterator[Mean]:
 
 def mean_rows(grid: Grid, term: str, rows: list[Estimate], observed: Observer) -> Iterator[Mean]:
     for levels, row, group, outside in zip(grid.levels, rows, observed(grid.factors), grid.outside(), strict=True):
-        yield {"term": term, "levels": levels, **row, "observed": group, "outside": outside}
+        yield cast(Mean, {"term": term, "levels": levels, **row, "observed": group, "outside": outside})
 
 
 def pairwise(fit: Fit) -> Iterator[Pair]:

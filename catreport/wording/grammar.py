@@ -8,7 +8,7 @@ LevelStyle = Literal["code", "degree", "adjective", "group", "kind", "name", "am
 DEGREE = re.compile(r"(very )?(low|medium|moderate|intermediate|high|small|large|mild|severe|weak|strong)", re.I)
 RANK = re.compile(r"first|second|third|fourth|fifth|\d(st|nd|rd|th)", re.I)
 ANSWER = re.compile(
-    r"yes|no|true|false|none|other|unknown|missing|present|absent|never|always|first|second|third|fourth|fifth|last",
+    r"yes|no|true|false|none|some|lots|other|unknown|missing|present|absent|never|always|first|second|third|fourth|fifth|last",
     re.I,
 )
 CODE = re.compile(r"[A-Za-z]|[A-Z]{2,3}|[A-Za-z]\S*[\d/]\S*|[<>≤≥]=? ?\d.*|\d+ ?([-–]|to) ?\d+|\d+\+")
@@ -85,7 +85,7 @@ def takes_adjectives(label: str, levels: list[str]) -> bool:
     is_thing = re.fullmatch(r"[a-z]{3,}( [a-z]+)?", label) and not (PERSONAL.search(label) or is_plural(label))
     is_quality = re.search(r"(ness|ity|ance|ence|\bage)$", label)  # as in "the average attractiveness"
     return bool(is_thing and not is_quality) and not any(
-        is_answer(level) or is_collective(level) or is_phrase(level) or level[:4] == label[:4] for level in levels
+        is_answer(level) or is_collective(level) or is_phrase(level) or _shares_a_stem(label, level) for level in levels
     )
 
 
@@ -120,8 +120,11 @@ def group_style(label: str, levels: list[str]) -> LevelStyle:
 
 def _is_noun_for(label: str, level: str) -> bool:
     """Such a level names its factor already, as "nonsmoker" does "smoking"."""
-    stems = (word[:4] for word in label.split())
-    return level in label or any(stem in level for stem in stems) or level.endswith(("er", "or", "ist"))
+    return level in label or _shares_a_stem(label, level) or level.endswith(("er", "or", "ist"))
+
+
+def _shares_a_stem(label: str, level: str) -> bool:
+    return any(word[:4] in level for word in label.split())
 
 
 def is_event(label: str) -> bool:

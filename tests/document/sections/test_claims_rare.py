@@ -291,7 +291,7 @@ def test_an_all_clear_names_what_was_checked(say):
     doubts["missing_interaction"] = {"p": 0.04, "subjects": ["arm", "z"]}
     assert say("checks.passed", names=["influence"], doubts=doubts, figures=[], tables=[]) == (
         "There was some evidence of an outlier (Bonferroni p = .020), "
-        "of curvature in x (Bonferroni p = .030), and of an omitted arm × z "
+        "of curvature in x beyond the fitted curve (Bonferroni p = .030), and of an omitted arm × z "
         "interaction (Bonferroni p = .040), but not enough to fail a check. "
         "The check of influence found no clear problem."
     )

@@ -17,7 +17,7 @@ def test_means_are_transformed_back_and_differences_are_not():
     [pair] = model["pairwise"]
     assert pair["estimate"] == pytest.approx(np.log(4))
     assert "back" not in pair
-    assert "analyzed as ln(y + 1), and means were transformed back, but differences remain on that scale" in report.text
+    assert "analyzed as ln(y + 1), the scale of all differences; only means were transformed back" in report.text
     assert "The mean of ln(y + 1) was higher" in report.text
     assert not {"geometric", "ratio", "ratios", "times"} & {*report.text.split()}
 

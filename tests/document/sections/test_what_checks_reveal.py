@@ -117,11 +117,11 @@ def test_a_slight_curve_gets_a_caution_only_where_it_rivals_the_slope():
     assert "curved" not in strong.under() and "too little to fail the check" in strong.text
 
 
-def test_an_omitted_interaction_says_what_the_focal_results_average_over():
+def test_an_omitted_interaction_says_what_qualifies_the_focal_results():
     frame = pd.DataFrame({"arm": ["a", "b"] * 40, "role": np.repeat(["nurses", "doctors"], 40)})
     frame["y"] = 3.0 * ((frame.arm == "b") & (frame.role == "nurses")) + np.tile([1, 1, -1, -1], 20)
     said = report_of(frame, {"formula": "y ~ role + arm", "focus": ["arm"]}).under()
-    assert "role × arm interaction, so the results for arm are averages over role." in said
+    assert "role × arm interaction, so the results for arm do not hold equally at every level of role." in said
 
 
 def test_an_outlier_does_not_excuse_a_curve_that_the_other_rows_show():
@@ -254,6 +254,7 @@ def test_many_occasions_name_the_groups_that_differed_and_not_the_range_of_all_c
         ("ethnic cue", ["European", "Latino"], "for the Latino ethnic cue"),
         ("period", ["before the reform", "after the reform"], "higher after the reform"),
         ("housing", ["housed", "homeless"], "for the homeless group"),
+        ("deer browsing", ["unbrowsed", "browsed"], "for the browsed group"),
         ("health", ["good", "bad"], "for the bad health group"),
     ],
 )
