@@ -16,6 +16,8 @@ for path in Path(sys.argv[1]).rglob("*.py"):
         match node:
             case ast.Import() | ast.ImportFrom():
                 node.is_lazy = 0
+            case ast.Expr(ast.Call(ast.Attribute(attr="set_lazy_imports" | "set_lazy_imports_filter"))):
+                node.value = ast.Constant(None)
             case (
                 ast.ListComp(elt=ast.Starred(value))
                 | ast.SetComp(elt=ast.Starred(value))
