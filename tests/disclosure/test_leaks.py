@@ -66,6 +66,7 @@ def found_in(*folders):
     return {name for name, pattern in PLANTED.items() if any(re.search(pattern, text) for text in texts)}
 
 
+@pytest.mark.needs("pdf", "font")
 def test_nothing_planted_reaches_the_folder_or_the_cache(study, tmp_path):
     plant(study, privacy=PRIVACY)
     study.run()

@@ -165,6 +165,7 @@ def test_groups_that_fail_for_one_reason_are_told_together(study):
     assert said.startswith("Left out site 'south', 'west': ")
 
 
+@pytest.mark.needs("pdf")
 def test_a_format_that_every_group_loses_is_one_notice(study):
     study.configure(for_each="site", models=ONE_MODEL)
     study.write(simulate(sites=["north", "south"]))

@@ -59,7 +59,7 @@ def test_curves_that_cross_twice_are_an_interaction_though_their_slopes_agree_at
     text = report_of(frame, "y ~ arm * (x + I(x^2))").text
     assert "At the mean x of 10.00, the slope of mean y on x did not depend significantly on arm" in text
     assert text.startswith("The x² × arm interaction was statistically significant for y")
-    assert "For arm A, the curve for mean y (at the mean x of 10.00) was not significantly rising or falling" in text
+    assert "For arm A, the curve for mean y against x (at the mean x of 10.00) was not significantly rising" in text
 
 
 def test_a_curve_that_the_model_lacks_is_a_caution():

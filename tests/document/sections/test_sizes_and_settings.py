@@ -210,7 +210,7 @@ def test_statsmodels_is_not_credited_with_a_linear_mixed_model():
 def test_a_bend_that_the_groups_share_is_told_beside_their_slopes():
     data = exact(lambda arm, x: (1 + (arm == "B")) * 9 * x - x**2, arm="AB", x=X)
     summary = report_of(data, "y ~ arm * x + I(x^2)").under()
-    says(summary, "For arm B, the curve for mean y (at the mean x", "was rising, b = 12.00")
+    says(summary, "For arm B, the curve for mean y against x (at the mean x", "was rising, b = 12.00")
     says(summary, "Averaged equally over arm, the relation between x and y was curved, flattening")
 
 
