@@ -17,7 +17,8 @@ from catreport.claims.kinds import (
     Trend,
     WholeCurve,
 )
-from catreport.results.model import Coefficient, extent
+from catreport.results.extents import extent
+from catreport.results.model import Coefficient
 from catreport.results.tables import Row
 from catreport.wording import weights
 
@@ -109,6 +110,7 @@ def curve_claim(judge: Judge, rows: Sequence[Row]) -> Curve | None:
     misfits = _is_bent(judge, column)
     low, high = extent(x)
     turns = low < turn < high
+    may_turn = turns or "inner" in x  # the data reach beyond an inner range, and may hold the turn
     return Curve(
         section="slopes",
         importance=Importance.HEADLINE,
@@ -117,9 +119,7 @@ def curve_claim(judge: Judge, rows: Sequence[Row]) -> Curve | None:
         row=square,
         column=column,
         turn=turn if turns and not misfits and _turns_clearly(judge, column, line, square) else None,
-        is_monotone=not (
-            turns or misfits or "inner" in x
-        ),  # the data reach beyond an inner range, and may hold the turn
+        is_monotone=not (may_turn or misfits),
         bends_up=square["estimate"] > 0,
         steepens=turn <= low,
         misfits=misfits,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from catreport.claims import differences, gradients
+from catreport.claims import differences, gradients, pair_families
 from catreport.claims.judging import Judge
 from catreport.claims.kinds import (
     Claim,
@@ -26,9 +26,9 @@ Findings = tuple[list[Claim], dict[str, Sequence[Row]]]  # and the rows that a t
 
 def _further_pairs(judge: Judge, pairs: list[Pair]) -> list[Claim]:
     """Of a second focal factor. Where its patterns say it all, a count or an example would only repeat them."""
-    claims = differences.among_pairs(judge, pairs)
+    claims = pair_families.among_pairs(judge, pairs)
     claims = [claim for claim in claims if isinstance(claim, Pattern)] or claims
-    return at_most(Importance.SUPPORT, differences.in_brief(judge, pairs) if claims[MOST_FURTHER:] else claims)
+    return at_most(Importance.SUPPORT, pair_families.in_brief(judge, pairs) if claims[MOST_FURTHER:] else claims)
 
 
 def _cells(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
@@ -36,7 +36,7 @@ def _cells(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
     term = test.row["term"]
     by_factor = grouped(judge.rows_by_term("pairwise", term), lambda row: row["factor"])
     pairs = list(by_factor.get(test.parts[0], []))
-    claims = differences.among_pairs(judge, pairs) if test.form != "cells" else []
+    claims = pair_families.among_pairs(judge, pairs) if test.form != "cells" else []
     if not any(isinstance(claim, Difference | Places) and claim.importance == Importance.HEADLINE for claim in claims):
         claims += [replace(each, importance=Importance.HEADLINE) for each in differences.mean_range(judge, term)]
     for further in (by_factor.get(factor, []) for factor in also_focal):
@@ -53,7 +53,7 @@ def _probed(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
     """A factor's differences at values of a number."""
     term = test.row["term"]
     probes = [row for row in judge.rows_by_term("probes", term) if row["factor"] == test.parts[0]]
-    claims = differences.among_pairs(judge, list(filter(judge.is_inside, probes)))
+    claims = pair_families.among_pairs(judge, list(filter(judge.is_inside, probes)))
     slopes = judge.rows_by_term("slopes", term)
     if all(isinstance(claim, PairCount) or claim.importance > Importance.HEADLINE for claim in claims):
         claims += gradients.among_slopes(judge, slopes)

@@ -41,18 +41,21 @@ def _form(judge: Judge, test: TermTest, parts: tuple[str, ...], as_means: bool) 
     if test["p"] is None or (all_separated and not judge.significant(test)):
         return "untestable"
     if any(judge.siblings(atom, parts) for atom in test["atoms"]):
-        if len(parts) == 2 and test["factors"] and not judge.model["atoms"][test["atoms"][0]]["function"]:
-            return (
-                "tilt"
-                if judge.model["method"]["anova"] == 3 and _is_at_mean(judge, test["atoms"][0], parts)
-                else "interaction"
-            )
+        if _is_tilt(judge, test, parts):
+            return "tilt"
         return "interaction" if parts[1:] else "bend" if _is_bend(judge, parts[0]) else "curve"
     if len(parts) == 1:
         return "number" if test["atoms"] else "factor"
     if as_means:
         return "cells"
     return "moderated" if len({*map(judge.column, parts)}) == len(parts) == 2 else "interaction"
+
+
+def _is_tilt(judge: Judge, test: TermTest, parts: tuple[str, ...]) -> bool:
+    """Whether it crosses one factor with a curve's linear term, and so compares slopes at the mean."""
+    atom = test["atoms"][0]
+    is_linear = len(parts) == 2 and bool(test["factors"]) and not judge.model["atoms"][atom]["function"]
+    return is_linear and judge.model["method"]["anova"] == 3 and _is_at_mean(judge, atom, parts)
 
 
 def _is_bend(judge: Judge, atom: str) -> bool:

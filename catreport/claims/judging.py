@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 
 from catreport.claims.kinds import Conditions, Overturn, Probe, Verdict
-from catreport.results.model import Change, ModelResults, Sensitivity, extent
+from catreport.results.extents import extent
+from catreport.results.model import Change, ModelResults, Sensitivity
 from catreport.results.tables import Row, changed_row, is_adjusted, key_of, readable, weight_of
 from catreport.wording.structure import Structure
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import ClassVar, Literal
 
-from catreport.results.model import Adjustment, Levels, Sensitivity, is_extrapolated
+from catreport.results.extents import is_extrapolated
+from catreport.results.model import Adjustment, Levels, Sensitivity
 from catreport.results.tables import Row, grouped, readable
 from catreport.wording.numbers import column_decimals
 from catreport.wording.weights import Blend

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from catreport.claims import differences, gradients
+from catreport.claims import differences, gradients, pair_families
 from catreport.claims.judging import Judge
 from catreport.claims.kinds import (
     Claim,
@@ -37,7 +37,7 @@ def factor_story(judge: Judge, factor: str, test: TermClaim) -> Story:
         if sorted(row["cell_weights"]) == [-1, 1] and [*row["cells"][0]] == [factor]
     ]
     is_planned = bool(planned)
-    among = at_most(Importance.DETAIL if is_planned else Importance.HEADLINE, differences.among_pairs(judge, pairs))
+    among = at_most(Importance.DETAIL if is_planned else Importance.HEADLINE, pair_families.among_pairs(judge, pairs))
     if len(pairs) == 1 and among:
         claims = [*among, _beside(test, among[0]), *_range_beside(judge, term, among)]
         return Story(claims, frozenset([factor]), f"means.{term}", {"means": means})

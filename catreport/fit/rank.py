@@ -9,6 +9,7 @@ from scipy.linalg import lapack, solve_triangular
 from catreport.data.sample import Floats, Integers
 
 TOLERANCE = 1e-7  # as in R: a column is dependent if less than this share of it is new
+FULL_LEVERAGE = 1 - 1e-8
 LEAST_CONDITION = 1e-6  # the reciprocal; ten digits are then left
 
 

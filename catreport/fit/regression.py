@@ -19,8 +19,6 @@ from catreport.fit.rank import Span, complement, orthonormal
 from catreport.results.model import FitSummary, Interval
 from catreport.results.scale import Transform
 
-FULL_LEVERAGE = 1 - 1e-8
-
 
 @dataclass(frozen=True)
 class Regression:

@@ -1,7 +1,6 @@
 """One model's results. None stands for what cannot be estimated, and what `privacy` withholds is absent."""
 
-from collections.abc import Mapping
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from catreport.results.estimand import Estimand, Weights
 from catreport.results.flow import RowFlow
@@ -16,8 +15,6 @@ Scaling = Literal["center", "sd", "2sd"]
 Function = Literal["log", "log2", "log10", "log1p", "sqrt", "power"]
 Kind = Literal["independent", "within", "mixed", "survey"]  # how a model's rows hang together
 Levels = dict[str, str]  # factor: level
-
-MOST_OF_SAMPLE = 0.9
 
 
 class Interval(TypedDict):
@@ -541,26 +538,3 @@ class ModelResults(TypedDict):
     sensitivity: list[Sensitivity]
     imputation: NotRequired[Imputation]
     min_count: NotRequired[int]  # under `privacy`
-
-
-def extent(numeric: Mapping[str, Any]) -> tuple[float, float]:
-    """A number's range, or what stands in for it."""
-    low, high = numeric.get("inner") or (numeric["min"], numeric["max"])
-    return low, high
-
-
-def origin_of(atom: AtomInfo, numeric: NumericInfo) -> float:
-    """The column's value, in the file's units, at which an atom is zero."""
-    return numeric["center"] + numeric["divisor"] * (atom["function"] or "").startswith("log")
-
-
-def is_signed(numeric: Mapping[str, Any]) -> bool:
-    return bool(numeric.get("signed", extent(numeric)[0] < 0))
-
-
-def is_extrapolated(region: Mapping[str, Any]) -> bool:
-    """A boundary, or much of the sample, lies where only one of two groups was observed."""
-    if not (overlap := region.get("overlap")):
-        return bool(region.get("extrapolated"))
-    inner = {span[end] for span in region["spans"] for end in ("low", "high")} - {region["low"], region["high"]}
-    return overlap["share"] < MOST_OF_SAMPLE or any(not overlap["low"] <= each <= overlap["high"] for each in inner)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from catreport.results.model import Function, Link, ModelResults, is_signed
+from catreport.results.extents import is_signed
+from catreport.results.model import Function, Link, ModelResults
 
 Floats = NDArray[np.float64]
 Transform = Callable[[Floats], Floats]

@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
-from catreport.results.model import extent
+from catreport.results.extents import extent
 from catreport.wording.text import RAISED
 
 DASH = "—"  # what cannot be estimated

@@ -5,7 +5,8 @@ from collections.abc import Hashable, Iterable, Mapping
 from functools import cache, cached_property
 from typing import Any
 
-from catreport.results.model import Coefficient, Contrast, Levels, ModelResults, NumericInfo, extent, origin_of
+from catreport.results.extents import extent, origin_of
+from catreport.results.model import Coefficient, Contrast, Levels, ModelResults, NumericInfo
 from catreport.results.tables import Row, grouped, key_of, rows_of, weight_of
 from catreport.wording.weights import Reading, read
 

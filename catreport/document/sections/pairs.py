@@ -5,7 +5,7 @@ from collections import Counter
 from markupsafe import Markup
 
 from catreport import limits
-from catreport.claims.differences import higher_first
+from catreport.claims.pair_families import higher_first
 from catreport.document.blocks import Table
 from catreport.document.sections import tabulate
 from catreport.document.sections.model_view import ModelView

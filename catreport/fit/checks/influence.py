@@ -9,7 +9,8 @@ from catreport.data.sample import Floats, Integers
 from catreport.data.weighting import times, total
 from catreport.fit.checks import thresholds
 from catreport.fit.checks.variance import groupings
-from catreport.fit.regression import FULL_LEVERAGE, Regression
+from catreport.fit.rank import FULL_LEVERAGE
+from catreport.fit.regression import Regression
 from catreport.results.model import Check
 
 FEWEST_PEERS = 4

@@ -138,9 +138,8 @@ def strongest(
     if len(tried) < len(possible) or any(between_groups(fit.plan.sample, [each[-1] for each in tried])):
         check["partial"] = True
     least = RESIDUAL_SHARE * total
-    if failed and (
-        also := [[*each[-1]] for each in sorted(tried)[1:] if each[0] * len(tried) < UNLIKELY and -each[1] >= least]
-    ):
+    also = [[*names] for own, lost, _, names in sorted(tried)[1:] if own * len(tried) < UNLIKELY and -lost >= least]
+    if failed and also:
         check["also"] = also
     if explains and p < UNLIKELY:
         check["firm"] = bool(2 * explains(tamed_scores(fit))[0] >= explained)

@@ -7,8 +7,8 @@ import numpy as np
 from catreport.data.sample import Floats, Integers
 from catreport.fit.covariances.clusters import in_batches
 from catreport.fit.covariances.strategy import Covariance
-from catreport.fit.rank import orthonormal, r_factor
-from catreport.fit.regression import FULL_LEVERAGE, Regression
+from catreport.fit.rank import FULL_LEVERAGE, orthonormal, r_factor
+from catreport.fit.regression import Regression
 from catreport.results.model import Errors
 
 

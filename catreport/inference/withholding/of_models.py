@@ -5,19 +5,10 @@ from catreport.data.disclosure.inner_ranges import inner_range
 from catreport.data.sample import Sample
 from catreport.fit.crossing import numeric_of
 from catreport.fit.estimator import Fit
+from catreport.fit.rank import FULL_LEVERAGE
 from catreport.inference.withholding.of_flows import screened_flow, screened_imputation, without
-from catreport.results.model import (
-    Change,
-    Check,
-    ModelResults,
-    NumericInfo,
-    Region,
-    Sensitivity,
-    is_extrapolated,
-    origin_of,
-)
-
-FULL_LEVERAGE = 1 - 1e-8
+from catreport.results.extents import is_extrapolated, origin_of
+from catreport.results.model import Change, Check, ModelResults, NumericInfo, Region, Sensitivity
 
 
 def screened_model(model: ModelResults, fit: Fit, rule: HeadcountRule) -> ModelResults:

@@ -8,10 +8,10 @@ from markupsafe import Markup
 from reporting import WORDING, report_of
 
 from catreport.claims.assumptions import Changed, Checked
-from catreport.claims.differences import count
 from catreport.claims.judging import Judge
 from catreport.claims.kinds import Beyond, Conditions, Difference, Overturn, TermClaim, Turnover, Verdict
 from catreport.claims.orientation import reversed_pair
+from catreport.claims.pair_families import count
 from catreport.claims.stories import stories_of
 from catreport.document.sections.methods import LIMITS
 from catreport.document.sections.telling import Voice

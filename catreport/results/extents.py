@@ -1,0 +1,31 @@
+"""Where a numeric predictor's values lie, also when `privacy` withholds its range."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from catreport.results.model import AtomInfo, NumericInfo
+
+MOST_OF_SAMPLE = 0.9
+
+
+def extent(numeric: Mapping[str, Any]) -> tuple[float, float]:
+    """A number's range, or what stands in for it."""
+    low, high = numeric.get("inner") or (numeric["min"], numeric["max"])
+    return low, high
+
+
+def origin_of(atom: AtomInfo, numeric: NumericInfo) -> float:
+    """The column's value, in the file's units, at which an atom is zero."""
+    return numeric["center"] + numeric["divisor"] * (atom["function"] or "").startswith("log")
+
+
+def is_signed(numeric: Mapping[str, Any]) -> bool:
+    return bool(numeric.get("signed", extent(numeric)[0] < 0))
+
+
+def is_extrapolated(region: Mapping[str, Any]) -> bool:
+    """A boundary, or much of the sample, lies where only one of two groups was observed."""
+    if not (overlap := region.get("overlap")):
+        return bool(region.get("extrapolated"))
+    inner = {span[end] for span in region["spans"] for end in ("low", "high")} - {region["low"], region["high"]}
+    return overlap["share"] < MOST_OF_SAMPLE or any(not overlap["low"] <= each <= overlap["high"] for each in inner)
