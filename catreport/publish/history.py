@@ -29,10 +29,16 @@ def add_dated_copy(publication: Publication, prefix: str, files: Mapping[str, by
     # Names sort in the order of the builds, whatever the clock says. Those of one second are numbered.
     dated = max(f"{start}{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H%M%SZ}", latest[: len(start) + DATE_LENGTH])
     numbered, tag = chain([dated], (f"{dated}-{number:02}" for number in count(2))), _tag(files)
-    folder = next(each + tag for each in numbered if each > latest and not (publication.folder / (each + tag)).exists())
+    folder = next(each + tag for each in numbered if each > latest and _is_free(publication, prefix, each + tag))
     publication.add({f"{folder}/{name}": content for name, content in files.items()})
     publication.copies[prefix] += [f"{folder}/{name}" for name in files]
     return folder
+
+
+def _is_free(publication: Publication, prefix: str, copy: str) -> bool:
+    """A copy that someone deleted is still on record, and a new one under its name would look edited."""
+    on_record = any(name.startswith(f"{copy}/") for name in publication.under(prefix))
+    return not on_record and not (publication.folder / copy).exists()
 
 
 def _tag(files: Mapping[str, bytes]) -> str:

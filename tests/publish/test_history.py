@@ -1,11 +1,13 @@
 """A build destroys nothing that it cannot make again, and leaves nothing old that passes for current."""
 
 import shutil
+from types import SimpleNamespace
 
 import pytest
 from building import ONE_MODEL, PLUGIN, assert_tidy, copies, simulate, visible, without_history
 
 from catreport.inference import characteristics
+from catreport.publish import history
 
 
 @pytest.fixture
@@ -106,6 +108,18 @@ def test_a_copy_that_was_worked_in_is_not_pruned_and_one_that_was_deleted_is_for
     builds = weekly(study, range(2, 5))
     assert copies(study.out) == [worked_in, *builds[1:]]
     assert study.json(".catreport/files.json")["files"].keys() == study.files().keys()
+
+
+def test_a_copy_of_the_same_second_as_a_deleted_one_is_pruned_in_its_turn(study, monkeypatch):
+    study.configure(models=ONE_MODEL, output={"formats": ["html"], "history": 2})
+    clock = SimpleNamespace(time=lambda: 4e9)
+    monkeypatch.setattr(history, "time", clock)
+    weekly(study, [0])
+    clock.time = lambda: 4e9 + 1
+    weekly(study, [1])
+    shutil.rmtree(max(study.out.glob("history/*")))
+    builds = weekly(study, range(2, 5))
+    assert copies(study.out) == builds[1:]
 
 
 @pytest.mark.parametrize("options", [(), ("--force",)])
