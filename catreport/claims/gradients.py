@@ -107,7 +107,7 @@ def curve_claim(judge: Judge, rows: Sequence[Row]) -> Curve | None:
     column = judge.column(line["variable"])
     x = judge.model["numerics"][column]
     turn = x["mean"] - line["estimate"] / (2 * square["estimate"]) * x["divisor"]
-    misfits = _is_bent(judge, column)
+    misfits = _is_bent(judge, column)  # then where a parabola turns says little
     low, high = extent(x)
     turns = low < turn < high
     may_turn = turns or "inner" in x  # the data reach beyond an inner range, and may hold the turn
@@ -122,7 +122,6 @@ def curve_claim(judge: Judge, rows: Sequence[Row]) -> Curve | None:
         is_monotone=not (may_turn or misfits),
         bends_up=square["estimate"] > 0,
         steepens=turn <= low,
-        misfits=misfits,
     )
 
 

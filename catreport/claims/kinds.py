@@ -397,7 +397,6 @@ class Curve(Claim):
     is_monotone: bool  # as fitted. Otherwise, without a `turn`, the data do not show that it does turn
     bends_up: bool
     steepens: bool
-    misfits: bool  # a check found more to the shape, so that where a parabola turns says little
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -295,7 +295,7 @@ CheckName = Literal[
     "influence",  # statistic: the largest Cook's distance; rows: those past 0.5
     "outlier",  # the largest studentized residual, with Bonferroni's p; rows: those that are outliers
     "missing_interaction",  # χ², p adjusted for the pairs tried; subjects: the worst pair; size: its share of residuals
-    "curvature",  # likewise, for the square of a number, or the next power of one that has several terms
+    "curvature",  # likewise, for a number's next power, and with more df for bends at its quartiles too
     "dispersion",  # Pearson's χ²; size: that over its df
     "excess_zeros",  # z; size: observed zeros over expected
     "separation",  # statistic: rows predicted perfectly; cells: groups in which the outcome is always at one extreme

@@ -14,15 +14,25 @@ ANSWER = re.compile(
 CODE = re.compile(r"[A-Za-z]|[A-Z]{2,3}|[A-Za-z]\S*[\d/]\S*|[<>≤≥]=? ?\d.*|\d+ ?([-–]|to) ?\d+|\d+\+")
 AMOUNT = re.compile(r"\d[\d.,]* [^\W\d].*")
 QUANTITY = re.compile(
-    r"(no|not|non|over|under|up to|more than|less than|one|two|three|four|five|six|seven|eight|nine|ten) ", re.I
+    r"(no|not|non|some|any|all|most|over|under|up to|more than|less than"
+    r"|one|two|three|four|five|six|seven|eight|nine|ten) ",
+    re.I,
 )
 PEOPLE = re.compile(r"\b((wo)?men|children|people|mice)$", re.I)
-PERSONAL = re.compile(r"sex|gender|race|ethnic|religio|status|group|countr|nation|language|educat|employ|income")
+# Nouns that any name can stand before, as in "the rye variety". Most cannot: "the dry standing water".
+SORT = re.compile(r"\b(type|side|region|area|sector)$")
+THING = re.compile(r"\b(variety|breed|strain|genotype|treatment|procedure|method|diet|fertilizer|material|task)$")
+SHOWN = re.compile(r"\b(arm|cue|prime|frame|vignette|stimulus)$")
 # Labels that "group" already stands for.
 GROUPING = re.compile(
     r"group|condition|treatment|therapy|drug|program|method|cohort|status|state|species|sex|gender|race|ethnic"
 )
-PLACING = re.compile(r"^(lowest|highest|top|bottom|best|worst|good|bad|poor|right|wrong)$")
+GRADE = re.compile(
+    r"((very|upper|lower) )?((low|high|young|old)(er|est)?|middle|medium|top|bottom|best|worst|good|fair|bad|poor"
+    r"|right|wrong|positive|negative|(un)?favou?rable)"
+)
+COMPASS = re.compile(r"(north|south|mid)?[ -]?(east|west)?(ern)?|central", re.I)
+NUMBERED = re.compile(r"[A-Za-z]+ \d+")
 PLACE = re.compile(r"\b(country|nation|region|state|city|continent|province|island|site|town|county|location)$", re.I)
 TIME = re.compile(
     r"\b(time|day|week|month|year|hour|visit|wave|session|occasion|phase|period|trial|age)s?\b|timepoint", re.I
@@ -56,6 +66,10 @@ def level_style(label: str, levels: list[str]) -> LevelStyle:
         return "amount"
     if 2 * sum(map(is_answer, levels)) > len(levels):
         return "value"
+    if re.search(r"\byear\b", label, re.I) and all(re.fullmatch(r"(19|20)\d\d", level) for level in levels):
+        return "name"
+    if label.endswith(" group") and not any(map(str.isdigit, levels)) and all(re.search(r"\d", x) for x in levels):
+        return "kind"  # "the 20–39 age group"
     numbered = len(levels) > 2 and levels == [str(number + 1) for number in range(len(levels))]
     if numbered or 2 * sum(bool(CODE.fullmatch(level)) for level in levels) > len(levels):
         # "Wool B" reads as a name, but "Lrn SL" and "g b" do not.
@@ -71,7 +85,7 @@ def within_style(label: str, levels: list[str]) -> LevelStyle:
         return style
     if TIME.search(label) or any(MOMENT.fullmatch(level) for level in levels):
         return "occasion"
-    return "condition" if style == "group" else style
+    return style if style != "group" else "name" if all(map(NUMBERED.fullmatch, levels)) else "condition"
 
 
 def nested_style(label: str, levels: list[str]) -> LevelStyle:
@@ -81,41 +95,32 @@ def nested_style(label: str, levels: list[str]) -> LevelStyle:
 
 
 def takes_adjectives(label: str, levels: list[str]) -> bool:
-    """Whether "the left side" can stand for "the left group". People are not so described."""
-    is_thing = re.fullmatch(r"[a-z]{3,}( [a-z]+)?", label) and not (PERSONAL.search(label) or is_plural(label))
-    is_quality = re.search(r"(ness|ity|ance|ence|\bage)$", label)  # as in "the average attractiveness"
-    return bool(is_thing and not is_quality) and not any(
+    """Whether "the left side" can stand for "the left group"."""
+    return bool(SORT.search(label) or THING.search(label)) and not any(
         is_answer(level) or is_collective(level) or is_phrase(level) or _shares_a_stem(label, level) for level in levels
     )
 
 
 def group_style(label: str, levels: list[str]) -> LevelStyle:
     """A group names its factor where that reads well, as in "the slow learning group". "Norway" needs no noun."""
-    is_numbered = all(re.fullmatch(r"[a-z]+ \d+", level) for level in levels)
-    if is_numbered or (PLACE.search(label) and all(level[0].isupper() for level in levels)):
+    if PLACE.search(label) and all(map(COMPASS.fullmatch, levels)):
+        return "adjective"
+    if all(map(NUMBERED.fullmatch, levels)) or (PLACE.search(label) and all(level[0].isupper() for level in levels)):
         return "name"
     # "The Latino group" would be taken for the people, and not for what they were shown.
-    if re.search(r"\b(arm|cue|prime|frame|vignette|stimulus)$", label) and not any(
-        is_answer(level) or is_phrase(level) for level in levels
-    ):
+    if SHOWN.search(label) and not any(is_answer(level) or is_phrase(level) for level in levels):
         return "adjective"
-    if any(PLACING.search(level) for level in levels) and not any(label in level for level in levels):
-        return "kind"  # "the lowest group" would seem to be lowest in the outcome, and "the bad group" a judgment
-    is_plain = re.fullmatch(r"[a-z]{5,}|[a-z]{4,} [a-z]+|side", label) and not (
-        GROUPING.search(label) or is_plural(label)
-    )
-    are_words = all(re.fullmatch(r"[a-z-]+", level) and not _is_noun_for(label, level) for level in levels)
-    if (
-        not (is_plain and are_words)
-        or not {"control", "placebo", "sham"}.isdisjoint(levels)
-        or all(map(is_collective, levels))
-    ):
-        return "group"
-    return (
-        "adjective"
-        if label.endswith(("type", "side", "region", "area", "sector")) and not any(map(is_answer, levels))
-        else "kind"
-    )
+    are_words = all(re.fullmatch(r"[a-z-]+( [a-z-]+)?", level) and not _is_noun_for(label, level) for level in levels)
+    are_words &= not any(map(is_phrase, levels))
+    are_words &= {"control", "placebo", "sham"}.isdisjoint(levels) and not all(map(is_collective, levels))
+    if are_words and SORT.search(label) and not any(map(is_answer, levels)):
+        return "adjective"
+    # "The lowest group" would seem to be lowest in the outcome, and "the bad group" a judgment.
+    is_graded = 2 * sum(bool(GRADE.fullmatch(level)) for level in levels) >= len(levels)
+    if is_graded and label != "group" and not any(label in level for level in levels):
+        return "kind"
+    is_plain = re.fullmatch(r"[a-z]{5,}", label) and not (GROUPING.search(label) or is_plural(label))
+    return "kind" if is_plain and are_words else "group"
 
 
 def _is_noun_for(label: str, level: str) -> bool:
@@ -145,7 +150,7 @@ def is_phrase(level: str) -> bool:
         or level.casefold() == "average"
         or level.count(" ") > 1
         or QUANTITY.match(level)
-        or re.search(r" (in|of|on|and|or|to|with|for) ", level)
+        or re.search(r"\b(in|of|on|and|or|to|with|for) ", level)
     )
 
 

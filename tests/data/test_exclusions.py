@@ -86,9 +86,9 @@ def test_the_participants_paragraph():
     assert (
         "The analysis started from 24 records. Of these, 3 were excluded (failed the check, n = 2; under 18, "
         "n = 1). Keeping only those with person other than 24 excluded a further 1. Of the rest, 3 (15.0%) were left "
-        "out for a missing value in y, which left 17 participants. By arm, the exclusions took 1 of 12 (“tea”) and 2 "
-        "of 12 (“water”). By arm, missing values removed 2 of 11 (“tea”) and "
-        "1 of 9 (“water”)."
+        "out for a missing value in y, which left 17 participants. The exclusions took 1 of 12 for the tea arm and 2 "
+        "of 12 for the water arm. Missing values removed 2 of 11 participants for the tea arm and "
+        "1 of 9 for the water arm."
     ) in said(GAPS, {"formula": "y ~ arm", "subset": {"person": {"not": [24]}}})
 
 
@@ -103,6 +103,6 @@ def test_a_long_list_is_counted():
 
 def test_missing_values_are_counted_by_the_focal_factor():
     frame, model = GAPS.assign(dose=["a", "b", "c"] * 8), {"formula": "y ~ arm + dose", "focus": ["dose"]}
-    assert "By dose, missing values removed 2 of 8 (“a”), 0 of 8 (“b”), and 1 of 8 (“c”)." in said(
+    assert "removed 2 of 8 participants for dose a, 0 of 8 for dose b, and 1 of 8 for dose c." in said(
         frame, model, exclude={}
     )

@@ -61,7 +61,7 @@ def test_large_counts_are_told_as_ever():
     frame = people()
     frame.loc[:17, "age"], frame.loc[18:35, "dose"] = None, None
     report = private(frame, MODEL, dataset={"rows": "patients"})
-    told(report, "age (n = 18) or dose (n = 18)", "By arm, missing values removed 12 of 40 (“a”)")
+    told(report, "age (n = 18) or dose (n = 18)", "Missing values removed 12 of 40 patients for arm a")
 
 
 def test_a_count_is_withheld_where_another_models_flow_would_give_it_away():

@@ -70,6 +70,16 @@ def test_curvature_beside_correlated_terms_is_what_a_refit_with_the_square_gains
     assert (check["subjects"], check["df"], check["size"]) == (["x"], 1, pytest.approx(1 - curve / line))
 
 
+@pytest.mark.parametrize("rows", [400, 120_000])
+def test_an_s_that_no_square_can_see_is_what_a_refit_with_bends_at_the_quartiles_gains(rows):
+    frame = pd.DataFrame({"x": np.linspace(-3, 3, rows + 1)})
+    frame["y"] = 3 * np.tanh(2 * frame.x) + noise(frame)
+    bends = " + I(x**2) + I(abs(x + 1.5)) + I(abs(x)) + I(abs(x - 1.5))"
+    line, bent = (ols("y ~ x" + more, frame).fit().ssr for more in ("", bends))
+    check = check_of(results_of(frame, "y ~ x"), "curvature")
+    assert (check["failed"], check["df"], check["size"]) == (True, 4, pytest.approx(1 - bent / line))
+
+
 def test_collinear_terms_are_named():
     frame = simulated(0)
     check = check_of(results_of(frame.assign(z=frame.x + noise(frame)), "y ~ a + x + z"), "collinearity")

@@ -110,14 +110,14 @@ def _differing(view: ModelView, analysis: Sensitivity) -> list[Changed]:
 
 
 def _told(view: ModelView) -> list[Sensitivity]:
-    """One that no failed check, gross departure or named row called for is worth a word only if a finding changes."""
+    """One that no significant check, gross departure or named row called for is told only if a finding changes."""
     return [
         each
         for each in view.model["sensitivity"]
         if view.thorough
         or each["rows"]
         or each["check"] is None
-        or view.judge.checks[each["check"]]["failed"]
+        or view.judge.significant(view.judge.checks[each["check"]])
         or is_gross(view.judge.checks[each["check"]])
         or any(view.judge.heeds(each) or _is_lost(view, change) for change in _differing(view, each))
     ]

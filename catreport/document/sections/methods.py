@@ -10,6 +10,7 @@ from typing import Literal
 
 from markupsafe import Markup
 
+from catreport.claims.assumptions import checked
 from catreport.document.blocks import Block, Use
 from catreport.document.sections.coefficients import folded_terms
 from catreport.document.sections.means import weightings
@@ -125,10 +126,10 @@ def section(views: Sequence[ModelView], uses: Collection[Use], provenance: Prove
         "methods.checks",
         used={name for view in using("checks") for name in view.judge.checks},
         sized={
-            "share" if name in OF_SHARE else name
+            "share" if each.check["name"] in OF_SHARE else each.check["name"]
             for view in using("checks")
-            for name, check in view.judge.checks.items()
-            if view.thorough or (check["p"] is not None and check["p"] < thresholds.UNLIKELY)
+            for each in checked(view.judge)
+            if view.thorough or each.grade in ("failed", "slight")
         }
         | {"gross" for view in using("checks") if _has_gross_outlier(view)}
         | {"sizable" for view in using("checks") for each in view.worries if each.consequence == "sizable"},

@@ -9,7 +9,7 @@ from catreport.config.schema import Config
 from catreport.document.sections.model_view import ModelView
 from catreport.results.flow import Headcount, Loss, RowFlow, Rules, by_reasons, missing_share
 
-ByLevel = tuple[str, list[Loss]]  # with the factor's label
+ByLevel = tuple[str, list[tuple[str, Loss]]]  # with the factor's label
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,8 @@ def _by_first_factor(alike: Sequence[ModelView], found: Sequence[dict[str, list[
     for view, by_factor in zip(alike, found, strict=True):
         for name in view.model["focus"] or by_factor:
             if any(each["dropped"] for each in by_factor.get(name, ())):
-                return view.model["factors"][name]["label"], by_factor[name]
+                places = [(view.vocabulary.at(name, each["level"]), each) for each in by_factor[name]]
+                return view.model["factors"][name]["label"], places
     return None
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from catreport.data.sample import Floats
+from catreport.data.weighting import at_ranks
 from catreport.fit.crossing import factor_of, values_of
 from catreport.fit.regression import Regression
 
@@ -37,9 +38,12 @@ class Additions:
                 kept.append(new / np.sqrt(information))
         return lambda scores: (float(sum((scores @ each) ** 2 for each in kept)), len(kept))
 
-    def power(self, number: str) -> Explains:
-        """A line's square, or a parabola's cube."""
-        return self.of([first_column(self.fit, number) ** (len(self.fit.design.numerics[number].columns) + 1)])
+    def power(self, number: str, with_bends: bool = False) -> Explains:
+        """A line's square, or a parabola's cube. The bends are a change of slope at each quartile."""
+        fit, x = self.fit, first_column(self.fit, number)
+        ranks = [quarter * (fit.n - 1) // 4 for quarter in (1, 2, 3)]
+        bends = (np.abs(x - knot) for knot in at_ranks(x, fit.frequencies, ranks)) if with_bends else ()
+        return self.of([x ** (len(fit.design.numerics[number].columns) + 1), *bends])
 
     def product(self, first: str, second: str) -> Explains:
         """A factor is crossed with all of a curved number's columns, and a number with its first."""

@@ -10,7 +10,7 @@ from scipy.special import chdtrc
 from catreport.data.sample import Floats, Sample
 from catreport.data.weighting import mean_of
 from catreport.fit.checks.additions import Additions, Explains, first_column
-from catreport.fit.checks.interaction_screen import explained_by_pairs
+from catreport.fit.checks.interaction_screen import explained_by_pairs, ratio_sum
 from catreport.fit.checks.thresholds import APART_FROM_GROUP, RESIDUAL_SHARE, UNLIKELY
 from catreport.fit.crossing import Crossing, values_of
 from catreport.fit.regression import Regression
@@ -19,6 +19,8 @@ from catreport.results.model import Check, CheckName
 PROMISING = 0.1  # a p, before any adjustment
 # Past so many df, or rows times df, an interaction keeps the lower bound that screened it.
 MOST_EXACT_DF, MOST_EXACT = 30, 500_000
+CLEARLY = 0.001  # the p at which bends add to a power, so low that they hardly add to the false alarms
+SCREENED_ROWS = 50_000  # enough to show any shape that could matter
 
 
 def missing_interaction(fit: Regression) -> Iterator[Check]:
@@ -84,9 +86,34 @@ def values_along(fit: Regression, number: str) -> Floats:
 
 
 def curvature(fit: Regression) -> Iterator[Check]:
-    power = lru_cache(1)(Additions(fit).power)
-    powers = (((name,), *power(name)(fit.maximum.scores)) for name in fit.design.numeric_names)
-    yield from (check for check, _ in strongest(fit, "curvature", powers, lambda names, _: power(*names)))
+    shape = lru_cache(1)(partial(omitted_shape, Additions(fit)))
+    shapes = (((name,), *shape(name)(fit.maximum.scores)) for name in fit.design.numeric_names)
+    yield from (check for check, _ in strongest(fit, "curvature", shapes, lambda names, _: shape(*names)))
+
+
+def omitted_shape(additions: Additions, number: str) -> Explains:
+    """The next power, with bends if they clearly add to it: a square misses an S, and a few far values can mask it."""
+    fit, power = additions.fit, additions.power(number)
+    lacks_intercept = not (fit.spans_constant or fit.threshold_count)  # for which the bends would stand in
+    if lacks_intercept or (fit.size > SCREENED_ROWS and not varies_along(fit, number)):
+        return power
+    bent = additions.power(number, with_bends=True)
+    (smooth, smooth_df), (explained, df) = power(fit.maximum.scores), bent(fit.maximum.scores)
+    return bent if df > smooth_df and chdtrc(df - smooth_df, (explained - smooth) / scale_of(fit)) < CLEARLY else power
+
+
+def varies_along(fit: Regression, number: str) -> bool:
+    """Whether the residuals of an even selection of rows differ among the tenths of a number."""
+    some = slice(None, None, fit.size // SCREENED_ROWS)
+    x = values_of(fit.plan.sample, number)[some]
+    tenths = np.searchsorted(np.quantile(x, np.arange(1, 10) / 10), x)
+    scores, weights = (np.bincount(tenths, each[some]) for each in (fit.maximum.scores, fit.maximum.weights))
+    return bool(chdtrc(10, ratio_sum(scores, weights) / scale_of(fit)) < UNLIKELY)
+
+
+def scale_of(fit: Regression) -> float:
+    """Never less than a binomial or Poisson model assumes."""
+    return max(float(fit.pearson @ fit.pearson) / fit.df_resid, fit.dispersion)
 
 
 OMITTED_TERMS = (missing_interaction, curvature)
@@ -118,7 +145,7 @@ def strongest(
     if total <= 1e-6 * fit.n * fit.dispersion or not fit.df_resid:
         return
     varies = cache(partial(varies_within_clusters, fit.plan.sample))
-    scale = max(total / fit.df_resid, fit.dispersion)  # never less than a binomial or Poisson model assumes
+    scale = scale_of(fit)
     possible = [
         (float(chdtrc(df, explained / scale)), -explained, df, subjects)
         for subjects, explained, df in terms

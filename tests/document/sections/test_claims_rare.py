@@ -230,30 +230,30 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (
             ("missing_interaction", "failed", "swayed"),
             {"subjects": ["arm", "z"], "size": 0.2, **SIDES},
-            "The slope of z appeared more positive (or less negative) for arm C than for arm A.",
+            "The residuals rose with z for arm C and fell with it for arm A.",
         ),
         (
             ("missing_interaction", "failed"),
             {"subjects": ["x", "z"], "size": 0.2, "rises": True},
-            "z appeared more positive (or less negative) at higher values of x",
+            "too low where x and z were both high or both low",
         ),
-        (("missing_interaction", "failed"), {"subjects": ["x", "z"], "size": 0.2, "rises": False}, "less positive) at"),
+        (("missing_interaction", "failed"), {"subjects": ["x", "z"], "size": 0.2, "rises": False}, "too high where"),
         (
             ("missing_interaction", "failed"),
             {"subjects": ["z", "x"], "size": 0.2, "rises": False},
-            "z appeared more negative (or less positive) at higher values of x",
+            "too high where z and x were both high or both low",
         ),
         (
             ("missing_interaction", "failed"),
             {"subjects": ["arm", "z"], "size": 0.2, **SIDES},
-            "(or less negative) for arm C than for arm A",
+            "rose with z for arm C",
         ),
         (
             ("missing_interaction", "failed"),
             {"subjects": ["arm", "site"], "size": 0.2, **SIDES},
             "too low for arm C, and too high for arm A",
         ),
-        (("curvature", "failed"), {"subjects": ["x"], "size": 0.2}, "An omitted higher power of x explained 20%"),
+        (("curvature", "failed"), {"subjects": ["x"], "size": 0.2}, "An omitted further bend in x explained 20%"),
         (("proportional_odds", "failed"), {"subjects": ["arm"]}, "p = .002, most clearly for arm."),
         (("missing_interaction", "clear"), {}, "no clear sign of an interaction"),
         (("curvature", "failed"), {"subjects": ["z"], "size": 0.2}, "χ²(1) = 12.00, Bonferroni p = .002."),
@@ -292,7 +292,7 @@ def test_an_all_clear_names_what_was_checked(say):
     assert say("checks.passed", names=["influence"], doubts=doubts, figures=[], tables=[]) == (
         "There was some evidence of an outlier (Bonferroni p = .020), "
         "of curvature in x beyond the fitted curve (Bonferroni p = .030), and of an omitted arm × z "
-        "interaction (Bonferroni p = .040), but not enough to fail a check. "
+        "interaction (Bonferroni p = .040). "
         "The check of influence found no clear problem."
     )
 

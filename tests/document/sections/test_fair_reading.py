@@ -61,7 +61,7 @@ def test_a_difference_that_holds_everywhere_is_said_once():
 def test_an_average_that_does_not_differ_keeps_its_sides_apart():
     contrasts = {"both": {"arm": {"B": 0.5, "C": 0.5, "A": -1}}}
     text = report_of(arms(10, 9, 11), {"formula": "y ~ arm", "contrasts": contrasts}).under()
-    says(text, "did not differ significantly for the average of arm B and C compared with arm A")
+    says(text, "for the average of arm B and C did not differ significantly from that for arm A")
 
 
 def test_a_trend_is_that_of_the_marginal_means():
@@ -141,18 +141,16 @@ def test_an_event_that_its_label_names_needs_no_second_name():
 
 def test_a_parabola_that_misfits_is_not_said_to_turn_anywhere():
     data = exact(lambda x: -(x**2) + x**3 / 4, x=np.linspace(-3, 3, 25))
-    text = report_of(data, "y ~ x + I(x^2)").under("Results")
-    says(text, "bending downward", "the residuals suggested a more complex shape")
+    text = report_of(data, "y ~ x + I(x^2)").under()
+    says(text, "bending downward", "The model’s curve does not fully describe how y varied with x")
     assert "maximum" not in text
 
 
-@pytest.mark.parametrize(("slope", "words"), [(slope, "more negative (or less positive)") for slope in (8, -8)])
-def test_an_omitted_interaction_does_not_give_a_slope_the_wrong_sign(slope, words):
+@pytest.mark.parametrize("slope", [8, -8])
+def test_an_omitted_interaction_does_not_give_a_slope_the_wrong_sign(slope):
     data = exact(lambda x, z: x * (slope - z), x=[1, 2, 3, 4], z=[1, 2, 3, 4])
     numeric = {name: {"type": "numeric"} for name in "xz"}
-    says(
-        report_of(data, "y ~ x + z", numeric).under("Checks"), f"The slope of x appeared {words} at higher values of z"
-    )
+    says(report_of(data, "y ~ x + z", numeric).under("Checks"), "too high where x and z were both high or both low")
 
 
 def test_a_count_of_events_out_of_trials_is_called_by_its_label():

@@ -92,7 +92,7 @@ def test_separation_in_one_copy_is_not_said_of_the_data():
     frame = stack()
     frame.loc[(frame["copy"] == 3) & (frame.type == "high"), "awards"] = "No"
     text = of_stack({"formula": "awards ~ type", "family": "binomial"}, frame).text
-    assert "In at least one imputed data set, the outcome did not vary for the high group (separation)" in text
+    assert "In at least one imputed data set, the outcome did not vary for the high type (separation)" in text
 
 
 def test_compared_models_share_their_imputations():

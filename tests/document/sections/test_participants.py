@@ -16,7 +16,7 @@ WIDE = WIDE.assign(post=WIDE.post.mask(WIDE.who.isin([5, 7])))
 LONG = WIDE.melt(["who", "arm", "age"], var_name="time", value_name="score")
 EXCLUDE = {"withdrew": {"who": [1, 2, 3]}, "under 18": {"age": {"max": 17}}}
 PEOPLE = {"id": "who", "rows": "patients"}
-BY_ARM = "By arm, the exclusions took 2 of 10 (“tea”) and 2 of 10 (“water”)."
+BY_ARM = "The exclusions took 2 of 10 for the tea arm and 2 of 10 for the water arm."
 
 
 def said(models, exclude=EXCLUDE, frame=LONG, **dataset):
@@ -27,7 +27,8 @@ def test_people_are_counted_where_they_are_excluded_whole():
     assert (
         "The analysis started from 20 patients. Of these, 4 were excluded (withdrew, n = 3; under 18, n = 1). Of the "
         "32 observations of the rest, 2 (6.3%) were left out for a missing value in score, which left 30 observations "
-        f"of 16 patients. {BY_ARM} By arm, missing values removed 2 of 16 observations (“tea”) and 0 of 16 (“water”)."
+        f"of 16 patients. {BY_ARM} Missing values removed 2 of 16 observations for the tea arm and 0 of 16 for the "
+        "water arm."
     ) in said("score ~ arm + time")
 
 
@@ -66,8 +67,8 @@ def test_exclusions_are_told_once_and_an_anova_has_one_share():
         "After the same exclusions, Model 2 started from 16 patients. Of their 32 observations, 2 were left out for a "
         "missing value in score. The ANOVA therefore left out two of the 16 patients for lack of a value in some "
         "cell, so that "
-        "missing values removed 12.5% of the observations in all. This left 28 observations of 14 patients. By arm, "
-        "missing values removed 2 of 8 patients (“tea”) and 0 of 8 (“water”)."
+        "missing values removed 12.5% of the observations in all. This left 28 observations of 14 patients. "
+        "Missing values removed 2 of 8 patients for the tea arm and 0 of 8 for the water arm."
     ) in text
     assert text.count("withdrew") == text.count(BY_ARM) == 1
 

@@ -16,7 +16,7 @@ def test_a_square_that_is_not_significant_does_not_deny_a_cubic():
     text = report_of(frame, "y ~ x + I(x^2)").text
     assert (
         "had no significant curve of the modeled shape" in text
-        and "The residuals suggested a more complex curve" in text
+        and "The model’s curve does not fully describe how y varied with x" in text
     )
 
 
@@ -256,6 +256,12 @@ def test_many_occasions_name_the_groups_that_differed_and_not_the_range_of_all_c
         ("housing", ["housed", "homeless"], "for the homeless group"),
         ("deer browsing", ["unbrowsed", "browsed"], "for the browsed group"),
         ("health", ["good", "bad"], "for the bad health group"),
+        ("standing water", ["dry", "wet"], "for the wet group"),
+        ("income group", ["lowest", "highest"], "for the highest income group ("),
+        ("age group", ["20–39", "40 or over"], "for the “40 or over” age group"),
+        ("year of sale", ["1978", "1981"], "higher for 1981 ("),
+        ("region", ["West", "Northeast"], "for the Northeast region"),
+        ("education", ["diploma", "some college"], "for the “some college” group"),
     ],
 )
 def test_a_level_is_named_in_english_beside_another_factor(label, levels, named):
@@ -263,6 +269,26 @@ def test_a_level_is_named_in_english_beside_another_factor(label, levels, named)
     frame["y"] = np.repeat([0.0, 9], 12) + np.tile([1, 1, -1, -1], 6)
     model = {"formula": "y ~ g * h" if label != "health" else "y ~ g + h", "focus": ["g"]}
     assert named in report_of(frame, model, {"g": {"label": label, "levels": levels}}).under()
+
+
+def test_a_curve_in_a_moderator_is_not_called_an_incomplete_adjustment():
+    frame = pd.DataFrame({"arm": ["a", "b"] * 100, "x": np.linspace(-2, 2, 200)})
+    frame["y"] = frame.x**2 + (frame.arm == "b") * frame.x + np.tile([1, 1, -1, -1], 50)
+    assert "so the results at particular values of it are approximate" in report_of(
+        frame, {"formula": "y ~ arm * x", "focus": ["arm"]}
+    ).under("Results")
+
+
+def test_losses_by_group_say_so_where_the_group_itself_is_missing():
+    frame = pd.DataFrame({"arm": ["A", "B"] * 10 + [None] * 4, "y": [None, *np.sin(range(23))]})
+    said = "Where arm was known, missing values removed 1 of 10 patients for arm A and 0 of 10 for arm B."
+    assert said in report_of(frame, "y ~ arm", dataset={"rows": "patients"}).text
+
+
+def test_a_difference_score_is_kept_apart_from_the_groups_that_differ_in_it():
+    frame = pd.DataFrame({"arm": np.repeat(["A", "B"], 12), "site": ["N", "S"] * 12, "y": np.sin(range(24))})
+    said = report_of(frame, {"formula": "y ~ arm * site", "focus": ["arm"]}, {"y": {"label": "change in weight"}}).text
+    assert "The difference between arm A and B in mean change in weight" in said
 
 
 def test_means_that_average_over_combinations_that_never_occur_say_so():
@@ -282,7 +308,7 @@ def test_two_averaged_sides_of_a_ratio_give_their_scale_once():
     model = {"formula": "log(y) ~ arm", "contrasts": {name: {"arm": each} for name, each in weights.items()}}
     said = report_of(frame, model).under()
     assert "for arm C and D than for arm A and B (each set averaged on the log scale), ratio = 9.0" in said
-    assert "for arm A and C compared with arm B and D (each set averaged on the log scale), ratio = 1.0" in said
+    assert "A and C did not differ significantly from that for arm B and D (each set averaged on the log scale)" in said
 
 
 def test_a_pattern_of_every_pair_names_its_adjustment():
