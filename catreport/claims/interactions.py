@@ -17,7 +17,7 @@ from catreport.claims.kinds import (
 from catreport.claims.story import Story, at_most
 from catreport.results.model import Pair
 from catreport.results.tables import Row, grouped
-from catreport.wording.grammar import TIME, within_style
+from catreport.wording.grammar import TIME, TIMED, within_style
 
 MOST_FURTHER = 3  # sentences on a second focal factor, past which its pairs are only counted
 
@@ -86,7 +86,7 @@ def _is_growth(judge: Judge, part: str) -> bool:
 def _is_followed_up(judge: Judge, groups: str, occasions: str) -> bool:
     """Where groups are measured again, how each one changed is part of the finding."""
     between, within = (judge.model["factors"][name] for name in (groups, occasions))
-    is_time = within["within"] and within_style(within["label"], within["levels"]) == "occasion"
+    is_time = within["within"] and within_style(within["label"], within["levels"]) in TIMED
     return is_time and not between["within"]
 
 

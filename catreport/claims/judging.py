@@ -41,16 +41,24 @@ class Judge(Structure):
     @cached_property
     def has_shifted_means(self) -> bool:
         """Whether a link takes the estimates at the predictors' means far from the outcome as it was observed."""
-        if self.model["thresholds"]:  # one end of a scale is where a link bends most
-            return True
-        overall, means = self.model["outcome"]["observed"]["mean"], self.model["means"]
+        # One end of a scale is where a link bends most.
+        return bool(self.model["thresholds"]) or self.observed_if_far is not None
+
+    @cached_property
+    def observed_if_far(self) -> float | None:
+        """The outcome's overall mean, probability or rate, if the estimated means do not average out near it."""
+        observed, means = self.model["outcome"]["observed"], self.model["means"]
         rows = [row for row in means if row["term"] == means[0]["term"] and readable(row)["estimate"] is not None]
-        if self.model["method"]["link"] == "identity" or self.model["offsets"] or not (overall and rows):
-            return False
-        sizes = [weight_of(row["observed"]) for row in rows]
+        is_rate = bool(rows) and "exposure" in rows[0]["observed"] and "exposure" in observed
+        if self.model["method"]["link"] == "identity" or not (observed["mean"] and rows):
+            return None
+        if self.model["offsets"] and not is_rate:
+            return None
+        overall = observed["mean"] * (weight_of(observed) / observed["exposure"] if is_rate else 1)
+        sizes = [row["observed"]["exposure"] if is_rate else weight_of(row["observed"]) for row in rows]
         estimated = sum(readable(row)["estimate"] * size for row, size in zip(rows, sizes, strict=True)) / sum(sizes)
         room = min(overall, 1 - overall) if self.model["outcome"]["kind"] == "binary" else overall
-        return bool(abs(estimated - overall) > SHIFTED * room)
+        return overall if abs(estimated - overall) > SHIFTED * room else None
 
     def has_own_slope(self, column: str) -> bool:
         """A number has none where it enters only in products of numbers."""

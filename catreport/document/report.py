@@ -113,8 +113,18 @@ class Report:
             return []
         body, called = writer.of(view) if view else self._failure(name), _called(self.wording, self.numbers[name])
         self.accounts[name] = body
-        heading = self.wording.phrase("overview.model", name=name, title=self.config.models[name].title, called=called)
+        title, name = self.config.models[name].title, self._readable(view) if view else name
+        heading = self.wording.phrase("overview.model", name=name, title=title, called=called)
         return headed(heading, 2, body) if heading else body
+
+    def _readable(self, view: ModelView) -> str:
+        """Under `outcomes`, a model's name ends in its outcome's column, whose label says it better."""
+        outcome = view.model["outcome"]
+        stem = view.name.removesuffix(f"_{outcome['column']}")
+        if stem == view.name or outcome["label"] == outcome["column"]:
+            return view.name
+        is_shared = all(each.name.startswith(f"{stem}_") for each in self.views)
+        return outcome["label"] if is_shared else f"{stem}_{outcome['label']}"
 
     def _comparison(self, name: str) -> list[Block]:
         body = self._failure(name)

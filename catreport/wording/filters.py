@@ -90,6 +90,7 @@ def filters(decimals: int) -> dict[str, Callable[..., Any]]:
         grammar.is_plural,
         grammar.is_event,
         grammar.is_adjective,
+        grammar.occasion_called,
         grammar.is_collective,
         grammar.is_countable,
     ]

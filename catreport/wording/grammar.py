@@ -3,7 +3,11 @@
 import re
 from typing import Literal
 
-LevelStyle = Literal["code", "degree", "adjective", "group", "kind", "name", "amount", "value", "occasion", "condition"]
+LevelStyle = Literal[
+    "code", "degree", "adjective", "group", "kind", "name", "amount", "value", "occasion", "moment", "condition"
+]
+
+TIMED = ("occasion", "moment")
 
 DEGREE = re.compile(r"(very )?(low|medium|moderate|intermediate|high|small|large|mild|severe|weak|strong)", re.I)
 RANK = re.compile(r"first|second|third|fourth|fifth|\d(st|nd|rd|th)", re.I)
@@ -12,7 +16,7 @@ ANSWER = re.compile(
     re.I,
 )
 CODE = re.compile(r"[A-Za-z]|[A-Z]{2,3}|[A-Za-z]\S*[\d/]\S*|[<>≤≥]=? ?\d.*|\d+ ?([-–]|to) ?\d+|\d+\+")
-AMOUNT = re.compile(r"\d[\d.,]* [^\W\d].*")
+AMOUNT = re.compile(r"\d[\d.,]* (?!(to|or|and) )[^\W\d].*")
 QUANTITY = re.compile(
     r"(no|not|non|some|any|all|most|over|under|up to|more than|less than"
     r"|one|two|three|four|five|six|seven|eight|nine|ten) ",
@@ -74,7 +78,7 @@ def level_style(label: str, levels: list[str]) -> LevelStyle:
     if numbered or 2 * sum(bool(CODE.fullmatch(level)) for level in levels) > len(levels):
         # "Wool B" reads as a name, but "Lrn SL" and "g b" do not.
         reads = re.fullmatch(r"[a-z][a-z -]{2,}|\w{4,}( .*)?", label) and not is_plural(label)
-        return "code" if reads and (label.islower() or all(len(level) <= 2 for level in levels)) else "value"
+        return "code" if reads and (label.islower() or all(re.fullmatch(r"..?|[IVX]+", x) for x in levels)) else "value"
     return "group" if all(level[:1].isalpha() for level in levels) else "value"
 
 
@@ -84,7 +88,8 @@ def within_style(label: str, levels: list[str]) -> LevelStyle:
     if style == "adjective":  # "the first month"
         return style
     if TIME.search(label) or any(MOMENT.fullmatch(level) for level in levels):
-        return "occasion"
+        # "At week 2", "at baseline" and "before" are English, but "at later" is not.
+        return "occasion" if all(MOMENT.fullmatch(x) or re.search(r"\d|^..?$", x) for x in levels) else "moment"
     return style if style != "group" else "name" if all(map(NUMBERED.fullmatch, levels)) else "condition"
 
 
@@ -118,7 +123,7 @@ def group_style(label: str, levels: list[str]) -> LevelStyle:
     # "The lowest group" would seem to be lowest in the outcome, and "the bad group" a judgment.
     is_graded = 2 * sum(bool(GRADE.fullmatch(level)) for level in levels) >= len(levels)
     if is_graded and label != "group" and not any(label in level for level in levels):
-        return "kind"
+        return "value" if is_phrase(label) else "kind"
     is_plain = re.fullmatch(r"[a-z]{5,}", label) and not (GROUPING.search(label) or is_plural(label))
     return "kind" if is_plain and are_words else "group"
 
@@ -130,6 +135,11 @@ def _is_noun_for(label: str, level: str) -> bool:
 
 def _shares_a_stem(label: str, level: str) -> bool:
     return any(word[:4] in level for word in label.split())
+
+
+def occasion_called(label: str) -> str:
+    """The noun after a quoted time: its factor's label, as in "the “later” period", if that is one of a series."""
+    return label if re.search(r"\b(period|phase|session|wave|visit|stage|trial)$", label) else "occasion"
 
 
 def is_event(label: str) -> bool:
@@ -173,6 +183,8 @@ def is_countable(label: str) -> bool:
 def plural(label: str) -> str | None:
     """The plural of a label such as "spray" or "ship type", where that is regular."""
     regular = re.fullmatch(r"[A-Za-z][a-z]{3,}(?<![sxzho])(?<![^aeo]y)(?<!ing)(?<![^e]ed)", label)
+    if re.fullmatch(r"(\w+ )?class", label):
+        return f"{label}es"
     return f"{label}s" if regular or re.fullmatch(r"\w+ (type|grade|stage|period|level|group|size)", label) else None
 
 

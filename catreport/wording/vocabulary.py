@@ -21,7 +21,19 @@ lazy from catreport.wording import meanings
 Scale = Literal["plain", "log", "log1p", "sqrt", "power", "odds", "ordinal", "count", "rate"]
 
 
-IN_A_CELL = ("group", "kind", "adjective", "code", "name", "value", "condition", "amount", "degree", "occasion")
+IN_A_CELL = (
+    "group",
+    "kind",
+    "adjective",
+    "code",
+    "name",
+    "value",
+    "condition",
+    "amount",
+    "degree",
+    "moment",
+    "occasion",
+)
 PREPOSITIONS = {"degree": "at", "amount": "at", "occasion": "at", "condition": "in"}
 
 
@@ -168,7 +180,7 @@ class Vocabulary(Structure):
     @cached_property
     def occasions(self) -> str | None:
         """The factor whose levels may be called so, as they are the only times in the model."""
-        timed = [name for name, style in self.styles.items() if style == "occasion"]
+        timed = [name for name, style in self.styles.items() if style in grammar.TIMED]
         return timed[0] if len(timed) == 1 else None
 
     def _level(self, factor: str, *levels: str) -> Markup:

@@ -202,6 +202,12 @@ def test_an_omitted_slope_is_found_and_the_tests_are_repeated_with_it():
     assert check_of(results_of(frame, "y ~ a + b + (1 | g/a)"), "missing_slope")["subjects"] == ["b"]
 
 
+def test_the_omitted_slope_of_a_moderator_is_sought_but_not_that_of_a_control():
+    frame = trials(12, repeats=6)
+    crossed, added = (results_of(frame, f"y ~ a {sign} b + (x | g)", LEVELS, focus=["b"]) for sign in "*+")
+    assert [check_of(each, "missing_slope")["subjects"] for each in (crossed, added)] == [["a"], ["b"]]
+
+
 def test_in_a_balanced_design_that_check_is_the_f_test_of_the_person_by_factor_interaction():
     frame = trials(13, kept=1, slopes=0.4).assign(y=lambda frame: frame.y + 1e3 * frame.g.str[1:].astype(int))
     check = check_of(results_of(frame, "y ~ a + (1 | g)"), "missing_slope")

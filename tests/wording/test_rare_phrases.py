@@ -73,6 +73,7 @@ def placed(**facts):
         "factors": [],
         "alike": True,
         "further": False,
+        "observed": None,
     }
 
 

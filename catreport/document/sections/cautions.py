@@ -8,6 +8,7 @@ from catreport.claims import assumptions
 from catreport.claims.imputation_costs import disputed_terms
 from catreport.document.blocks import Block
 from catreport.document.sections.model_view import ModelView, paragraph
+from catreport.document.sections.second_looks import worries
 from catreport.results.model import Observed
 from catreport.results.tables import grouped
 
@@ -18,15 +19,15 @@ def caution(view: ModelView, named: bool = False, figures: Sequence[str] = ()) -
     if not view.is_summarized and (share := missing(view)):
         said.append(share)
     lead = view.wording.phrase("overview.lead", models=view.called) if named and said else ""
-    return paragraph(lead, *said, style="caution", uses=[view.use("checks")] if view.worries else [])
+    return paragraph(lead, *said, style="caution", uses=[view.use("checks")] if worries(view) else [])
 
 
 def sentences(view: ModelView, brief: bool = False, figures: Sequence[str] = ()) -> list[Markup]:
     """`figures` show what the checks found."""
     extreme = len(assumptions.extreme_rows(view.judge))
-    worries = [view.say("cautions.worry", checked=each, extreme=extreme) for each in view.worries]
-    if worries:
-        worries[-1] = view.wording.phrase("results.citing", sentence=worries[-1], tables=[], figures=[*figures])
+    doubts = [view.say("cautions.worry", checked=each, extreme=extreme) for each in worries(view)]
+    if doubts:
+        doubts[-1] = view.wording.phrase("results.citing", sentence=doubts[-1], tables=[], figures=[*figures])
     anchored = view.model["thresholds"] or any(row["kind"] == "mean" for row in view.model["coefficients"])
     said = [
         *_rank(view, brief),
@@ -37,7 +38,7 @@ def sentences(view: ModelView, brief: bool = False, figures: Sequence[str] = ())
         view.say("imputation.cautions", disputed=disputed_terms(view.judge))
         if view.vocabulary.imputation
         else Markup(),
-        *worries,
+        *doubts,
     ]
     return [sentence for sentence in said if sentence]
 

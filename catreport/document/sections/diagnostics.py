@@ -6,14 +6,12 @@ from markupsafe import Markup
 
 from catreport.claims import assumptions
 from catreport.claims.assumptions import Changed
-from catreport.claims.judging import is_gross
 from catreport.claims.kinds import Turnover
 from catreport.document.blocks import Block, Paragraph, Table, Use
-from catreport.document.sections import missing_values, tabulate
+from catreport.document.sections import missing_values, second_looks, tabulate
 from catreport.document.sections.methods import LIMITS
 from catreport.document.sections.model_view import ModelView, headed, keys, owners_of, paragraph
 from catreport.document.sections.tabulate import series
-from catreport.results.model import Sensitivity
 from catreport.results.tables import grouped
 from catreport.wording import numbers
 
@@ -50,7 +48,7 @@ def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
     ]
     every = [each for each in every if view.thorough or not each.is_negligible]
     # These get a sentence with their numbers. The rest are named together as having passed.
-    leading = {each["check"] for each in _told(view)}
+    leading = {each["check"] for each in second_looks.told(view)}
     told = [each for each in every if view.thorough or each.is_notable or each.check["name"] in leading]
     said = [view.say(f"checks.{each.macro}", checked=each, check=each.check, limits=LIMITS) for each in told]
     if view.thorough and assumptions.suggests_counts(view.judge):
@@ -92,51 +90,27 @@ def _second_analyses(alike: Sequence[ModelView]) -> list[Block]:
     for same in grouped(alike, lambda view: tuple(_sentences(view, []))).values():
         view, owners = same[0], owners_of(same)
         by_analysis = [
-            _differing(view, each) for each in (view.model["sensitivity"] if view.asks_for("changes") else _told(view))
+            second_looks.differing(view, each)
+            for each in (view.model["sensitivity"] if view.asks_for("changes") else second_looks.told(view))
         ]
         changes = [*each for each in by_analysis]
-        many = any(len(_unstated(view, each)) > MOST_LISTED for each in by_analysis) and view.may_choose("tables")
+        many = any(len(second_looks.unstated(view, each)) > MOST_LISTED for each in by_analysis) and view.may_choose(
+            "tables"
+        )
         tables = [_changes(view, changes, owners)] if changes and (many or view.asks_for("changes")) else []
         if said := list(_sentences(view, keys(tables))):
             lead = view.wording.phrase("overview.lead", models=owners) if len(same) < len(alike) else ""
-            made = (view.use("second", each["method"]) for each in _told(view) if each["possible"])
+            made = (view.use("second", each["method"]) for each in second_looks.told(view) if each["possible"])
             uses = {*made, *_adjustments(view, changes)}
             blocks += [*paragraph(lead, *said, uses=uses), *tables]
     return blocks
 
 
-def _differing(view: ModelView, analysis: Sensitivity) -> list[Changed]:
-    return view.changed(analysis, analysis["changes"] + analysis["within_chance"])
-
-
-def _told(view: ModelView) -> list[Sensitivity]:
-    """One that no significant check, gross departure or named row called for is told only if a finding changes."""
-    return [
-        each
-        for each in view.model["sensitivity"]
-        if view.thorough
-        or each["rows"]
-        or each["check"] is None
-        or view.judge.significant(view.judge.checks[each["check"]])
-        or is_gross(view.judge.checks[each["check"]])
-        or any(view.judge.heeds(each) or _is_lost(view, change) for change in _differing(view, each))
-    ]
-
-
-def _is_lost(view: ModelView, change: Changed) -> bool:
-    return view.judge.significant(change.before) and view.states(change.before)
-
-
-def _unstated(view: ModelView, changes: list[Changed]) -> list[Changed]:
-    """Those that no finding's own sentence tells."""
-    return [each for each in changes if not (view.judge.heeds(each.overturn.analysis) and view.states(each.before))]
-
-
 def _sentences(view: ModelView, tables: list[str]) -> Iterator[Markup]:
     held, noted = [], False
-    for analysis in _told(view):
-        changes = _differing(view, analysis)
-        listed, moved = _unstated(view, changes), view.moved(analysis)[:MOST_LISTED]
+    for analysis in second_looks.told(view):
+        changes = second_looks.differing(view, analysis)
+        listed, moved = second_looks.unstated(view, changes), second_looks.moved(view, analysis)[:MOST_LISTED]
         if not analysis["possible"]:
             yield view.say("checks.impossible", analysis=analysis)
         elif listed:

@@ -16,6 +16,7 @@ from catreport.document.sections.coefficients import folded_terms
 from catreport.document.sections.means import weightings
 from catreport.document.sections.model_clauses import model_clauses
 from catreport.document.sections.model_view import ModelView, owners_of, paragraph
+from catreport.document.sections.second_looks import worries
 from catreport.fit.checks import thresholds
 from catreport.results.file_format import Provenance
 from catreport.results.tables import grouped
@@ -132,7 +133,7 @@ def section(views: Sequence[ModelView], uses: Collection[Use], provenance: Prove
             if view.thorough or each.grade in ("failed", "slight")
         }
         | {"gross" for view in using("checks") if _has_gross_outlier(view)}
-        | {"sizable" for view in using("checks") for each in view.worries if each.consequence == "sizable"},
+        | {"sizable" for view in using("checks") for each in worries(view) if each.consequence == "sizable"},
         quantile=any(not view.vocabulary.continuous for view in using("checks")),
         linear=any(view.vocabulary.continuous for view in using("checks")),
         rows=any(

@@ -8,17 +8,16 @@ from typing import Any, Literal, get_args
 
 from markupsafe import Markup
 
-from catreport.claims.assumptions import Changed, Checked, changed, moved, worries
 from catreport.claims.judging import Judge
-from catreport.claims.kinds import Claim, Difference, Importance, Slope
+from catreport.claims.kinds import Claim, Importance
 from catreport.claims.stories import stories_of
 from catreport.claims.story import Story
 from catreport.config.report_spec import FigureKind, SectionName, TableKind
 from catreport.config.schema import Config
 from catreport.document.blocks import Block, Figure, Heading, Paragraph, Table, Use
 from catreport.results.flow import of_rows
-from catreport.results.model import Change, ModelResults, Sensitivity
-from catreport.results.tables import Row, changed_row, grouped, key_of
+from catreport.results.model import ModelResults
+from catreport.results.tables import Row, grouped, key_of
 from catreport.wording.sentences import Wording, styled
 from catreport.wording.text import Run
 from catreport.wording.vocabulary import Vocabulary
@@ -115,41 +114,17 @@ class ModelView:
         """Those of a repeated-measures ANOVA are a row for each cell, and a one-sample test has only its mean."""
         return not (self.model["method"].get("within") or self.model["one_sample"])
 
-    def changed(self, analysis: Sensitivity, changes: list[Change]) -> list[Changed]:
-        """A comparison that the report does not make is no conclusion of it."""
-        reported = [each for each in changes if self.reports(each["table"], changed_row(self.model, each))]
-        return changed(self.judge, analysis, reported)
-
-    def moved(self, analysis: Sensitivity) -> list[Changed]:
-        sized = [claim.row for claim in self._stated if isinstance(claim, Difference | Slope)]
-        return [each for each in moved(self.judge, analysis) if any(each.before is row for row in sized)]
-
-    def _upsets(self, analysis: Sensitivity) -> bool:
-        """A coefficient that only its table gives is no finding to doubt."""
-        changes = self.changed(analysis, analysis["changes"])
-        return any(each.table != "coefficients" or self.thorough for each in changes) or bool(self.moved(analysis))
-
-    @cached_property
-    def worries(self) -> list[Checked]:
-        held = [each for each in self.model["sensitivity"] if each["possible"] and not self._upsets(each)]
-        # A leading finding that is lost without the extreme rows has said more of them than a caution would.
-        leading = (
-            claim for story in self.stories[:1] for claim in story.claims if claim.importance == Importance.HEADLINE
-        )
-        cited = [each.analysis for claim in leading for each in claim.verdict.overturns if each.analysis["rows"]]
-        return worries(self.judge, held + cited)
-
     @cached_property
     def _told(self) -> set[Hashable]:
         rows = [*rows for story in self.stories for rows in story.rows.values()]
-        return {*map(key_of, rows), *(key_of(row) for claim in self._stated if (row := getattr(claim, "row", None)))}
+        return {*map(key_of, rows), *(key_of(row) for claim in self.stated if (row := getattr(claim, "row", None)))}
 
     def states(self, row: Row) -> bool:
         """Whether a sentence of the short results is about this row."""
-        return not (self.thorough or self.in_paper) and any(getattr(each, "row", None) is row for each in self._stated)
+        return not (self.thorough or self.in_paper) and any(getattr(each, "row", None) is row for each in self.stated)
 
     @cached_property
-    def _stated(self) -> list[Claim]:
+    def stated(self) -> list[Claim]:
         return [claim for story in self.stories for claim in story.claims if claim.importance < Importance.DETAIL]
 
     @cached_property

@@ -9,7 +9,7 @@ from catreport.config.schema import Config
 from catreport.document.sections.model_view import ModelView
 from catreport.results.flow import Headcount, Loss, RowFlow, Rules, by_reasons, missing_share
 
-ByLevel = tuple[str, list[tuple[str, Loss]]]  # with the factor's label
+ByLevel = tuple[str, Sequence[tuple[str, Loss]]]  # with the factor's label
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ def tell(view: ModelView, claims: Sequence[Claim], brief: bool = False, earlier:
         before, warned = before if isinstance(claim, kinds.ObservedRisks) else adjusted, warned | beyond
         valued.update(claim.conditions.at_means)
         if unplaced and claim is unplaced[-1]:
-            said.append(_held_at(view, held, unplaced))
+            said.append(_held_at(view, held, unplaced, is_first=not placed))
         if (lacking := _unobserved(claim)) and lacking not in averaged:
             said.append(view.say("claims.unobserved", factors=lacking))
             averaged.append(lacking)
@@ -65,12 +65,13 @@ def _unobserved(claim: Claim) -> list[str]:
     return list(dict.fromkeys(name for row in rows for name in (*row["levels"], *row["unobserved"])))
 
 
-def _held_at(view: ModelView, columns: list[str], claims: Sequence[Claim]) -> Markup:
+def _held_at(view: ModelView, columns: list[str], claims: Sequence[Claim], is_first: bool) -> Markup:
     numbers, factors = ([each for each in columns if each in view.model[kind]] for kind in ("numerics", "factors"))
     shares = list(map(view.judge.share_if_atypical, numbers))
     further = any(claim.conditions.averaged for claim in claims)
     alike = all({*factors} <= {*claim.conditions.means_at} for claim in claims)
-    return view.say("claims.held_at", numbers=numbers, shares=shares, factors=factors, alike=alike, further=further)
+    facts = {"alike": alike, "further": further, "observed": view.judge.observed_if_far if is_first else None}
+    return view.say("claims.held_at", numbers=numbers, shares=shares, factors=factors, **facts)
 
 
 def unrepeated(view: ModelView, claims: Iterable[Claim], counted: set[Hashable]) -> list[Claim]:

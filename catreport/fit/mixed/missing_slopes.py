@@ -60,6 +60,8 @@ def missing_slope(fit: Conditional) -> Iterator[Check]:
 def lacking(fit: Conditional) -> Iterator[tuple[tuple[str, ...], Term, str]]:
     """Terms of one predictor that varies within the groups, and that no finer grouping stands in for."""
     sample, levels = fit.plan.sample, fit.model.levels
+    # A moderator's omitted slope makes the test of its interaction liberal.
+    studied = {*term.columns for term in fit.design.terms if not fit.plan.options.explored.isdisjoint(term.columns)}
     for level in levels:
         groups = sample.groupings[level.group]
         own = {term for block in level.blocks for term in block.random.terms}
@@ -70,7 +72,7 @@ def lacking(fit: Conditional) -> Iterator[tuple[tuple[str, ...], Term, str]]:
         ]
         for term in sample.formula.terms:
             name, *others = columns_of((term,))
-            if others or term[1:] or term in own or name not in fit.plan.options.explored:
+            if others or term[1:] or term in own or name not in studied:
                 continue
             variable = sample.variables[name]
             is_fitted = name in (*fit.design.factor_names, *fit.design.numeric_names)

@@ -141,8 +141,9 @@ def test_an_event_that_its_label_names_needs_no_second_name():
 
 def test_a_parabola_that_misfits_is_not_said_to_turn_anywhere():
     data = exact(lambda x: -(x**2) + x**3 / 4, x=np.linspace(-3, 3, 25))
-    text = report_of(data, "y ~ x + I(x^2)").under()
-    says(text, "bending downward", "The model’s curve does not fully describe how y varied with x")
+    text = report_of(data, "y ~ x + I(x^2)").text
+    says(text, "bending downward")
+    says(text, "The model’s curve does not fully describe how y varied with x")
     assert "maximum" not in text
 
 

@@ -249,7 +249,10 @@ def test_probabilities_far_from_the_observed_ones_say_where_they_hold():
         for i in range(20)
     ]
     model = {"formula": "y ~ arm + x", "family": "binomial", "focus": ["arm"]}
-    says(report_of(frame, model).under(), "These probabilities are at the mean x of 2.00.")
+    says(
+        report_of(frame, model).under(),
+        "These probabilities are at the mean x of 2.00; the overall observed proportion was 18.8%.",
+    )
     apart = [row | {"x": row["x"] + 4 * (row["arm"] == "B")} for row in frame]
     says(report_of(apart, model).under(), "the probabilit", "extrapolation")
 

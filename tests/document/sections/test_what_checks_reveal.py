@@ -261,6 +261,9 @@ def test_many_occasions_name_the_groups_that_differed_and_not_the_range_of_all_c
         ("age group", ["20–39", "40 or over"], "for the “40 or over” age group"),
         ("year of sale", ["1978", "1981"], "higher for 1981 ("),
         ("region", ["West", "Northeast"], "for the Northeast region"),
+        ("height in the tree", ["low", "lowest"], "for height in the tree = lowest"),
+        ("receptors", ["1 to 4", "5 or 6"], "for receptors = 5 or 6"),
+        ("Killip class", ["I", "III"], "for Killip class III"),
         ("education", ["diploma", "some college"], "for the “some college” group"),
     ],
 )
@@ -274,9 +277,38 @@ def test_a_level_is_named_in_english_beside_another_factor(label, levels, named)
 def test_a_curve_in_a_moderator_is_not_called_an_incomplete_adjustment():
     frame = pd.DataFrame({"arm": ["a", "b"] * 100, "x": np.linspace(-2, 2, 200)})
     frame["y"] = frame.x**2 + (frame.arm == "b") * frame.x + np.tile([1, 1, -1, -1], 50)
-    assert "so the results at particular values of it are approximate" in report_of(
-        frame, {"formula": "y ~ arm * x", "focus": ["arm"]}
-    ).under("Results")
+    model = {"formula": "y ~ arm * x", "focus": ["arm"]}
+    assert "so its interaction with arm may only reflect that curve" in report_of(frame, model).text
+    frame["y"] -= (frame.arm == "b") * frame.x
+    assert "so the results at particular values of x are approximate" in report_of(frame, model).text
+
+
+def test_rates_that_lie_far_from_the_observed_one_give_that_too():
+    # A fifth of the rows, but a 400th of the exposure, has a rate 50 times as high.
+    frame = pd.DataFrame({"arm": ["A", "B"] * 10, "ward": ["usual"] * 16 + ["rare"] * 4})
+    frame["days"], frame["y"] = np.where(frame.ward == "rare", 10, 1000), np.where(frame.ward == "rare", 50, 100)
+    model = {"formula": "y ~ arm + ward + offset(log(days))", "family": "poisson", "focus": ["arm"]}
+    assert f"the overall observed rate was {1800 / 16040:.2f} per" in report_of(frame, model).under()
+
+
+def test_cooks_distances_say_when_they_are_scaled():
+    frame = pd.DataFrame({"x": [*range(12), 30], "y": [2, 9, 3, 12, 4, 11, 5, 14, 6, 15, 7, 16, 5]})
+    text = report_of(frame, {"formula": "y ~ x", "family": "poisson"}).under("Checks")
+    assert "Cook’s distance, scaled by the observed dispersion, exceeded 0.5 for Row 14" in text
+
+
+def test_a_time_that_cannot_follow_at_is_quoted():
+    frame = pd.DataFrame({"id": np.repeat(range(8), 2), "period": ["early", "later"] * 8})
+    frame["y"] = (frame.period == "later") * 9 + np.sin(range(16))
+    text = report_of(frame, {"formula": "y ~ period", "within": ["period"]}, dataset={"id": "id"}).under()
+    assert "higher for the “later” period (" in text
+
+
+def test_a_model_that_is_named_after_its_outcome_is_headed_by_the_label():
+    frame = pd.DataFrame({"arm": ["A", "B"] * 10, "n": np.sin(range(20)), "e": np.cos(range(20))})
+    models = {f"m_{column}": {"formula": f"{column} ~ arm"} for column in "ne"}
+    report = report_of(frame, models, {"n": {"label": "neuroticism"}, "e": {"label": "extraversion"}})
+    assert "mean neuroticism" in report.under("Model 1: Neuroticism").casefold()
 
 
 def test_losses_by_group_say_so_where_the_group_itself_is_missing():
