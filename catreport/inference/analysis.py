@@ -1,7 +1,9 @@
 """Gathers all that is reported of one model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
+from operator import call
+from typing import Any
 
 import numpy as np
 
@@ -26,13 +28,17 @@ from catreport.inference.withholding.of_models import screened_model
 from catreport.inference.withholding.of_plots import screened_plots
 from catreport.results.model import Levels, Method, ModelResults, Rank
 from catreport.results.plots import Analysis
+from catreport.threads import two_at_a_time
 
 
 def analyse(plan: Plan) -> Analysis:
     fit = fit_model(plan)
     effects = moderated_effects(fit)
-    results, curves, rule = results_of(fit, effects), [each.curve() for each in effects], plan.sample.headcount_rule
-    return Analysis(results=results, plots=screened_plots(fit, curves, rule) if rule else plots_of(fit, curves))
+    curves, rule = [each.curve() for each in effects], plan.sample.headcount_rule
+    draw = partial(screened_plots, fit, curves, rule) if rule else partial(plots_of, fit, curves)
+    tasks: list[Callable[[], Any]] = [partial(results_of, fit, effects), draw]
+    results, plots = two_at_a_time(call, tasks, len(plan.sample.rows))
+    return Analysis(results=results, plots=plots)
 
 
 def results_of(fit: Fit, effects: Sequence[ModeratedEffect] = ()) -> ModelResults:

@@ -1,6 +1,6 @@
 """Type I, II and III tests. They run on the fit's own columns, so no coding or reference can change them."""
 
-from collections.abc import Iterator
+from functools import partial
 from typing import cast
 
 import numpy as np
@@ -11,6 +11,7 @@ from catreport.fit.estimator import Fit, Hypothesis, Likelihood, SingularCovaria
 from catreport.inference.effects import share_interval
 from catreport.inference.hypotheses import between, verdict
 from catreport.results.model import Sphericity, TermTest
+from catreport.threads import two_at_a_time
 
 
 def anova_type(fit: Fit) -> int:
@@ -30,22 +31,25 @@ def hypothesis_of(fit: Fit, term: TermLayout) -> Hypothesis:
     return between(fit, smaller, np.union1d(smaller, fit.design.columns(term.parts)))
 
 
-def term_tests(fit: Fit) -> Iterator[TermTest]:
-    for term in fit.design.terms:
-        if term.parts == (CONSTANT,):
-            continue
-        hypothesis = hypothesis_of(fit, term)
-        try:
-            test = fit.estimator.joint(hypothesis)
-        except SingularCovariance:
-            raise untestable(fit, term, len(hypothesis.tested)) from None
-        atoms = [atom.name for atom in term.atoms]
-        row = cast(TermTest, {"term": term.name, "factors": list(term.factors), "atoms": atoms, **verdict(test)})
-        if fit.likelihood and test.sum_of_squares is not None and row["p"] is not None:
-            add_effect_sizes(row, fit, fit.likelihood, test.sum_of_squares)
-        if test.stratum:
-            add_own_error(row, test.stratum)
-        yield row
+def term_tests(fit: Fit) -> list[TermTest]:
+    """Each may take a fit of its own."""
+    terms = [term for term in fit.design.terms if term.parts != (CONSTANT,)]
+    return two_at_a_time(partial(term_test, fit), terms, len(fit.plan.sample.rows))
+
+
+def term_test(fit: Fit, term: TermLayout) -> TermTest:
+    hypothesis = hypothesis_of(fit, term)
+    try:
+        test = fit.estimator.joint(hypothesis)
+    except SingularCovariance:
+        raise untestable(fit, term, len(hypothesis.tested)) from None
+    atoms = [atom.name for atom in term.atoms]
+    row = cast(TermTest, {"term": term.name, "factors": list(term.factors), "atoms": atoms, **verdict(test)})
+    if fit.likelihood and test.sum_of_squares is not None and row["p"] is not None:
+        add_effect_sizes(row, fit, fit.likelihood, test.sum_of_squares)
+    if test.stratum:
+        add_own_error(row, test.stratum)
+    return row
 
 
 def add_own_error(row: TermTest, stratum: Stratum) -> None:

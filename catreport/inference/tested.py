@@ -47,7 +47,7 @@ def tested_tables(fit: Fit) -> Tested:
         coefficients=presented,
         left_out=left_out,
         fillers=fillers,
-        terms=list(term_tests(fit)),
+        terms=term_tests(fit),
         pairwise=list(marginal.pairwise(fit)),
         probes=list(marginal.probes(fit)),
         slopes=list(marginal.slopes(fit)),
