@@ -53,8 +53,10 @@ def _probed(judge: Judge, test: TermClaim, also_focal: list[str]) -> Findings:
     """A factor's differences at values of a number."""
     term = test.row["term"]
     probes = [row for row in judge.rows_by_term("probes", term) if row["factor"] == test.parts[0]]
-    claims = pair_families.among_pairs(judge, list(filter(judge.is_inside, probes)))
-    slopes = judge.rows_by_term("slopes", term)
+    inside, slopes = list(filter(judge.is_inside, probes)), judge.rows_by_term("slopes", term)
+    claims = pair_families.among_pairs(judge, inside)
+    if slopes and not any(map(judge.significant, inside)):  # then the slopes are the finding
+        claims = at_most(Importance.SUPPORT, claims)
     if all(isinstance(claim, PairCount) or claim.importance > Importance.HEADLINE for claim in claims):
         claims += gradients.among_slopes(judge, slopes)
     elif also_focal or _is_growth(judge, test.parts[-1]):

@@ -84,7 +84,8 @@ def _summed_up(judge: Judge, families: list[list[Pair]], patterns: list[Pattern]
     if is_one:
         return [replace(patterns[0], count=counted)]
     rest = [pair for pair in pairs if not judge.significant(pair)]
-    return [*patterns, *([replace(count(judge, rest), others=True)] if rest[1:] else [])]
+    others = [replace(count(judge, rest), others=True)] if rest[1:] else [pair_claim(judge, pair) for pair in rest]
+    return [*patterns, *others]
 
 
 def _merged(patterns: list[Pattern]) -> Iterator[Pattern]:
@@ -122,7 +123,10 @@ def _two_levels(judge: Judge, pairs: list[Pair], known: list[Pair]) -> list[Clai
     if len(known) > MOST_SPELT:
         places = list(_many_places(judge, pairs))
         is_all = any(isinstance(claim, Places) for claim in places)
-        return places if is_all else [_ranked(count(judge, pairs), True), *places]
+        if not is_all:
+            return [_ranked(count(judge, pairs), True), *places]
+        rest = [pair for pair in known if not judge.significant(pair)]
+        return [*places, *(_ranked(pair_claim(judge, pair), True) for pair in rest if not rest[1:])]
     claims = [_ranked(pair_claim(judge, pair), True) for pair in known]
     quiet = [each for each in claims if each.verdict == Verdict(tested=True) and not each.outside]
     if len(quiet) < 2 or len(quiet) == len(claims):
@@ -155,7 +159,7 @@ def _many_places(judge: Judge, pairs: list[Pair]) -> Iterator[Claim]:
                 verdict=first.verdict,
                 total=len(pairs),
                 higher=higher,
-                rows=tuple(sorted(alike, key=lambda pair: abs(pair["estimate"] or 0))),
+                rows=tuple(sorted(alike, key=lambda pair: pair["estimate"] or 0)),
                 places=tuple(judge.conditions([pair["factor"]], pair) for pair in alike),
             )
             if alike[1:]

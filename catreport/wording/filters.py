@@ -55,6 +55,7 @@ def see(keys: Iterable[str]) -> Markup:
 
 TESTS: dict[str, Callable[..., bool]] = {
     "adjusted": is_adjusted,
+    "amount": lambda level: bool(grammar.AMOUNT.fullmatch(level)),
     "quoted": lambda level: grammar.is_answer(level) or grammar.is_phrase(level) or level.lower() in numbers.WORDS,
     "within": lambda value, limits: None not in limits and limits[0] <= value <= limits[1],
 }

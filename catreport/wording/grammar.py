@@ -125,7 +125,7 @@ def group_style(label: str, levels: list[str]) -> LevelStyle:
     if is_graded and label != "group" and not any(label in level for level in levels):
         return "value" if is_phrase(label) else "kind"
     is_plain = re.fullmatch(r"[a-z]{5,}", label) and not (GROUPING.search(label) or is_plural(label))
-    return "kind" if is_plain and are_words else "group"
+    return "kind" if is_plain and are_words and " " not in "".join(levels) else "group"
 
 
 def _is_noun_for(label: str, level: str) -> bool:

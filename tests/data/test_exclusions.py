@@ -86,8 +86,8 @@ def test_the_participants_paragraph():
     assert (
         "The analysis started from 24 records. Of these, 3 were excluded (failed the check, n = 2; under 18, "
         "n = 1). Keeping only those with person other than 24 excluded a further 1. Of the rest, 3 (15.0%) were left "
-        "out for a missing value in y, which left 17 participants. The exclusions took 1 of 12 for the tea arm and 2 "
-        "of 12 for the water arm. Missing values removed 2 of 11 participants for the tea arm and "
+        "out for a missing value in y, which left 17 participants. The exclusions took 1 of 12 records for the tea "
+        "arm and 2 of 12 for the water arm. Missing values removed 2 of 11 participants for the tea arm and "
         "1 of 9 for the water arm."
     ) in said(GAPS, {"formula": "y ~ arm", "subset": {"person": {"not": [24]}}})
 

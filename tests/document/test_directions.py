@@ -180,10 +180,15 @@ def test_a_linear_trend(sign, word):
     assert "quadratic trend across" not in text
 
 
-@both("word", "upward", "downward")
+@both("word", "below", "above")
 def test_a_quadratic_trend(sign, word):
     text = doses(20, 20 - 5 * sign, 20)
-    says(text, "a significant quadratic trend", f"curving {word}", f"t(9) = {signed(sign * 80**0.5)}")
+    says(
+        text,
+        "a significant quadratic trend",
+        f"middle levels {word} a straight line",
+        f"t(9) = {signed(sign * 80**0.5)}",
+    )
     assert not re.search("rising|falling", text)
 
 

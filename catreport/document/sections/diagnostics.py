@@ -119,7 +119,6 @@ def _sentences(view: ModelView, tables: list[str]) -> Iterator[Markup]:
                 "checks.changes",
                 analysis=analysis,
                 listed=listed,
-                further=len(listed) < len(changes),
                 counts=counts if tables or len(listed) > MOST_LISTED else None,
                 tables=tables,
             )

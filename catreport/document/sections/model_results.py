@@ -61,7 +61,7 @@ class ResultsWriter:
         caution = [] if same_fit else cautions.caution(view)
         if view.thorough:
             return [*blocks, *caution, *_by_section(view, own)]
-        claims = _recoded(view) if same_fit and "coefficients" in own else []
+        claims = _recoded(view, same_fit) if same_fit and "coefficients" in own else []
         introducing = [view.use("introduced")] if is_implied else []
         return [*blocks, *_account(view, own, claims, caution, introducing, self._counted)]
 
@@ -76,9 +76,11 @@ class ResultsWriter:
         return is_plain and any(claim.importance == Importance.HEADLINE for claim in told)
 
 
-def _recoded(view: ModelView) -> list[Claim]:
-    """What the coefficients now mean, shown on the intercept and on one that compares levels."""
+def _recoded(view: ModelView, earlier: ModelView) -> list[Claim]:
+    """What the coefficients now mean, shown on the intercept, if that has changed, and on one that compares levels."""
+    before = [row["weights"] for row in earlier.model["coefficients"]]
     levels = [claim for story in view.stories for claim in story.claims if isinstance(claim, Level)]
+    levels = [claim for claim in levels if claim.row["weights"] not in before or claim.row["at_zero"]]
     rows = [
         row for row in view.model["coefficients"] if row["own"] and row["estimate"] is not None and not row["planned"]
     ]

@@ -78,6 +78,7 @@ class Participants:
             records=None if is_picked else records,
             unused=records if is_picked else None,
             identified=self.config.datasets[view.model["dataset"]].has_ids,
+            are_counted=_are_marks_counted(view),
             again=is_told and bool(sum(exclusions[2].values())),
             excluded=_excluded(alike) if people.removed else None,
             losses=_lost_people(alike) if flow.get("lost_ids") else _lost_rows(alike),
@@ -113,6 +114,12 @@ def _lost_people(alike: Sequence[ModelView]) -> ByLevel | None:
 
 def _lost_rows(alike: Sequence[ModelView]) -> ByLevel | None:
     return _by_first_factor(alike, [view.model["flow"].get("dropped_by", {}) for view in alike])
+
+
+def _are_marks_counted(view: ModelView) -> bool:
+    """Whether each column has one mark, which makes up all of the missing values that the text counts."""
+    missing = view.model["flow"].get("missing", {})
+    return all([*counts.values()] == [missing.get(label)] for label, counts in _marks(view).items())
 
 
 def _marks(view: ModelView) -> dict[str, dict[str, int]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import betaincc, chdtrc, stdtr
+from scipy.special import betaincc, chdtrc, fdtrc, stdtr
 
 from catreport.data.sample import Floats, Integers
 from catreport.data.weighting import times, total
@@ -90,11 +90,13 @@ def outliers(fit: Regression, deviances: Floats) -> Iterator[Check]:
 
 
 def stand_out(fit: Regression, squares: Floats, rows: Integers) -> Integers:
-    """Which of the rows are far from the rest of each of their groups, and not just in a group that varies."""
+    """Which of the rows are far from the rest of their groups, and not just in one that clearly varies more."""
     peers = times(np.ones(fit.size), fit.frequencies)
     peers[rows] = 0
-    spread = np.zeros(len(rows))
+    spread, count, overall = np.zeros(len(rows)), peers.sum(), squares @ peers
     for _, groups in groupings(fit):
         sizes, totals = np.bincount(groups, peers)[groups[rows]], np.bincount(groups, squares * peers)[groups[rows]]
-        spread = np.maximum(spread, np.where(sizes >= FEWEST_PEERS, totals / sizes.clip(1), 0))
+        own, others = totals / sizes.clip(1), (overall - totals) / (count - sizes).clip(1)
+        varies = fdtrc(sizes, count - sizes, own / others.clip(1e-16 * overall + 1e-300)) < thresholds.UNLIKELY
+        spread = np.maximum(spread, np.where(varies & (sizes >= FEWEST_PEERS), own, 0))
     return np.flatnonzero(squares[rows] > thresholds.APART_FROM_GROUP**2 * spread)

@@ -204,7 +204,11 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (("breusch_pagan", "weak"), {"size": 2, "subjects": []}, "across fitted values"),
         (("breusch_pagan", "clear"), {"size": None}, "At least one group’s residuals did not vary at all, but the"),
         (("breusch_pagan", "clear"), {"size": 0}, "The test of unequal variances was not significant, Breusch"),
-        (("breusch_pagan", "weak"), {"size": 2}, "but the test of unequal variances fell short of the checks’ α"),
+        (
+            ("breusch_pagan", "weak"),
+            {"size": 2},
+            "but the test of unequal variances was not significant at the checks’ α",
+        ),
         (("breusch_pagan", "slight"), {"size": 1.2}, "differed slightly, Breusch–Pagan χ²(1) = 12.00, p = .002"),
         (("jarque_bera", "failed", "predictions"), SHAPE, "not normal, Jarque–Bera χ²(1) = 12.00, p = .002, with"),
         (("jarque_bera", "slight"), SHAPE, "departed mildly from normality"),
@@ -253,7 +257,7 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
             {"subjects": ["arm", "site"], "size": 0.2, **SIDES},
             "too low for arm C, and too high for arm A",
         ),
-        (("curvature", "failed"), {"subjects": ["x"], "size": 0.2}, "An omitted further bend in x explained 20%"),
+        (("curvature", "failed"), {"subjects": ["x"], "size": 0.2}, "A more flexible curve in x explained 20%"),
         (("proportional_odds", "failed"), {"subjects": ["arm"]}, "p = .002, most clearly for arm."),
         (("missing_interaction", "clear"), {}, "no clear sign of an interaction"),
         (("curvature", "failed"), {"subjects": ["z"], "size": 0.2}, "χ²(1) = 12.00, Bonferroni p = .002."),
@@ -277,7 +281,7 @@ def test_a_check_says_what_it_found(say, check, facts, words):
     [
         (("dispersion", "failed", "allowed"), {"size": 3}, "p = .002. The robust standard errors allow for this."),
         (("dispersion", "failed"), {"size": 3}, "too small, and a quasi-Poisson or negative binomial model"),
-        (("dispersion", "weak"), {"size": 1.3}, "p = .002, short of the checks’ α of .01."),
+        (("dispersion", "weak"), {"size": 1.3}, "p = .002, which was not significant at the checks’ α of .01."),
         (("excess_zeros", "failed"), {"observed": 3, "expected": 0.01}, "(3 observed, fewer than 0.1 expected)"),
         (("jarque_bera", "failed", "distribution"), SHAPE, "the assumed distribution may fit poorly"),
     ],
@@ -330,7 +334,6 @@ def test_a_changed_conclusion_is_named(say, change, words):
     [
         ({"counts": Turnover(WELCH, gained=2, lost=5)}, "errors, five results lost significance and two gained it."),
         ({"counts": Turnover(WELCH, gained=1, lost=0)}, "errors, one result gained significance."),
-        ({"further": True}, "besides the changes noted in the results, the test of arm was no longer significant"),
         (
             {},
             "and the test of z was no longer significant (p = .200; originally p = .010).",
@@ -339,7 +342,7 @@ def test_a_changed_conclusion_is_named(say, change, words):
 )
 def test_changes_are_listed_or_counted(say, facts, words):
     usual = {"listed": [lost("terms", term=term) for term in ("arm", "z")], "counts": None, "tables": []}
-    assert words in say("checks.changes", analysis=WELCH, **usual | {"further": False} | facts)
+    assert words in say("checks.changes", analysis=WELCH, **usual | facts)
 
 
 @pytest.mark.parametrize(

@@ -211,15 +211,15 @@ def test_a_pattern_has_two_clauses_at_most_and_one_direction():
     assert "in all six Tukey-adjusted comparisons" in text and "significantly higher" not in text
 
 
-@both("word, ratios", ("higher", "2.00 to 4.00"), ("lower", "0.50 to 0.25"))
+@both("word, ratios", ("higher", "2.00 to 4.00"), ("lower", "0.25 to 0.50"))
 def test_the_places_of_many_simple_effects(sign, word, ratios):
     gaps = {"P": 4, "Q": 0, "R": 8, "S": 0, "T": 0}
     data = exact(lambda arm, site: 20 + bump(arm, sign * gaps[site]), arm="AB", site=gaps)
     claim, places = f"significantly {word} for arm B than for arm A", "For sites P and R, "
     text = report_of(data, "y ~ arm * site").under()
-    says(text, places, claim, f"differences from {signed(4 * sign)} to {signed(8 * sign)}")
+    says(text, places, claim, "differences ranging from " + ("4.00 to 8.00" if sign > 0 else "−8.00 to −4.00"))
     text = report_of(data.assign(y=2 ** (data.y / 4)), "log(y) ~ arm * site").under()
-    says(text, places, claim, "ratios from", *ratios.split())
+    says(text, places, claim, "ratios ranging from", *ratios.split())
 
 
 def test_the_places_of_many_rate_ratios():
@@ -227,7 +227,7 @@ def test_the_places_of_many_rate_ratios():
     data = exact(lambda arm, site: 40 * rates[site] ** (arm == "B"), arm="AB", site=rates)
     data["y"] += data.y % 1 * np.tile([0, -1, 1, 0], 10)
     text = report_of(data, {"formula": "y ~ arm * site", "family": "poisson"}).under()
-    says(text, "significantly higher for arm B", "rate ratios from 2.00 to 3.00")
+    says(text, "significantly higher for arm B", "rate ratios ranging from 2.00 to 3.00")
 
 
 def test_pairs_within_the_cells_of_two_factors_are_counted():

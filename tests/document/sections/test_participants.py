@@ -16,7 +16,7 @@ WIDE = WIDE.assign(post=WIDE.post.mask(WIDE.who.isin([5, 7])))
 LONG = WIDE.melt(["who", "arm", "age"], var_name="time", value_name="score")
 EXCLUDE = {"withdrew": {"who": [1, 2, 3]}, "under 18": {"age": {"max": 17}}}
 PEOPLE = {"id": "who", "rows": "patients"}
-BY_ARM = "The exclusions took 2 of 10 for the tea arm and 2 of 10 for the water arm."
+BY_ARM = "The exclusions took 2 of 10 patients for the tea arm and 2 of 10 for the water arm."
 
 
 def said(models, exclude=EXCLUDE, frame=LONG, **dataset):
@@ -40,7 +40,8 @@ def test_observations_are_counted_where_their_people_stay():
     ) in said({"formula": "score ~ time", "subset": {"age": {"max": 34}}}, exclude)
     thrice = pd.concat([LONG, LONG.query("time == 'pre'").assign(time="later")]).dropna()
     assert (
-        "started from 20 IDs. Keeping only the observations with time other than later excluded 20, which left 38 "
+        "started from 20 IDs. Keeping only the observations with time other than later excluded 20 of 58, "
+        "which left 38 "
     ) in said({"formula": "score ~ time", "subset": {"time": {"not": "later"}}}, {}, thrice, rows=None)
 
 

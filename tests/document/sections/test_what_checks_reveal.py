@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from analysing import check_of
+from analysing import check_of, results_of
 from reporting import report_of
 
 from catreport.document.blocks import Figure, Paragraph
@@ -113,7 +113,7 @@ def test_a_slight_curve_gets_a_caution_only_where_it_rivals_the_slope():
     # The square's χ² is 6000 × 2/9 × 0.15² = 30, and a slope b has 4000 b².
     weak, strong = (report_of({"x": x + 0.5, "y": b * x + 0.15 * x**2 + noise}, "y ~ x") for b in (0.2, 0.4))
     assert "more curved than the model allows, so its slope is only an average" in weak.under()
-    assert "also counted from 0.1% if its χ² reached 10%" in weak.text and "too little" not in weak.text
+    assert "0.1% to 1% was flagged if its χ² was at least 10%" in weak.text and "too little" not in weak.text
     assert "curved" not in strong.under() and "too little to fail the check" in strong.text
 
 
@@ -364,3 +364,42 @@ def test_variances_that_differ_on_one_occasion_are_not_said_to_differ_on_all():
     frame["y"] = np.random.default_rng(0).normal(0, np.where((frame.arm == "B") & (frame.time == "post"), 5, 1))
     text = report_of(frame, {"formula": "y ~ arm * time", "within": ["time"]}, dataset={"id": "id"}).text
     assert "In the clearest of the comparisons between groups, the residual variances differed" in text
+
+
+def test_the_one_place_in_which_two_levels_did_not_differ_is_named():
+    frame = pd.DataFrame([(arm, site, e) for arm in "AB" for site in "PQRST" for e in (-1, 0, 1)], columns=[*"gsy"])
+    frame["y"] += 9 * ((frame.g == "B") & (frame.s != "T"))
+    said = report_of(frame, {"formula": "y ~ g * s", "focus": ["g"]}).under()
+    assert "For s = T, mean y did not differ significantly between g = B (0.00) and g = A (0.00)" in said
+
+
+def test_where_lines_differ_but_the_groups_nowhere_do_the_summary_gives_the_slopes():
+    frame = pd.DataFrame({"g": np.repeat(range(40), 5), "time": np.tile(range(5), 40)})
+    frame["arm"] = np.where(frame.g % 2, "B", "A")
+    frame["y"] = frame.g // 2 * 3 + frame.time * (1 + frame.g % 2) + np.sin(frame.index) / 2
+    said = report_of(frame, {"formula": "y ~ arm * time + (1 | g)", "focus": ["arm"]}, {"time": {"type": "numeric"}})
+    assert said.under().count("mean y increased with time") == 2 and "did not differ" not in said.under()
+
+
+def test_an_outlier_is_not_excused_by_a_margin_that_varies_more_by_chance():
+    cells = [(a, b, c) for a in "AB" for b in "CD" for c in "EF" for _ in range(5)]
+    frame = pd.DataFrame(cells, columns=[*"abc"]).assign(y=np.tile([-1.0, -0.5, 0, 0.5, 1], 8))
+    frame["y"] *= np.where(frame.a == "A", 1.4, 1)
+    frame.loc[0, "y"] = -5.6
+    assert check_of(results_of(frame, "y ~ a * b * c"), "outlier")["rows"] == [2]
+
+
+def test_marks_that_make_up_all_of_the_missing_values_are_not_counted_twice():
+    frame = pd.DataFrame({"arm": ["A", "B"] * 10 + ["nk"] * 3, "y": np.sin(range(23))})
+    text = report_of(frame, "y ~ arm", dataset={"missing": ["nk"]}).text
+    assert "The entry “nk” marked a missing value." in text and "(n = 3)" not in text
+
+
+def test_a_recoding_that_keeps_the_intercept_does_not_explain_it():
+    frame = pd.DataFrame({"arm": [*"ABC"] * 6, "y": np.sin(range(18))})
+    models = {name: {"formula": "y ~ arm", "coding": {"arm": name}} for name in ("sum", "helmert", "treatment")}
+    report = report_of(frame, models, {"arm": {"levels": [*"ABC"]}})
+    assert ["The intercept" in report.under(each) for each in ("Model 2: Helmert", "Model 3: Treatment")] == [
+        False,
+        True,
+    ]
