@@ -38,7 +38,8 @@ if [ "$version" = 3.14 ]; then
     echo "conda-forge offers only Python 3.14 for Windows, so this runs a copy whose imports are not lazy." >&2
     "$tools/python" scripts/rewrite-for-3.14.py "$copy"
     sed -i 's/^requires-python = .*/requires-python = ">=3.14"/' "$copy/pyproject.toml"
-    export PYTEST_ADDOPTS="--deselect tests/config/test_loading.py::test_configs_and_samples_need_no_data_library"
+    export PYTEST_ADDOPTS="--ignore tests/publish/test_lazy_imports.py \
+        --deselect tests/config/test_loading.py::test_configs_and_samples_need_no_data_library"
     export PYTHONUTF8=1                                # as 3.15 has it
     export PYTHONWARNINGS=ignore::RuntimeWarning:runpy # that the package has imported the worker already
 fi
