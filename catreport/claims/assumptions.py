@@ -164,6 +164,7 @@ def worries(judge: Judge, held: list[Sensitivity]) -> list[Checked]:
     idle |= set() if judge.model["method"].get("df") == "satterthwaite" else {"singular"}
     idle |= {"outlier"} if "influence" in named else set()  # one caution covers the rows of both
     idle |= {"normality"} if any(each.macro in ("dispersion", "excess_zeros") for each in failed) else set()
+    idle |= {"excess_zeros"} if any(each.macro == "dispersion" for each in failed) else set()  # which yields zeros
     collinear = judge.checks.get("collinearity", {}).get("subjects", ())
     idle |= set() if any(judge.is_focal(judge.term_columns[term]) for term in collinear) else {"collinearity"}
 

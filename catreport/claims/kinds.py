@@ -203,6 +203,7 @@ class RiskDifference(Difference):
     ratio: Row
     odds_conditions: Conditions
     agree: bool  # the three intervals lie on the same side of no difference, or all include it
+    adjusted_risks: tuple[float, ...]  # of the two sides, which adjustment may have turned round
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from catreport.claims.judging import Judge
 from catreport.claims.kinds import Claim, Conditions, Difference, Importance, ObservedRisks, RiskDifference, TermClaim
 from catreport.results.model import Levels
-from catreport.results.tables import Row
+from catreport.results.tables import Row, readable
 
 MOST_COUNTED = 4  # levels whose events one sentence gives
 
@@ -45,10 +45,14 @@ def _three_measures(judge: Judge, claim: Difference) -> Claim:
     if not rows or any(row["ci_low"] is None for row in (pair, *rows)):
         return claim
     conditions = Conditions(at=pair["at"], adjusted=judge.others([pair["factor"], *pair["at"]]))
+    agree = len({(row["ci_low"] > 0, row["ci_high"] < 0) for row in (pair, *rows)}) == 1
+    means = [judge.mean_at(each.levels | pair["at"]) for each in (claim.first, claim.second)]
+    risks = tuple(readable(row)["estimate"] for row in means if row)
     return RiskDifference(
         **vars(replace(claim, conditions=conditions)),
         difference=rows[0],
         ratio=rows[1],
         odds_conditions=claim.conditions,
-        agree=len({(row["ci_low"] > 0, row["ci_high"] < 0) for row in (pair, *rows)}) == 1,
+        agree=agree,
+        adjusted_risks=risks if agree and conditions.adjusted and len(risks) == 2 else (),
     )

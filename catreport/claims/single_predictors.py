@@ -37,16 +37,16 @@ def factor_story(judge: Judge, factor: str, test: TermClaim) -> Story:
         if sorted(row["cell_weights"]) == [-1, 1] and [*row["cells"][0]] == [factor]
     ]
     is_planned = bool(planned)
-    among = at_most(Importance.DETAIL if is_planned else Importance.HEADLINE, pair_families.among_pairs(judge, pairs))
+    is_asked = judge.model["method"]["adjust"] == "dunnett" and not any(
+        {p["level"], p["versus"]} in planned for p in pairs
+    )
+    is_told = is_asked or not is_planned
+    among = at_most(Importance.HEADLINE if is_told else Importance.DETAIL, pair_families.among_pairs(judge, pairs))
     if len(pairs) == 1 and among:
         claims = [*among, _beside(test, among[0]), *_range_beside(judge, term, among)]
         return Story(claims, frozenset([factor]), f"means.{term}", {"means": means})
     claims = _several_levels(judge, test, among) if is_planned else _unplanned(judge, test, among, pairs)
-    is_asked = judge.model["method"]["adjust"] == "dunnett" and not any(
-        {p["level"], p["versus"]} in planned for p in pairs
-    )
-    tabled = pairs if is_asked or not is_planned else []
-    return Story(claims, frozenset([factor]), f"means.{term}", {"means": means, "pairs": tabled})
+    return Story(claims, frozenset([factor]), f"means.{term}", {"means": means, "pairs": pairs if is_told else []})
 
 
 def _unplanned(judge: Judge, test: TermClaim, among: list[Claim], pairs: list[Pair]) -> list[Claim]:

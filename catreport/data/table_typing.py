@@ -30,7 +30,8 @@ def type_table(table: RawTable, sha256: str, uses: Uses, name: str) -> Dataset:
     if len(parts) > 1 and columns.keys() >= {*parts}:
         columns[str(identity)] = id_of_columns([columns[part] for part in parts], Place(name, str(identity)))
     elif identity and not parts:
-        columns[identity] = id_of_codes(np.arange(len(table.rows)).repeat(typing.times), Place(name, identity))
+        codes = np.arange(len(table.rows)).repeat(typing.times)
+        columns[identity] = id_of_codes(codes, Place(name, identity), uses.spec.rows)
     return Dataset(
         name,
         columns,

@@ -107,7 +107,7 @@ def _second_analyses(alike: Sequence[ModelView]) -> list[Block]:
 
 
 def _sentences(view: ModelView, tables: list[str]) -> Iterator[Markup]:
-    held, noted = [], False
+    held = []
     for analysis in second_looks.told(view):
         changes = second_looks.differing(view, analysis)
         listed, moved = second_looks.unstated(view, changes), second_looks.moved(view, analysis)[:MOST_LISTED]
@@ -122,13 +122,12 @@ def _sentences(view: ModelView, tables: list[str]) -> Iterator[Markup]:
                 counts=counts if tables or len(listed) > MOST_LISTED else None,
                 tables=tables,
             )
-        elif not moved:
+        elif not (moved or changes):
             held.append(analysis)
-            noted |= bool(changes)
         if moved:
             yield view.say("checks.moved", analysis=analysis, moved=moved)
     if held and view.stories:  # an early step of a hierarchy may have no conclusion
-        yield view.say("checks.held", analyses=held, noted=noted)
+        yield view.say("checks.held", analyses=held)
 
 
 def _adjustments(view: ModelView, changes: list[Changed]) -> Iterator[Use]:

@@ -19,7 +19,7 @@ from catreport.document.sections.model_view import ModelView, owners_of, paragra
 from catreport.document.sections.second_looks import worries
 from catreport.fit.checks import thresholds
 from catreport.results.file_format import Provenance
-from catreport.results.tables import grouped
+from catreport.results.tables import grouped, rows_of
 from catreport.wording.weights import Difference, Trend
 
 LIMITS = {name: value for name, value in vars(thresholds).items() if name.isupper()}
@@ -50,7 +50,9 @@ def section(views: Sequence[ModelView], uses: Collection[Use], provenance: Prove
 
     def adjustments(what: str) -> list[Markup]:
         def clauses(view: ModelView) -> list[Markup]:
-            return [view.say("methods.adjustment", what=what, adjust=each) for each in used(view, what) if each]
+            lone = _compared_once(view) if what == "pairs" else []
+            adjusted = filter(None, used(view, what))
+            return [view.say("methods.adjustment", what=what, adjust=each, lone=lone) for each in adjusted]
 
         return _scoped(views, using(what), clauses)
 
@@ -114,6 +116,7 @@ def section(views: Sequence[ModelView], uses: Collection[Use], provenance: Prove
             "methods.effect_size",
             adjusted=any(view.judge.columns[1:] for view in using("d")),
             crossed=any(test["factors"][1:] for view in using("d") for test in view.model["terms"]),
+            repeated=all(info["within"] for view in using("d") for info in view.model["factors"].values()),
             transformed=any(view.model["outcome"]["function"] for view in using("d")),
         )
         if using("d")
@@ -159,6 +162,14 @@ def section(views: Sequence[ModelView], uses: Collection[Use], provenance: Prove
 def _has_intervals(view: ModelView) -> bool:
     """A group without events leaves none for a difference or ratio of risks."""
     return any(row["ci_low"] is not None for row in view.model["risk_differences"])
+
+
+def _compared_once(view: ModelView) -> list[str]:
+    """The factors whose reported pairs are each a family of one, which no method adjusts."""
+    pairs = ((table, row) for table in ("pairwise", "probes") for row in rows_of(view.model, table))
+    return list(
+        dict.fromkeys(row["factor"] for table, row in pairs if row["family_size"] == 1 and view.reports(table, row))
+    )
 
 
 def _has_gross_outlier(view: ModelView) -> bool:

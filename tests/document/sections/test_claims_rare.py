@@ -358,7 +358,7 @@ def test_a_conclusion_that_a_second_analysis_cannot_test(say, change, words):
 
 
 def test_conclusions_that_held_are_those_about_the_focus(say):
-    text = say("checks.held", analyses=[WELCH, {"method": "without_rows", "rows": NINE}], noted=False)
+    text = say("checks.held", analyses=[WELCH, {"method": "without_rows", "rows": NINE}])
     says(text, "about arm or z changed with Welch’s standard errors or without the nine extreme observations.")
 
 

@@ -378,7 +378,8 @@ def test_one_comparison_is_one_changed_conclusion(overturned, settings):
     if settings:
         says(report.under("Checks"), "With Welch’s standard errors, one result lost significance (Table")
     else:
-        says(report.under("Checks"), "Apart from what the results note, no conclusion in the text changed with Welch’s")
+        says(report.under("Results"), "however, the difference was not significant with Welch’s")
+        assert "with Welch’s" not in report.under("Checks")
 
 
 # What is missing from a report

@@ -63,7 +63,7 @@ def test_pairs_are_summarised(sprays):
 
 
 def test_a_changed_conclusion_is_flagged_in_the_summary_the_text_and_the_table(looms):
-    assert "The variances were unequal" in looms.under()
+    assert "The residual variances were unequal" in looms.under()
     [sentence] = [each for each in looms.under("Pairwise Comparisons").split(". ") if "adjusted p = .023" in each]
     assert sentence.endswith("not significant with Welch’s standard errors, adjusted p = .055")  # R's ptukey
     assert "medium − low" in [row[0] for row in looms.rows("main.table.pairs") if ".023^a" in row]

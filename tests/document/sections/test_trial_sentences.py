@@ -25,9 +25,9 @@ def test_counts_and_adjusted_risks_stand_beside_the_odds_ratio():
     says(
         report,
         "The observed risk of low birth weight was 30/74 (40.5%) for smokers and 29/115 (25.2%) for nonsmokers",
-        "Adjusted for race and lwt, the risk of low birth weight was higher for smokers than for nonsmokers, risk "
-        "difference = 21.2 percentage points, 95% CI [7.0, 35.4]; risk ratio = 1.91, 95% CI [1.24, 2.92]; OR = 2.89, "
-        "95% CI [1.38, 6.06], z = 2.80, p = .005",
+        "Adjusted for race and lwt, the risk of low birth weight was higher for smokers (44.5%) than for nonsmokers "
+        "(23.3%), risk difference = 21.2 percentage points, 95% CI [7.0, 35.4]; risk ratio = 1.91, "
+        "95% CI [1.24, 2.92]; OR = 2.89, 95% CI [1.38, 6.06], z = 2.80, p = .005",
         "averaged over the sample (marginal standardization; Muller & MacLehose, 2014)",
     )
     assert report.rows("main.table.risks.smoke") == [

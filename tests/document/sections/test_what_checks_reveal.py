@@ -403,3 +403,25 @@ def test_a_recoding_that_keeps_the_intercept_does_not_explain_it():
         False,
         True,
     ]
+
+
+def test_the_method_does_not_claim_an_adjustment_for_a_pair_that_had_none():
+    frame = pd.DataFrame([(g, s, e) for g in "AB" for s in "PQR" for e in (-1, 0, 1)], columns=["arm", "site", "y"])
+    frame["y"] += 9 * ((frame.arm == "B") & (frame.site == "P"))
+    text = report_of(frame, {"formula": "y ~ arm * site", "focus": ["arm", "site"]}).under("Method")
+    assert "Pairwise comparisons (except between the two levels of arm) were adjusted by Tukey’s method" in text
+
+
+def test_dunnetts_findings_are_told_beside_planned_comparisons_of_other_levels():
+    frame = pd.DataFrame([(g, e + 9 * (g == "D")) for g in "ABCD" for e in (-1, 0, 1)], columns=["arm", "y"])
+    model = {"formula": "y ~ arm", "adjust": "dunnett", "contrasts": {"other": {"arm": {"B": 1, "C": -1}}}}
+    assert "was higher for arm D (9.00) than for arm A (0.00)" in report_of(frame, model).under()
+
+
+def test_adjusted_risks_are_given_as_they_may_reverse_the_observed_ones():
+    # At each site, arm B's odds are twice arm A's, so that the model fits exactly.
+    cells = {("A", "P"): (80, 80), ("B", "P"): (20, 10), ("A", "Q"): (2, 28), ("B", "Q"): (20, 140)}
+    rows = [(*cell, y) for cell, counts in cells.items() for y in np.repeat([1, 0], counts).repeat(3)]
+    model = {"formula": "y ~ arm + site", "family": "binomial", "risks": True, "focus": ["arm"]}
+    text = report_of(pd.DataFrame(rows, columns=["arm", "site", "y"]), model).under()
+    assert f"arm B ({(2 / 3 + 1 / 8) / 2:.1%})" in text and f"arm A ({(1 / 2 + 1 / 15) / 2:.1%})" in text
