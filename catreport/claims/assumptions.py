@@ -37,7 +37,6 @@ class Checked:
     grade: Literal["failed", "slight", "weak", "clear"]
     consequence: Consequence = ""
     sloped: str | None = None  # the number whose one slope an omitted interaction would moderate
-    rivals: tuple[str, ...] = ()  # the predictors whose significant interaction with a number its curve could mimic
 
     @property
     def macro(self) -> str:
@@ -69,13 +68,7 @@ class Checked:
 def checked(judge: Judge) -> list[Checked]:
     """Failed checks first."""
     found = [
-        Checked(
-            check,
-            _grade(judge, check),
-            _consequence(judge, check),
-            _moderated_slope(judge, check),
-            _mimicked(judge, check),
-        )
+        Checked(check, _grade(judge, check), _consequence(judge, check), _moderated_slope(judge, check))
         for check in judge.checks.values()
     ]
     separated = judge.checks.get("separation", {}).get("failed")
@@ -87,14 +80,6 @@ def _moderated_slope(judge: Judge, check: Row) -> str | None:
     subjects = check["subjects"] if check["name"] == "missing_interaction" else ()
     lines = (name for name in subjects if name in judge.numeric_predictors and name not in judge.curved)
     return next(filter(judge.has_own_slope, lines), None)
-
-
-def _mimicked(judge: Judge, check: Row) -> tuple[str, ...]:
-    """Where two predictors are correlated, their product stands in for the square of either."""
-    number = check["subjects"][0] if check["name"] == "curvature" else None
-    found = (test["term"] for test in judge.model["terms"] if judge.significant(test))
-    crossed = [judge.term_columns[term] for term in found if term in judge.studied_terms]
-    return tuple(dict.fromkeys(name for names in crossed if number in names for name in names if name != number))
 
 
 def _grade(judge: Judge, check: Row) -> Literal["failed", "slight", "weak", "clear"]:
@@ -159,7 +144,8 @@ def worries(judge: Judge, held: list[Sensitivity]) -> list[Checked]:
     named = {each.macro: set(each.check["rows"]) for each in failed if "rows" in each.check}
     idle = {
         "separation",
-        *(*(("outlier", "influence") if each["rows"] else ("breusch_pagan",)) for each in held if each["check"]),
+        *(*("outlier", "influence") for each in held if each["rows"]),
+        *(each["check"] for each in held if each["check"] == "breusch_pagan"),
     }
     idle |= set() if judge.model["method"].get("df") == "satterthwaite" else {"singular"}
     idle |= {"outlier"} if "influence" in named else set()  # one caution covers the rows of both
@@ -188,8 +174,7 @@ def _further_focal(judge: Judge, failed: list[Checked]) -> Iterator[Checked]:
     for each in failed:
         if judge.model["focus"] and not judge.is_focal(each.check.get("subjects", ())):
             for subjects in filter(judge.is_focal, each.check.get("also", ())):
-                check = {**each.check, "subjects": subjects}
-                yield replace(each, check=check, rivals=_mimicked(judge, check))
+                yield replace(each, check={**each.check, "subjects": subjects})
 
 
 def _rivals_a_finding(judge: Judge, check: Row) -> bool:

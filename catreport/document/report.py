@@ -11,7 +11,7 @@ from catreport.document.blocks import Block, Figure, Finding, Listing, Paragraph
 from catreport.document.figures.catalogue import model_figures
 from catreport.document.sections import appendix, cautions, comparisons, descriptives, diagnostics, methods, overview
 from catreport.document.sections.described_tables import DescribedTables
-from catreport.document.sections.earlier_steps import can_stand_in, is_silent, shortened, unforeseen_checks
+from catreport.document.sections.earlier_steps import can_stand_in, is_silent, shortened, without_foreseen
 from catreport.document.sections.fit_rows import is_hierarchy
 from catreport.document.sections.model_results import ResultsWriter
 from catreport.document.sections.model_view import ModelView, headed, model_names, paragraph
@@ -45,7 +45,7 @@ class Report:
         for name, model in results["models"].items():
             facing, thorough = facing_references(model), config.report.listed(name, "sections") is not None
             figures = model_figures(name, facing, plots[name], wording, thorough)
-            told = facing | {"checks": unforeseen_checks(name, results)}
+            told = without_foreseen(name, facing, results)
             self.views.append(ModelView(name, self.numbers[name], told, figures, wording, config, self.mentioned))
         self.views = shortened(self.views, results["comparisons"].values())
         self.sides = {

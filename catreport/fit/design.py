@@ -26,6 +26,7 @@ class Design:
     factors: Mapping[str, Floats]
     numerics: Mapping[str, NumericBasis]
     terms: tuple[TermLayout, ...] = ()  # without those that earlier ones wholly explain
+    added: tuple[Part, ...] = ()  # by a second analysis, for every term to be adjusted for
     # What the data showed, as changes to the coefficients: those that alter no fitted value, with the columns that
     # they stand for, and the one, if any, that raises every fitted value by 1.
     aliased: Floats = field(default_factory=lambda: np.empty((0, 0)))

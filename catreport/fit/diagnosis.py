@@ -8,6 +8,7 @@ import numpy as np
 
 from catreport.data.weighting import total
 from catreport.fit.checks import thresholds
+from catreport.fit.checks.added_terms import is_worth_adding, with_term
 from catreport.fit.checks.collinearity import inflation
 from catreport.fit.checks.separation import separation
 from catreport.fit.covariances import COVARIANCES
@@ -57,6 +58,14 @@ class RowDiagnosis:
             rows = sorted({row for check in naming for row in check["rows"]})
             cause = max(naming, key=lambda check: check["failed"])
             yield SecondAnalysis(cause["name"], cause["failed"], "without_rows", rows, partial(self.without, rows))
+        yield from self.added_terms(checks)
+
+    def added_terms(self, checks: list[Check]) -> Iterator[SecondAnalysis]:
+        for check in filter(is_worth_adding, checks):
+            yield SecondAnalysis(check["name"], True, "with_term", [], partial(self.with_term, check))
+
+    def with_term(self, check: Check) -> Estimator:
+        return self.estimator_of(with_term(self.fit, check))
 
     def other_errors(self) -> tuple[str, Callable[[], Estimator]]:
         """The best of those that need no constant variance."""

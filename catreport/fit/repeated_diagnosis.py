@@ -43,6 +43,10 @@ class RepeatedDiagnosis(RowDiagnosis):
             rows = np.unique(people[np.isin(people, analysis.rows).any(axis=1)]).tolist()
             yield replace(analysis, rows=rows, estimator=partial(self.without, rows)) if rows else analysis
 
+    def added_terms(self, checks: list[Check]) -> Iterator[SecondAnalysis]:
+        """None, as a column would have to belong to a stratum."""
+        return iter(())
+
     def other_errors(self) -> tuple[str, Callable[[], Estimator]]:
         assert self.fit.plan.sample.owners is not None
         return "CR2", partial(CR2, self.fit, self.fit.plan.sample.owners.codes)

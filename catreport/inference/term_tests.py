@@ -27,7 +27,8 @@ def adjusted_for(fit: Fit, term: TermLayout) -> list[TermLayout]:
 
 
 def hypothesis_of(fit: Fit, term: TermLayout) -> Hypothesis:
-    smaller = fit.design.columns([CONSTANT, *(part for other in adjusted_for(fit, term) for part in other.parts)])
+    others = (part for other in adjusted_for(fit, term) for part in other.parts)
+    smaller = fit.design.columns([CONSTANT, *fit.design.added, *others])
     return between(fit, smaller, np.union1d(smaller, fit.design.columns(term.parts)))
 
 

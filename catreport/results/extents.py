@@ -5,6 +5,7 @@ from typing import Any
 
 from catreport.results.model import AtomInfo, NumericInfo
 
+MOST_OF_SPAN = 0.8
 MOST_OF_SAMPLE = 0.9
 
 
@@ -24,8 +25,16 @@ def is_signed(numeric: Mapping[str, Any]) -> bool:
 
 
 def is_extrapolated(region: Mapping[str, Any]) -> bool:
-    """A boundary, or much of the sample, lies where only one of two groups was observed."""
+    """A boundary, or much of the sample or of a significant span, lies where only one of two groups was observed."""
     if not (overlap := region.get("overlap")):
         return bool(region.get("extrapolated"))
     inner = {span[end] for span in region["spans"] for end in ("low", "high")} - {region["low"], region["high"]}
-    return overlap["share"] < MOST_OF_SAMPLE or any(not overlap["low"] <= each <= overlap["high"] for each in inner)
+    shared = (
+        (min(span["high"], overlap["high"]) - max(span["low"], overlap["low"]), span["high"] - span["low"])
+        for span in region["spans"]
+    )
+    return (
+        overlap["share"] < MOST_OF_SAMPLE
+        or any(not overlap["low"] <= each <= overlap["high"] for each in inner)
+        or any(length < MOST_OF_SPAN * whole for length, whole in shared)
+    )

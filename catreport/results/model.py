@@ -327,7 +327,7 @@ class Check(TypedDict):
     # number: the levels whose slopes the model puts most too low and too high. Of two factors: likewise their cells.
     rises: NotRequired[bool]
     also: NotRequired[list[list[str]]]  # the subjects of further omitted terms that fail
-    partial: NotRequired[bool]  # some terms, which vary only between groups, could hardly be tested
+    partial: NotRequired[bool]  # it could not judge some rows, or terms that vary only between groups
     firm: NotRequired[bool]  # an omitted term keeps half of its size when outliers are drawn in
     lone_row: NotRequired[int]  # without which there is no sign of that interaction, so that the check does not fail
     underestimated: NotRequired[Levels]
@@ -358,7 +358,8 @@ class Sensitivity(TypedDict):
     """The inference done again, because a departure from the assumptions was large or a row was named."""
 
     check: CheckName | None  # None for the complete cases of imputed data
-    # "welch", "HC2", "HC3", "CR2", "without_rows", "with_slope", "row_effects", "complete_cases" or a family's name
+    # "welch", "HC2", "HC3", "CR2", "without_rows", "with_term", "with_slope", "row_effects", "complete_cases" or a
+    # family's name
     method: str
     rows: list[int]  # that it leaves out
     possible: bool  # False where the data cannot bear the second analysis

@@ -22,7 +22,7 @@ QUANTITY = re.compile(
     r"|one|two|three|four|five|six|seven|eight|nine|ten) ",
     re.I,
 )
-PEOPLE = re.compile(r"\b((wo)?men|children|people|mice)$", re.I)
+PEOPLE = re.compile(r"\b((wo)?men|children|people|mice)($| (who|with|without|in) )|^(those|the) ", re.I)
 # Nouns that any name can stand before, as in "the rye variety". Most cannot: "the dry standing water".
 SORT = re.compile(r"\b(type|side|region|area|sector)$")
 THING = re.compile(r"\b(variety|breed|strain|genotype|treatment|procedure|method|diet|fertilizer|material|task)$")

@@ -12,6 +12,8 @@ from catreport.document.sections.second_looks import worries
 from catreport.results.model import Observed
 from catreport.results.tables import grouped
 
+MOST_SINGLE = 3
+
 
 def caution(view: ModelView, named: bool = False, figures: Sequence[str] = ()) -> list[Block]:
     """`named`: it stands apart from the model's results, and so says which model it is about."""
@@ -33,6 +35,7 @@ def sentences(view: ModelView, brief: bool = False, figures: Sequence[str] = ())
         *_rank(view, brief),
         _separation(view),
         *_clusters(view),
+        _single(view),
         view.say("mixed.unmodeled_id") if view.model["unmodeled_id"] else Markup(),
         Markup() if anchored else view.say("cautions.no_constant"),
         view.say("imputation.cautions", disputed=disputed_terms(view.judge))
@@ -87,6 +90,15 @@ def _separation(view: ModelView) -> Markup:
 def _only_value(observed: Observed) -> str | float | None:
     """The one level, count or proportion that a separated cell's rows have."""
     return next((level for level, count in observed.get("counts", {}).items() if count), observed["mean"])
+
+
+def _single(view: ModelView) -> Markup:
+    """Focal levels with one row, unless they are too many to name, or robust errors leave them without a test."""
+    factors = {name: info for name, info in view.model["factors"].items() if view.judge.is_focal([name])}
+    groups = ((name, group) for name, info in factors.items() for group in info["groups"])
+    cells = [{name: group["level"]} for name, group in groups if group["n"] == 1 and "cases" not in group]
+    is_told = 0 < len(cells) <= MOST_SINGLE and not view.model["rank"]["lone_df"]
+    return view.say("cautions.single", cells=cells) if is_told else Markup()
 
 
 def _clusters(view: ModelView) -> list[Markup]:

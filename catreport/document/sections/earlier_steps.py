@@ -12,7 +12,7 @@ from catreport.document.sections.fit_rows import is_hierarchy
 from catreport.document.sections.model_view import ModelView
 from catreport.results.comparison import Comparison
 from catreport.results.file_format import Results
-from catreport.results.model import Check, ModelResults
+from catreport.results.model import ModelResults
 from catreport.results.tables import Row
 
 
@@ -63,9 +63,8 @@ def _ends_here(story: Story, view: ModelView, following: ModelView) -> bool:
     return bool(view.model["focus"]) or any(story.columns < {*columns} for columns in focal)
 
 
-def unforeseen_checks(name: str, results: Results) -> list[Check]:
-    """A model's checks, but for one that misses a term which a later step adds."""
-    model = results["models"][name]
+def without_foreseen(name: str, model: ModelResults, results: Results) -> ModelResults:
+    """Without a check, or its second analysis, that misses a term which a later step adds."""
     later = [
         Judge(each["models"][other])
         for each in results["comparisons"].values()
@@ -83,7 +82,9 @@ def unforeseen_checks(name: str, results: Results) -> list[Check]:
             return any(_forms(each.model, subjects) > _forms(model, subjects) for each in later)
         return any(subjects <= {*columns} for each in later for columns in each.term_columns.values())
 
-    return [check for check in model["checks"] if not (later and is_foreseen(check))]
+    checks = [check for check in model["checks"] if not (later and is_foreseen(check))]
+    causes = {None, *(check["name"] for check in checks)}
+    return model | {"checks": checks, "sensitivity": [each for each in model["sensitivity"] if each["check"] in causes]}
 
 
 def _forms(model: ModelResults, columns: set[str]) -> int:

@@ -7,6 +7,7 @@ from catreport.document.blocks import Block, Finding
 from catreport.document.sections import cautions
 from catreport.document.sections.model_view import ModelView, owners_of, paragraph
 from catreport.document.sections.telling import tell, unrepeated, uses_of
+from catreport.results.flow import Rules
 from catreport.results.tables import grouped
 
 ENOUGH_ALONE, ENOUGH_AMONG_OTHERS = 6, 1  # sentences, after which no further story is begun
@@ -25,7 +26,7 @@ def findings(views: Sequence[ModelView]) -> list[Finding]:
         found.append(
             Finding(
                 models=tuple(each.name for each in alike),
-                lead=view.wording.phrase("overview.lead", models=owners_of(alike)),
+                lead=view.wording.phrase("overview.lead", models=owners_of(alike), subset=_own_subset(view, views)),
                 sentences=tuple(filter(None, tell(view, claims, brief=True))),
                 cautions=tuple(filter(None, [*cautions.sentences(view, brief=True), missing])),
                 uses=frozenset(uses_of(view, claims, brief=True)),
@@ -38,6 +39,13 @@ def findings(views: Sequence[ModelView]) -> list[Finding]:
 def paragraphs(finding: Finding) -> list[Block]:
     worries = paragraph(finding.lead, *finding.cautions, style="caution") if finding.cautions else []
     return [*paragraph(finding.lead, *finding.sentences, style="flush", uses=finding.uses), *worries]
+
+
+def _own_subset(view: ModelView, views: Sequence[ModelView]) -> Rules:
+    """The rules that set its rows apart from another model's, without which its finding would pass for everyone's."""
+    others = [each.model["flow"]["subset"] for each in views if each.model["dataset"] == view.model["dataset"]]
+    own = view.model["flow"]["subset"]
+    return {label: kept for label, kept in own.items() if any(each.get(label) != kept for each in others)}
 
 
 def _question(view: ModelView) -> str:

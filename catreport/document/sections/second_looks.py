@@ -14,6 +14,7 @@ def told(view: ModelView) -> list[Sensitivity]:
     return [
         each
         for each in view.model["sensitivity"]
+        if each["possible"] or each["method"] != "with_term"
         if view.thorough
         or each["rows"]
         or each["check"] is None

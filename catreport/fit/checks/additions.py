@@ -1,6 +1,6 @@
 """What further columns would add to a model, by the score test."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
@@ -39,24 +39,32 @@ class Additions:
         return lambda scores: (float(sum((scores @ each) ** 2 for each in kept)), len(kept))
 
     def power(self, number: str, with_bends: bool = False) -> Explains:
-        """A line's square, or a parabola's cube. The bends are a change of slope at each quartile."""
-        fit, x = self.fit, first_column(self.fit, number)
-        ranks = [quarter * (fit.n - 1) // 4 for quarter in (1, 2, 3)]
-        bends = (np.abs(x - knot) for knot in at_ranks(x, fit.frequencies, ranks)) if with_bends else ()
-        return self.of([x ** (len(fit.design.numerics[number].columns) + 1), *bends])
+        return self.of(shapes_of(self.fit, number, with_bends))
 
     def product(self, first: str, second: str) -> Explains:
-        """A factor is crossed with all of a curved number's columns, and a number with its first."""
-        if first not in self.fit.design.factors:
-            return self.of([first_column(self.fit, first) * first_column(self.fit, second)])
-        return self.of(one * other for one in self._columns(first) for other in self._columns(second))
+        ones, others = crossed(self.fit, first, second)
+        return self.of(one * other for one in ones for other in others)
 
-    def _columns(self, name: str) -> Iterator[Floats]:
-        sample = self.fit.plan.sample
-        if name in self.fit.design.factors:
-            codes = factor_of(sample, name).codes
-            return ((codes == code).astype(float) for code in range(1, int(codes.max()) + 1))
-        return (column.of(values_of(sample, name)) for column in self.fit.design.numerics[name].columns)
+
+def shapes_of(fit: Regression, number: str, with_bends: bool) -> list[Floats]:
+    """A line's square, or a parabola's cube. The bends are a change of slope at each quartile."""
+    x, ranks = first_column(fit, number), [quarter * (fit.n - 1) // 4 for quarter in (1, 2, 3)]
+    bends = (np.abs(x - knot) for knot in at_ranks(x, fit.frequencies, ranks)) if with_bends else ()
+    return [x ** (len(fit.design.numerics[number].columns) + 1), *bends]
+
+
+def crossed(fit: Regression, first: str, second: str) -> tuple[list[Floats], list[Floats]]:
+    """A factor is crossed with all of a curved number's columns, and a number with its first."""
+    if first not in fit.design.factors:
+        return [first_column(fit, first)], [first_column(fit, second)]
+    return columns_of(fit, first), columns_of(fit, second)
+
+
+def columns_of(fit: Regression, name: str) -> list[Floats]:
+    if name in fit.design.factors:
+        codes = factor_of(fit.plan.sample, name).codes
+        return [(codes == code).astype(float) for code in range(1, int(codes.max()) + 1)]
+    return [column.of(values_of(fit.plan.sample, name)) for column in fit.design.numerics[name].columns]
 
 
 def first_column(fit: Regression, number: str) -> Floats:

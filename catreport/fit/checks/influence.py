@@ -52,7 +52,8 @@ def influence(fit: Regression) -> Iterator[Check]:
         chances = betaincc(0.5, (df - 1) / 2, np.minimum(needed / df, 1)) if scaled else chdtrc(1, needed)
         failed = chances.sum() < thresholds.UNLIKELY
     rows = np.unique(fit.plan.sample.rows[cooks > thresholds.COOKS_DISTANCE]).tolist()
-    yield Check(name="influence", statistic=largest, p=None, rows=rows, failed=bool(failed))
+    check = Check(name="influence", statistic=largest, p=None, rows=rows, failed=bool(failed))
+    yield check | {"partial": True} if fit.leverage.max() >= FULL_LEVERAGE else check
 
 
 def outliers(fit: Regression, deviances: Floats) -> Iterator[Check]:

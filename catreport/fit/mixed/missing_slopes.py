@@ -35,7 +35,9 @@ def missing_slope(fit: Conditional) -> Iterator[Check]:
     total, tried = float(fit.pearson @ fit.pearson), []
     for group, term, name in lacking(fit):
         explained, df = explained_by_slopes(fit, group, term)
-        if df > 0 and (left := fit.df_resid - df) >= LEAST_DF and 0 < explained < total:
+        # Shrinkage leaves residuals even where each group has a single row for each of its effects.
+        repeats, left = fit.n - fit.plan.sample.groupings[group].count - df - len(fit.span) + 1, fit.df_resid - df
+        if df > 0 and min(left, repeats) >= LEAST_DF and 0 < explained < total:
             statistic = explained / df / ((total - explained) / left)
             tried.append(SlopeTest(float(fdtrc(df, left, statistic)), statistic, df, left, ":".join(group), name))
     if not tried:

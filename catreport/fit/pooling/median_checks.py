@@ -42,7 +42,8 @@ class MedianDiagnosis:
 
     def second_analyses(self, checks: list[Check]) -> Iterator[SecondAnalysis]:
         for alike in zip(*(copy.second_analyses(checks) for copy in self.copies), strict=True):
-            yield replace(alike[0], estimator=partial(self.pooled, alike))
+            if alike[0].method != "with_term":  # whose columns would differ from copy to copy
+                yield replace(alike[0], estimator=partial(self.pooled, alike))
         if self.complete_cases:
             yield SecondAnalysis(None, True, "complete_cases", [], self.complete_cases)
 

@@ -15,7 +15,7 @@ def test_a_square_that_is_not_significant_does_not_deny_a_cubic():
     frame = {"x": x, "y": x**3 + np.tile([1, -1, -1, 1], 50)}
     text = report_of(frame, "y ~ x + I(x^2)").text
     assert (
-        "had no significant curve of the modeled shape" in text
+        "x² term was not statistically significant" in text
         and "The model’s curve does not fully describe how y varied with x" in text
     )
 
@@ -278,8 +278,6 @@ def test_a_curve_in_a_moderator_is_not_called_an_incomplete_adjustment():
     frame = pd.DataFrame({"arm": ["a", "b"] * 100, "x": np.linspace(-2, 2, 200)})
     frame["y"] = frame.x**2 + (frame.arm == "b") * frame.x + np.tile([1, 1, -1, -1], 50)
     model = {"formula": "y ~ arm * x", "focus": ["arm"]}
-    assert "so its interaction with arm may only reflect that curve" in report_of(frame, model).text
-    frame["y"] -= (frame.arm == "b") * frame.x
     assert "so the results at particular values of x are approximate" in report_of(frame, model).text
 
 
@@ -425,3 +423,31 @@ def test_adjusted_risks_are_given_as_they_may_reverse_the_observed_ones():
     model = {"formula": "y ~ arm + site", "family": "binomial", "risks": True, "focus": ["arm"]}
     text = report_of(pd.DataFrame(rows, columns=["arm", "site", "y"]), model).under()
     assert f"arm B ({(2 / 3 + 1 / 8) / 2:.1%})" in text and f"arm A ({(1 / 2 + 1 / 15) / 2:.1%})" in text
+
+
+def test_a_level_of_one_observation_is_named_and_gets_no_all_clear_for_influence():
+    frame = pd.DataFrame({"arm": ["A", "B"] * 15 + ["C"], "y": np.sin(range(31))})
+    report = report_of(frame, "y ~ arm")
+    assert "There was only one observation for arm C, so the results for it rest on" in report.under()
+    assert "influence" not in report.under("Checks")
+    assert "alone determines an estimate" in report_of(frame, "y ~ arm", report={"detail": "full"}).text
+
+
+def test_a_summary_says_which_model_is_of_a_subset():
+    frame = pd.DataFrame({"arm": ["A", "B"] * 15, "ward": np.repeat(["in", "out"], 15), "y": np.sin(range(30))})
+    models = {"all": {"formula": "y ~ arm"}, "some": {"formula": "y ~ arm", "subset": {"ward": ["in"]}}}
+    summary = report_of(frame, models).under()
+    assert "Model 1. Mean" in summary and "Model 2 (only those with ward = in). Mean" in summary
+
+
+def test_slopes_that_no_repeat_could_show_get_no_all_clear():
+    frame = pd.DataFrame({"g": np.repeat(range(30), 3), "arm": [*"ABC"] * 30})
+    frame["y"] = np.sin(frame.index**2) + np.cos(frame.g) / 3
+    assert "slopes" not in report_of(frame, "y ~ arm + (1 | g)").under("Checks")
+
+
+def test_a_region_that_runs_past_one_groups_few_far_values_says_so():
+    frame = pd.DataFrame({"arm": ["A", "B"] * 100 + ["B"] * 2, "x": [*np.linspace(0, 10, 100).repeat(2), -6, -5]})
+    frame["y"] = (frame.arm == "B") * (7 - frame.x) + np.sin(frame.index**2)
+    text = report_of(frame, {"formula": "y ~ arm * x", "focus": ["arm"]}).text
+    assert "Only values from 0 to 10 lay within the ranges of both groups" in text
