@@ -10,8 +10,8 @@ from catreport.data.sample import Floats, Numeric
 from catreport.data.weighting import mean_of
 from catreport.fit.basis import Feature, FitColumn, NumericBasis
 from catreport.fit.checks.additions import columns_of, crossed, shapes_of
-from catreport.fit.checks.lack_of_fit import MOST_EXACT_DF
-from catreport.fit.checks.thresholds import LEAST_SHARE, UNLIKELY
+from catreport.fit.checks.lack_of_fit import CLEARLY, MOST_EXACT_DF
+from catreport.fit.checks.thresholds import LEAST_SHARE
 from catreport.fit.regression import Regression
 from catreport.fit.solving import solve
 from catreport.results.model import Check
@@ -20,7 +20,7 @@ from catreport.results.model import Check
 def is_worth_adding(check: Check) -> bool:
     if check["name"] not in ("curvature", "missing_interaction") or "lone_row" in check:
         return False
-    return (check["p"] or 0) < UNLIKELY and (check["size"] or 0) >= LEAST_SHARE and check["df"] <= MOST_EXACT_DF
+    return (check["p"] or 0) < CLEARLY and (check["size"] or 0) >= LEAST_SHARE and check["df"] <= MOST_EXACT_DF
 
 
 def with_term(fit: Regression, check: Check) -> Regression:

@@ -19,7 +19,7 @@ from catreport.results.model import Check, CheckName
 PROMISING = 0.1  # a p, before any adjustment
 # Past so many df, or rows times df, an interaction keeps the lower bound that screened it.
 MOST_EXACT_DF, MOST_EXACT = 30, 500_000
-CLEARLY = 0.001  # the p at which bends add to a power, so low that they hardly add to the false alarms
+CLEARLY = 0.001  # the p at which bends are tried, or a term is added: so low that either hardly adds to false alarms
 SCREENED_ROWS = 50_000  # enough to show any shape that could matter
 
 
