@@ -26,7 +26,17 @@ PREFERRED = ("hypotheses", "contrasts", "pairwise", "marginal_slopes", "slope_di
 # Terms that are "crossed" in an interaction look collinear wherever their groups differ much in size.
 # An omitted term that is slight may still be "sizable" beside the finding that it qualifies.
 Consequence = Literal[
-    "", "allowed", "redone", "swayed", "approximate", "predictions", "distribution", "close", "crossed", "sizable"
+    "",
+    "allowed",
+    "redone",
+    "swayed",
+    "approximate",
+    "predictions",
+    "distribution",
+    "close",
+    "crossed",
+    "sizable",
+    "elsewhere",
 ]
 
 
@@ -36,7 +46,7 @@ class Checked:
     # "slight" is unlikely by chance but small, and "weak" is significant at α but short of the checks' own level.
     grade: Literal["failed", "slight", "weak", "clear"]
     consequence: Consequence = ""
-    sloped: str | None = None  # the number whose one slope an omitted interaction would moderate
+    is_directed: bool = False  # an omitted interaction whose direction can be put in words
 
     @property
     def macro(self) -> str:
@@ -68,7 +78,7 @@ class Checked:
 def checked(judge: Judge) -> list[Checked]:
     """Failed checks first."""
     found = [
-        Checked(check, _grade(judge, check), _consequence(judge, check), _moderated_slope(judge, check))
+        Checked(check, _grade(judge, check), _consequence(judge, check), _is_directed(judge, check))
         for check in judge.checks.values()
     ]
     separated = judge.checks.get("separation", {}).get("failed")
@@ -76,10 +86,12 @@ def checked(judge: Judge) -> list[Checked]:
     return sorted(found, key=lambda each: each.grade != "failed")
 
 
-def _moderated_slope(judge: Judge, check: Row) -> str | None:
+def _is_directed(judge: Judge, check: Row) -> bool:
+    """Among numbers, one must have a single slope for the other predictor to moderate."""
     subjects = check["subjects"] if check["name"] == "missing_interaction" else ()
-    lines = (name for name in subjects if name in judge.numeric_predictors and name not in judge.curved)
-    return next(filter(judge.has_own_slope, lines), None)
+    numbers = [name for name in subjects if name in judge.numeric_predictors]
+    has_line = not numbers or any(judge.has_own_slope(name) for name in numbers if name not in judge.curved)
+    return has_line and ("rises" in check or "underestimated" in check)
 
 
 def _grade(judge: Judge, check: Row) -> Literal["failed", "slight", "weak", "clear"]:
@@ -101,6 +113,8 @@ def _consequence(judge: Judge, check: Row) -> Consequence:
         return "allowed" if model["method"]["se"] != "classical" else "redone" if redone else ""
     if name in ("missing_interaction", "curvature"):
         return _of_omission(judge, check)
+    if name == "proportional_odds":  # the odds that are not proportional may be only those of controls
+        return "elsewhere" if {*judge.studied_terms} <= {*check.get("unaffected", ())} else ""
     if name == "collinearity":
         crossed = [{*judge.parts(term)} for term in judge.interactions]
         is_crossed = all(any({*judge.parts(term)} <= each for each in crossed) for term in check.get("subjects", ()))
@@ -164,7 +178,7 @@ def worries(judge: Judge, held: list[Sensitivity]) -> list[Checked]:
         each
         for each in (*failed, *_further_focal(judge, failed))
         if each.macro not in idle
-        and each.consequence not in ("allowed", "predictions", "crossed")
+        and each.consequence not in ("allowed", "predictions", "crossed", "elsewhere")
         and not is_left_to_rows(each)
     ]
 

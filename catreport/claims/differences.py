@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import isclose, prod
 
 from catreport.claims.judging import Judge
 from catreport.claims.kinds import (
@@ -149,13 +150,28 @@ def _sides(judge: Judge, row: Contrast, by_cell: dict[str, float]) -> list[Side]
     if sorted(row["cell_weights"]) == [-1, 1]:
         return [side(judge, row["cells"][row["cell_weights"].index(sign)], {}) for sign in (1, -1)]
     [factor, *others] = row["cells"][0]
-    reading = None if others else judge.reading(factor, by_cell)
+    if others:
+        return _averaged_cells(judge, row)
+    reading = judge.reading(factor, by_cell)
     if not isinstance(reading, weights.Difference) or reading.scale != 1:
         return None
     return [
         side(judge, {factor: blend.levels[0]}, {}) if blend.how == "level" else Side({}, blend)
         for blend in (reading.plus, reading.minus)
     ]
+
+
+def _averaged_cells(judge: Judge, row: Contrast) -> list[Side] | None:
+    """Where the weights are those of one plain average of cells less another."""
+    weighted, sides = list(zip(row["cells"], row["cell_weights"], strict=True)), []
+    is_every = len(weighted) == prod(len(judge.model["factors"][name]["levels"]) for name in row["cells"][0])
+    for sign in (1, -1):
+        own = [(cell, weight) for cell, weight in weighted if sign * weight > 0]
+        if not own or not all(isclose(sign * weight * len(own), 1) for _, weight in own):
+            return None
+        cells, is_rest = tuple(cell for cell, _ in own), is_every and sign < 0 and len(own) == len(weighted) - 1
+        sides.append(Side({}, cells=cells, is_rest=is_rest) if own[1:] else side(judge, cells[0], {}))
+    return sides
 
 
 def mean_range(judge: Judge, term: str) -> Iterator[MeanRange]:

@@ -161,11 +161,13 @@ class NoTerms(Claim):
 
 @dataclass(frozen=True)
 class Side:
-    """One side of a difference: a cell, or a blend of one factor's levels."""
+    """One side of a difference: a cell, a blend of one factor's levels, or an average of cells."""
 
     levels: Levels
     blend: Blend | None = None
     mean: float | None = None  # on the scale that people read
+    cells: tuple[Levels, ...] = ()  # of several factors, which it averages equally
+    is_rest: bool = False  # those are all the cells that the other side leaves
 
 
 @dataclass(frozen=True, kw_only=True)

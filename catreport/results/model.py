@@ -326,6 +326,7 @@ class Check(TypedDict):
     # An omitted interaction's direction. Of two numbers: whether one's slope `rises` with the other. Of a factor and a
     # number: the levels whose slopes the model puts most too low and too high. Of two factors: likewise their cells.
     rises: NotRequired[bool]
+    unaffected: NotRequired[list[str]]  # the terms whose own odds did not clearly depart from proportionality
     also: NotRequired[list[list[str]]]  # the subjects of further omitted terms that fail
     partial: NotRequired[bool]  # it could not judge some rows, or terms that vary only between groups
     firm: NotRequired[bool]  # an omitted term keeps half of its size when outliers are drawn in

@@ -149,8 +149,9 @@ def test_passed_checks_give_no_extreme():
 def test_an_omitted_interaction_names_no_cell():
     frame = people()
     frame.loc[(frame.arm == "a") & (frame.sex == "male"), "score"] += 15
-    assert "predictions were too low" in report_of(frame, "score ~ arm + sex").text
-    report = private(frame, "score ~ arm + sex")
+    model = {"formula": "score ~ arm + sex", "focus": ["arm"]}
+    assert "predictions were too low" in report_of(frame, model).text
+    report = private(frame, model)
     told(report, "An omitted arm × sex interaction explained")
     assert "too low" not in report.text
 

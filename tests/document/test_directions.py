@@ -180,13 +180,13 @@ def test_a_linear_trend(sign, word):
     assert "quadratic trend across" not in text
 
 
-@both("word", "below", "above")
+@both("word", "convex", "concave")
 def test_a_quadratic_trend(sign, word):
     text = doses(20, 20 - 5 * sign, 20)
     says(
         text,
         "a significant quadratic trend",
-        f"middle levels {word} a straight line",
+        f"which was {word}",
         f"t(9) = {signed(sign * 80**0.5)}",
     )
     assert not re.search("rising|falling", text)

@@ -1,11 +1,12 @@
 """The checks in words, what follows from them, and whether the findings hold."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from markupsafe import Markup
 
 from catreport.claims import assumptions
-from catreport.claims.assumptions import Changed
+from catreport.claims.assumptions import Changed, Checked
 from catreport.claims.kinds import Turnover
 from catreport.document.blocks import Block, Paragraph, Table, Use
 from catreport.document.sections import missing_values, second_looks, tabulate
@@ -50,6 +51,7 @@ def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
     # These get a sentence with their numbers. The rest are named together as having passed.
     leading = {each["check"] for each in second_looks.told(view)}
     told = [each for each in every if view.thorough or each.is_notable or each.check["name"] in leading]
+    told = [each if view.thorough or _is_asked(view, each) else replace(each, is_directed=False) for each in told]
     said = [view.say(f"checks.{each.macro}", checked=each, check=each.check, limits=LIMITS) for each in told]
     if view.thorough and assumptions.suggests_counts(view.judge):
         said.append(view.say("checks.counts"))
@@ -66,10 +68,16 @@ def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
         [each.macro for each in rest if each.grade == "clear" and "partial" not in each.check],
         {"figures": keys(figures), "tables": keys(tables)},
     )
+    # A row may sway a verdict from well within the limit for Cook's distance.
+    names = [name for name in names if name != "influence" or "outlier" not in doubts]
     names = [] if names == ["collinearity"] else names
     said.append(view.say("checks.passed", names=names, doubts=doubts, **exhibits))
     said += [view.say("mixed.figure", key=figure.key) for figure in effects]
     return [*paragraph(*said, uses=(each.use("checks") for each in alike)), *figures, *effects, *tables]
+
+
+def _is_asked(view: ModelView, checked: Checked) -> bool:
+    return any(name in view.model["focus"] for name in checked.check.get("subjects", ()))
 
 
 def _inflation(view: ModelView, owners: Markup) -> Table:
@@ -94,9 +102,9 @@ def _second_analyses(alike: Sequence[ModelView]) -> list[Block]:
             for each in (view.model["sensitivity"] if view.asks_for("changes") else second_looks.told(view))
         ]
         changes = [*each for each in by_analysis]
-        many = any(len(second_looks.unstated(view, each)) > MOST_LISTED for each in by_analysis) and view.may_choose(
-            "tables"
-        )
+        many = any(
+            len(second_looks.unstated(view, second_looks.in_text(view, each))) > MOST_LISTED for each in by_analysis
+        ) and view.may_choose("tables")
         tables = [_changes(view, changes, owners)] if changes and (many or view.asks_for("changes")) else []
         if said := list(_sentences(view, keys(tables))):
             lead = view.wording.phrase("overview.lead", models=owners) if len(same) < len(alike) else ""
@@ -109,7 +117,8 @@ def _second_analyses(alike: Sequence[ModelView]) -> list[Block]:
 def _sentences(view: ModelView, tables: list[str]) -> Iterator[Markup]:
     held = []
     for analysis in second_looks.told(view):
-        changes = second_looks.differing(view, analysis)
+        differing = second_looks.differing(view, analysis)
+        changes = differing if tables else second_looks.in_text(view, differing)
         listed, moved = second_looks.unstated(view, changes), second_looks.moved(view, analysis)[:MOST_LISTED]
         if not analysis["possible"]:
             yield view.say("checks.impossible", analysis=analysis)
@@ -122,7 +131,7 @@ def _sentences(view: ModelView, tables: list[str]) -> Iterator[Markup]:
                 counts=counts if tables or len(listed) > MOST_LISTED else None,
                 tables=tables,
             )
-        elif not (moved or changes):
+        elif not (moved or changes or analysis["method"] == "with_term"):  # which may have changed every size
             held.append(analysis)
         if moved:
             yield view.say("checks.moved", analysis=analysis, moved=moved)

@@ -14,7 +14,7 @@ def told(view: ModelView) -> list[Sensitivity]:
     return [
         each
         for each in view.model["sensitivity"]
-        if each["possible"] or each["method"] != "with_term"
+        if each["method"] != "with_term" or differing(view, each)
         if view.thorough
         or each["rows"]
         or each["check"] is None
@@ -26,6 +26,11 @@ def told(view: ModelView) -> list[Sensitivity]:
 
 def differing(view: ModelView, analysis: Sensitivity) -> list[Changed]:
     return _reported(view, analysis, analysis["changes"] + analysis["within_chance"])
+
+
+def in_text(view: ModelView, changes: list[Changed]) -> list[Changed]:
+    """A coefficient that only its table gives is no finding, and is marked there."""
+    return [each for each in changes if each.table != "coefficients" or view.thorough]
 
 
 def unstated(view: ModelView, changes: list[Changed]) -> list[Changed]:
@@ -53,9 +58,7 @@ def _reported(view: ModelView, analysis: Sensitivity, changes: list[Change]) -> 
 
 
 def _upsets(view: ModelView, analysis: Sensitivity) -> bool:
-    """A coefficient that only its table gives is no finding to doubt."""
-    changes = _reported(view, analysis, analysis["changes"])
-    return any(each.table != "coefficients" or view.thorough for each in changes) or bool(moved(view, analysis))
+    return bool(in_text(view, _reported(view, analysis, analysis["changes"])) or moved(view, analysis))
 
 
 def _is_lost(view: ModelView, change: Changed) -> bool:

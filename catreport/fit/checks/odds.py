@@ -52,8 +52,7 @@ def term_statistics(design: Design, cuts: list[Cut]) -> Iterator[tuple[str, floa
             yield term.name, float(statistic), (count - 1) * (len(columns) - 1)
 
 
-def least_proportional(design: Design, cuts: list[Cut]) -> tuple[str, float]:
-    """That term, and its p with Bonferroni's adjustment."""
+def chances_by_term(design: Design, cuts: list[Cut]) -> dict[str, float]:
+    """Each term's p, from the least proportional."""
     tried = [(float(chdtrc(df, statistic)), -statistic, term) for term, statistic, df in term_statistics(design, cuts)]
-    p, _, term = min(tried)
-    return term, min(p * len(tried), 1.0)
+    return {term: p for p, _, term in sorted(tried)}

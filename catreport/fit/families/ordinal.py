@@ -195,9 +195,11 @@ def proportional_odds(fit: Regression) -> Iterator[Check]:
     failed = p < UNLIKELY and share >= RESIDUAL_SHARE
     check = Check(name="proportional_odds", statistic=statistic, df=df, p=p, size=share, failed=failed)
     if cuts:
-        term, own = odds.least_proportional(design, cuts)
+        chances = odds.chances_by_term(design, cuts)
+        term, own = next(iter(chances)), min(min(chances.values()) * len(chances), 1.0)
         if failed:
-            check["subjects"] = [term]
+            unaffected = [each for each, chance in chances.items() if chance >= UNLIKELY and each != term]
+            check |= {"subjects": [term], "unaffected": unaffected}
         elif own < fit.plan.alpha <= p:  # the other terms' df hide it
             check |= {"subjects": [term], "term_p": own}
     yield check

@@ -37,8 +37,7 @@ class Speaker:
 
     def check(self, name, grade, consequence="", **facts):
         check = {"name": name, "statistic": 12, "df": 1, "p": 0.002, "failed": grade == "failed", **facts}
-        sloped = "z" if "z" in facts.get("subjects", ()) else None
-        checked = Checked(check, grade, consequence, sloped)
+        checked = Checked(check, grade, consequence, is_directed="rises" in facts or "underestimated" in facts)
         return self(f"checks.{checked.macro}", checked=checked, check=check, limits=LIMITS)
 
 

@@ -151,7 +151,8 @@ def test_a_parabola_that_misfits_is_not_said_to_turn_anywhere():
 def test_an_omitted_interaction_does_not_give_a_slope_the_wrong_sign(slope):
     data = exact(lambda x, z: x * (slope - z), x=[1, 2, 3, 4], z=[1, 2, 3, 4])
     numeric = {name: {"type": "numeric"} for name in "xz"}
-    says(report_of(data, "y ~ x + z", numeric).under("Checks"), "too high where x and z were both high or both low")
+    model = {"formula": "y ~ x + z", "focus": ["x"]}
+    says(report_of(data, model, numeric).under("Checks"), "too high where x and z were both high or both low")
 
 
 def test_a_count_of_events_out_of_trials_is_called_by_its_label():

@@ -157,7 +157,7 @@ def test_a_singular_fit_says_what_vanished_what_to_try_and_what_follows():
     lone = singular(level, "y ~ a + (1 | g)")
     says(
         lone,
-        "The variance among the people was estimated as zero. A simpler model would omit (1 | g). With a variance",
+        "The variance among the people was estimated as zero. A simpler model would omit (1 | g). Kenward and",
     )
     assert "The fit was singular, so the degrees of freedom may be too large." in lone.under()
     adjusted = singular(without_variation(frame, "a"), "y ~ a + (a | g)", df="kenward_roger")
@@ -225,7 +225,7 @@ def test_an_omitted_slope_and_overdispersion_stand_beside_the_findings():
         report,
         "the effect of a varied among the people",
         "with a random slope for a",
-        "any random slope that the checks",
+        "clearly omitted random slopes",
     )
     counts = trials(14, slopes=0)
     counts["count"] = np.random.default_rng(0).poisson(20 * np.exp(np.random.default_rng(1).normal(size=len(counts))))
@@ -287,7 +287,7 @@ def test_quotations(tmp_path):
         report_of("weight_loss", {"m": model}, dataset=DIETERS, **paper),
         "= −2.09; d",
         "= 2.09",
-        "their own differences",
+        "the mean of the paired differences",
     )
 
 

@@ -37,7 +37,13 @@ def test_a_repeated_measures_anova():
 def test_two_occasions_are_called_the_paired_t_test():
     two = {"subset": {"month": [1, 3]}}
     report = report_of("weight_loss", ANOVA | two | {"formula": "loss ~ month"}, dataset=DIETERS)
-    says(report, "this is the paired t test", "t(33) = −12.18", "= −2.09", "over the SD of their own differences")
+    says(
+        report,
+        "this is the paired t test",
+        "t(33) = −12.18",
+        "= −2.09",
+        "the mean of the paired differences divided by their SD",
+    )
     assert "Greenhouse" not in report.text
     says(report_of("weight_loss", ANOVA | two, dataset=DIETERS), "tests of paired differences")
 

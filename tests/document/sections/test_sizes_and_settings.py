@@ -62,7 +62,7 @@ def test_a_trend_over_uneven_levels_runs_from_the_first_to_the_last():
     data = exact(lambda dose: 2 * dose, dose=[1, 2, 8])
     model = {"formula": "y ~ dose", "coding": {"dose": {"scheme": "polynomial", "scores": [1, 2, 8]}}}
     summary = report_of(data, model, {"dose": {"type": "categorical"}}).under()
-    says(summary, "rising linear trend", "change = 14.00 in all")
+    says(summary, "rising linear trend", "fitted change = 14.00 over that range")
 
 
 @HIGHER

@@ -228,7 +228,7 @@ def check_trend(truth, claim, said):
     leading = np.polyfit(range(len(means)), means, degree := claim.row["degree"])[0]
     assert degree > 1 or claim.row["estimate"] == close(leading)
     if degree <= 2 and claim.verdict.significant:
-        assert (("falling", "rising"), ("above a straight", "below a straight"))[degree - 1][int(leading > 0)] in said
+        assert (("falling", "rising"), ("concave", "convex"))[degree - 1][int(leading > 0)] in said
 
 
 CHECKS = {

@@ -227,7 +227,7 @@ def test_models_that_list_the_same_variables_in_another_order_share_their_sample
     frame = pd.DataFrame({"x": np.arange(40.0) % 9.5, "z": np.arange(40.0) % 6.5, "y": np.arange(40.0) % 7.5})
     frame.loc[:2, "x"] = frame.loc[2:3, "z"] = np.nan
     text = report_of(frame, {"a": {"formula": "y ~ x + z"}, "b": {"formula": "y ~ z * x"}}).text
-    assert text.count("4 (10.0%) were left out for a missing value") == 1 and "(n = 2), or in more than one," in text
+    assert text.count("4 (10.0%) were left out for a missing value") == 1 and "(n = 2), or in both," in text
 
 
 def test_a_step_with_a_focus_of_its_own_keeps_its_finding():
@@ -451,3 +451,28 @@ def test_a_region_that_runs_past_one_groups_few_far_values_says_so():
     frame["y"] = (frame.arm == "B") * (7 - frame.x) + np.sin(frame.index**2)
     text = report_of(frame, {"formula": "y ~ arm * x", "focus": ["arm"]}).text
     assert "Only values from 0 to 10 lay within the ranges of both groups" in text
+
+
+def test_odds_that_are_not_proportional_only_for_a_control_cast_no_doubt_on_the_finding():
+    counts = {"P": (20, 60, 20), "Q": (40, 20, 40)}
+    rows = [(arm, site, y) for arm in "AB" for site, own in counts.items() for y in np.repeat(range(3), own)]
+    frame, model = pd.DataFrame(rows, columns=["arm", "site", "y"]), {"formula": "y ~ arm + site", "family": "ordinal"}
+    report = report_of(frame, model | {"focus": ["arm"]})
+    assert "most clearly for site, but no departure was clear for arm" in report.text
+    assert "not proportional" not in report.under()
+    assert "not proportional" in report_of(frame, model | {"focus": ["site"]}).under()
+
+
+def test_planned_averages_of_cells_are_compared_like_any_two_sides():
+    means = {("A", "P"): 10, ("A", "Q"): 1, ("B", "P"): 2, ("B", "Q"): 3}
+    frame = pd.DataFrame(
+        [(*cell, y + e) for cell, y in means.items() for e in (-1, 0, 1)], columns=["arm", "site", "y"]
+    )
+    weights = {
+        "rest": {"A:P": 1, "A:Q": "-1/3", "B:P": "-1/3", "B:Q": "-1/3"},
+        "some": {"A:Q": 0.5, "B:Q": 0.5, "B:P": -1},
+    }
+    model = {"formula": "y ~ arm * site", "contrasts": {name: {"arm:site": own} for name, own in weights.items()}}
+    text = report_of(frame, model).under()
+    assert "higher for arm A with site P than for the average of the other three cells, difference = 8.00" in text
+    assert "of arm A with site Q and arm B with site Q did not differ significantly from that for arm B with" in text
