@@ -87,11 +87,11 @@ def checked(judge: Judge) -> list[Checked]:
 
 
 def _is_directed(judge: Judge, check: Row) -> bool:
-    """Among numbers, one must have a single slope for the other predictor to moderate."""
+    """Among numbers, one must have a single slope for the other to moderate. Outliers can make a direction."""
     subjects = check["subjects"] if check["name"] == "missing_interaction" else ()
     numbers = [name for name in subjects if name in judge.numeric_predictors]
     has_line = not numbers or any(judge.has_own_slope(name) for name in numbers if name not in judge.curved)
-    return has_line and ("rises" in check or "underestimated" in check)
+    return has_line and not extreme_rows(judge) and ("rises" in check or "underestimated" in check)
 
 
 def _grade(judge: Judge, check: Row) -> Literal["failed", "slight", "weak", "clear"]:

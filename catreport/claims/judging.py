@@ -20,6 +20,11 @@ def is_gross(check: Row, ratio: float = GROSS_SD_RATIO) -> bool:
     return check["name"] == "breusch_pagan" and (check["size"] is None or check["size"] >= ratio)
 
 
+def name_of(analysis: Sensitivity) -> Hashable:
+    """Two checks may call for the same method."""
+    return analysis["check"], analysis["method"]
+
+
 class Judge(Structure):
     def __init__(self, model: ModelResults) -> None:
         super().__init__(model)

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from catreport.claims.differences import outside_of, pair_claim
-from catreport.claims.judging import Judge
+from catreport.claims.judging import Judge, name_of
 from catreport.claims.kinds import (
     Claim,
     Clause,
@@ -171,7 +171,7 @@ def count(judge: Judge, pairs: list[Pair]) -> PairCount:
     first, tested = pairs[0], [pair for pair in pairs if pair["p"] is not None]
     conditions = judge.conditions([first["factor"]], first)
     overturns = [each for pair in tested for each in judge.overturns(pair)]
-    changed = grouped(overturns, lambda each: each.analysis["method"]).values()
+    changed = grouped(overturns, lambda each: name_of(each.analysis)).values()
     adjusted = any(map(is_adjusted, pairs))
     is_one_place = len({_place(pair) for pair in pairs}) == 1
     return PairCount(

@@ -250,4 +250,4 @@ def is_noun_of(label: str, event: str) -> bool:
 
 
 def is_affirmative(event: str) -> bool:
-    return event.casefold() in ("yes", "true", "1", "present")
+    return event.casefold() in ("yes", "true", "1", "1.0", "present")

@@ -169,6 +169,10 @@ class Vocabulary(Structure):
                 name for name in groups if grammar.takes_adjectives(factors[name]["label"], factors[name]["levels"])
             )
             styles |= dict.fromkeys(things if groups[1:] else (), "adjective")
+        # Only one factor's levels can be "conditions", or two factors would pass for one.
+        for name in [name for name in styles if styles[name] == "condition"][:-1]:
+            is_thing = grammar.takes_adjectives(factors[name]["label"], factors[name]["levels"])
+            styles[name] = "adjective" if is_thing else "value"
         # "The control group" would be ambiguous where two factors have such a level.
         shared = [name for name, info in factors.items() if any(uses[level] > 1 for level in info["levels"])]
         amounts = [name for name in styles if styles[name] == "amount"]

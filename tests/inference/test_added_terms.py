@@ -1,5 +1,7 @@
 """A second analysis with an omitted term gives the tests of a refit that has it."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -68,3 +70,20 @@ def test_an_interaction_that_an_empty_cell_leaves_without_an_estimate_is_not_add
     frame["y"] = 4 * ((frame.a == "A") & (frame.b == "P")) + np.sin(frame.index)
     report = report_of(frame, "y ~ a + b")
     assert "An omitted a × b interaction" in report.text and "interaction added" not in report.text
+
+
+def test_an_interaction_with_a_logarithm_is_taken_at_the_numbers_own_mean():
+    random = np.random.default_rng(3)
+    frame = pd.DataFrame({"arm": ["A", "B"] * 100, "x": random.lognormal(size=200)})
+    frame["y"] = (frame.arm == "B") * 3 * np.log(frame.x) + random.normal(size=200)
+    refit = ols("y ~ arm * np.log(x / x.mean())", frame).fit()
+    assert changed_p(results_of(frame, "y ~ arm + log(x)"), "arm") == pytest.approx(refit.pvalues["arm[T.B]"])
+
+
+def test_two_added_terms_are_counted_apart():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"arm": [*"ABCDEF"] * 60, "x": random.normal(size=360)})
+    frame["y"] = np.tile(range(6), 60) * (0.8 + 1.5 * frame.x) + 2 * frame.x**2 + random.normal(size=360) / 3
+    text = report_of(frame, {"formula": "y ~ arm + x", "focus": ["arm"]}).under("Results")
+    [changed] = re.findall(r"some of these verdicts changed[^.]*", text)
+    assert "with the arm × x interaction added" in changed and "with a curve in x added" in changed

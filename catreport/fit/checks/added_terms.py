@@ -43,8 +43,14 @@ def with_term(fit: Regression, check: Check) -> Regression:
 
 
 def _interaction(fit: Regression, first: str, second: str) -> list[Floats]:
-    """Centred, so that each predictor's effect is that at the sample's mean of the other."""
-    one, other = ([x - mean_of(x, fit.frequencies) for x in each] for each in crossed(fit, first, second))
+    """Centred, so that each predictor's effect is that at a number's mean, or over a factor's proportions."""
+
+    def centred(name: str, columns: list[Floats]) -> list[Floats]:
+        if basis := fit.design.numerics.get(name):
+            return [x - own.of(np.array([basis.mean])) for x, own in zip(columns, basis.columns, strict=False)]
+        return [x - mean_of(x, fit.frequencies) for x in columns]
+
+    one, other = map(centred, (first, second), crossed(fit, first, second), strict=True)
     return [x * z for x in one for z in other]
 
 

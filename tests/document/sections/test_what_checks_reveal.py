@@ -476,3 +476,14 @@ def test_planned_averages_of_cells_are_compared_like_any_two_sides():
     text = report_of(frame, model).under()
     assert "higher for arm A with site P than for the average of the other three cells, difference = 8.00" in text
     assert "of arm A with site Q and arm B with site Q did not differ significantly from that for arm B with" in text
+
+
+def test_two_factors_within_people_are_not_both_called_conditions():
+    cells = [(id, task, mode) for id in range(6) for task in ("verbal", "visual") for mode in ("pointing", "speaking")]
+    frame = pd.DataFrame(cells, columns=["id", "task", "mode"])
+    frame["y"] = 9 * ((frame.task == "visual") & (frame["mode"] == "speaking")) + np.sin(frame.index**2)
+    model = {"formula": "y ~ task * mode", "within": ["task", "mode"], "focus": ["mode"]}
+    assert (
+        "For the visual task, mean y was higher in the speaking condition"
+        in report_of(frame, model, dataset={"id": "id"}).text
+    )
