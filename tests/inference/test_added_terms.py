@@ -61,7 +61,7 @@ def test_frequencies_give_what_their_rows_would():
 def test_the_finding_says_so_in_its_own_sentence():
     report = report_of(bent(), {"formula": "y ~ arm * x", "focus": ["arm"]})
     assert "; however, the test was not significant with a curve in x added, p = ." in report.under()
-    assert "Tests were repeated with clearly omitted curves or interactions" in report.text
+    assert "Tests were repeated after adding omitted curves or interactions" in report.text
 
 
 def test_an_interaction_that_an_empty_cell_leaves_without_an_estimate_is_not_added():

@@ -48,10 +48,10 @@ def _checks(alike: Sequence[ModelView], owners: Markup) -> list[Block]:
         each for each in assumptions.checked(view.judge) if each.check["statistic"] is not None or "rows" in each.check
     ]
     every = [each for each in every if view.thorough or not each.is_negligible]
+    every = [each if view.thorough or _is_asked(view, each) else replace(each, is_directed=False) for each in every]
     # These get a sentence with their numbers. The rest are named together as having passed.
     leading = {each["check"] for each in second_looks.told(view)}
     told = [each for each in every if view.thorough or each.is_notable or each.check["name"] in leading]
-    told = [each if view.thorough or _is_asked(view, each) else replace(each, is_directed=False) for each in told]
     said = [view.say(f"checks.{each.macro}", checked=each, check=each.check, limits=LIMITS) for each in told]
     if view.thorough and assumptions.suggests_counts(view.judge):
         said.append(view.say("checks.counts"))

@@ -8,8 +8,9 @@ from markupsafe import Markup
 from catreport.config.schema import Config
 from catreport.document.sections.model_view import ModelView
 from catreport.results.flow import Headcount, Loss, RowFlow, Rules, by_reasons, missing_share
+from catreport.wording.grammar import is_collective
 
-ByLevel = tuple[str, Sequence[tuple[str, Loss]]]  # with the factor's label
+ByLevel = tuple[str, Sequence[tuple[str, Loss]], bool]  # the factor's label; whether its levels need no noun
 
 
 @dataclass(frozen=True)
@@ -90,8 +91,11 @@ def _by_first_factor(alike: Sequence[ModelView], found: Sequence[dict[str, list[
     for view, by_factor in zip(alike, found, strict=True):
         for name in view.model["focus"] or by_factor:
             if any(each["dropped"] for each in by_factor.get(name, ())):
-                places = [(view.vocabulary.at(name, each["level"]), each) for each in by_factor[name]]
-                return view.model["factors"][name]["label"], places
+                levels = [each["level"] for each in by_factor[name]]
+                are_members = all(map(is_collective, levels)) and not view.model["flow"].get("ids")
+                places = [level if are_members else view.vocabulary.at(name, level) for level in levels]
+                label = view.model["factors"][name]["label"]
+                return label, list(zip(places, by_factor[name], strict=True)), are_members
     return None
 
 

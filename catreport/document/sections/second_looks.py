@@ -52,8 +52,9 @@ def worries(view: ModelView) -> list[Checked]:
 
 
 def _reported(view: ModelView, analysis: Sensitivity, changes: list[Change]) -> list[Changed]:
-    """A comparison that the report does not make is no conclusion of it."""
-    reported = [each for each in changes if view.reports(each["table"], changed_row(view.model, each))]
+    """A comparison that the report does not make, or makes outside the data, is no conclusion of it."""
+    rows = ((each, changed_row(view.model, each)) for each in changes)
+    reported = [each for each, row in rows if view.reports(each["table"], row) and view.judge.is_inside(row)]
     return assumptions.changed(view.judge, analysis, reported)
 
 

@@ -228,7 +228,7 @@ SHAPE = {"size": 1.5, "kurtosis": 3}
         (
             ("missing_interaction", "slight"),
             {"subjects": ["arm", "z"], "size": 0.004, **SIDES},
-            "explained at least 0.4% of",
+            "explained about 0.4% of",
         ),
         (
             ("missing_interaction", "failed", "swayed"),

@@ -225,7 +225,7 @@ def test_an_omitted_slope_and_overdispersion_stand_beside_the_findings():
         report,
         "the effect of a varied among the people",
         "with a random slope for a",
-        "clearly omitted random slopes",
+        "after adding omitted random slopes",
     )
     counts = trials(14, slopes=0)
     counts["count"] = np.random.default_rng(0).poisson(20 * np.exp(np.random.default_rng(1).normal(size=len(counts))))

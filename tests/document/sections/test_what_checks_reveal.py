@@ -487,3 +487,23 @@ def test_two_factors_within_people_are_not_both_called_conditions():
         "For the visual task, mean y was higher in the speaking condition"
         in report_of(frame, model, dataset={"id": "id"}).text
     )
+
+
+def test_an_omitted_interaction_is_told_once():
+    frame = pd.DataFrame({"arm": ["A", "B"] * 50, "x": np.linspace(-1, 1, 100)})
+    frame["y"] = np.where(frame.arm == "A", 2, -2) * frame.x + np.sin(frame.index**2)
+    assert report_of(frame, "y ~ arm + x").under("Checks").count("arm × x interaction") == 1
+
+
+def test_levels_that_name_their_members_are_counted_as_those():
+    frame = pd.DataFrame({"sex": ["men", "women"] * 10, "y": [None, *np.sin(range(19))]})
+    text = report_of(frame, "y ~ sex", dataset={"rows": "students"}).text
+    assert "Missing values removed 1 of 10 men and 0 of 10 women." in text
+
+
+def test_the_largest_ratio_is_not_called_the_largest_difference():
+    frame = pd.DataFrame(
+        {"arm": np.repeat([*"ABCDE"], 4), "y": np.outer([3, 1, 9, 27, 81], [1, 1.1, 1.2, 1.3]).ravel()}
+    )
+    text = report_of(frame, {"formula": "log(y) ~ arm", "references": {"arm": "A"}}).text
+    assert "of the significant ratios to the reference, this was the furthest from 1" in text
