@@ -192,7 +192,10 @@ class Difference(Claim):
         return Extrapolation.of(self.outside, bool(depends))
 
     def decimals(self, least: int) -> int:
-        return column_decimals(map(readable, self.means), least)
+        """One more, where a mean would else be called higher than the very same figure."""
+        usual, one, other = column_decimals(map(readable, self.means), least), self.first.mean, self.second.mean
+        look_alike = one is not None and other is not None and round(one, usual) == round(other, usual)
+        return usual + (look_alike and self.verdict.significant)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -83,8 +83,16 @@ def step(**facts):
 
 
 PHRASES = [
-    ("checks.redone", {"v": None, "second": {"rows": [3, 5]}, "introducing": True}, "observations in Rows 3 and 5"),
-    ("checks.redone", {"v": None, "second": {"rows": [3, 5, 7, 9]}, "introducing": True}, "four extreme observations"),
+    (
+        "checks.redone",
+        {"v": vocabulary({"method": {"within": []}}), "second": {"rows": [3, 5]}, "introducing": True},
+        "observations in Rows 3 and 5",
+    ),
+    (
+        "checks.redone",
+        {"v": vocabulary({"method": {"within": []}}), "second": {"rows": [3, 5, 7, 9]}, "introducing": True},
+        "four extreme observations",
+    ),
     ("claims.places_of", {"v": None, "cells": [{}] * 4}, "for four groups"),
     ("names.cell", {"levels": ["arm A", "before"], "styles": ["code", "occasion"]}, "arm A at the “before” occasion"),
     ("names.cell", {"levels": ["arm A", "after surgery"], "styles": ["code", "occasion"]}, "arm A after surgery"),
@@ -131,12 +139,12 @@ PHRASES = [
     ("methods.coding", coding("reference", {"smoker": "no"}), "the reference level, “no”"),
     (
         "claims.overturned",
-        {"v": vocabulary(), "verdict": GAINED, "subject": "it"},
+        {"v": vocabulary({"method": {}}), "verdict": GAINED, "subject": "it"},
         "p = .010, and without the extreme observation in Row 3, p = .020",
     ),
     (
         "claims.overturned",
-        {"v": vocabulary(), "verdict": LOST, "subject": "it"},
+        {"v": vocabulary({"method": {}}), "verdict": LOST, "subject": "it"},
         "p = .100, or without the extreme observation in Row 3, p = .200",
     ),
     ("apa.joint", {"row": NOTHING, "alpha": 0.05}, "not estimable"),

@@ -62,6 +62,8 @@ def say_of_counts():
         ({"lone": ({"arm": "C"},)}, "Leaving aside arm C, mean y (adjusted for site, x, and z) differed by arm"),
         ({"among": ("A", "B")}, "differed between arm"),
         ({"among": ("A", "B", "C")}, "differed among arm"),
+        ({"disputed": True, "verdict": Verdict(tested=True)}, "was not significant, F"),
+        ({"disputed": True, "verdict": Verdict(tested=True, significant=True)}, "was significant, F"),
         ({"disputed": True}, "the Wald test of its estimate disagrees, so the result is inconclusive"),
         ({"conditions": Conditions(before=("a", "b", "c", "d"))}, "Before adjustment for the later terms, mean y"),
         ({"conditions": Conditions(zeros=("z",))}, "With z at 0, mean y"),
