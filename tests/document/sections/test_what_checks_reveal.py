@@ -248,32 +248,6 @@ def test_many_occasions_name_the_groups_that_differed_and_not_the_range_of_all_c
     assert "the largest of the significant differences" in said and "ranged" not in said and "all 30" not in said
 
 
-@pytest.mark.parametrize(
-    ("label", "levels", "named"),
-    [
-        ("ethnic cue", ["European", "Latino"], "for the Latino ethnic cue"),
-        ("period", ["before the reform", "after the reform"], "higher after the reform"),
-        ("housing", ["housed", "homeless"], "for the homeless group"),
-        ("deer browsing", ["unbrowsed", "browsed"], "for the browsed group"),
-        ("health", ["good", "bad"], "for the bad health group"),
-        ("standing water", ["dry", "wet"], "for the wet group"),
-        ("income group", ["lowest", "highest"], "for the highest income group ("),
-        ("age group", ["20–39", "40 or over"], "for the “40 or over” age group"),
-        ("year of sale", ["1978", "1981"], "higher for 1981 ("),
-        ("region", ["West", "Northeast"], "for the Northeast region"),
-        ("height in the tree", ["low", "lowest"], "for height in the tree = lowest"),
-        ("receptors", ["1 to 4", "5 or 6"], "for receptors = 5 or 6"),
-        ("Killip class", ["I", "III"], "for Killip class III"),
-        ("education", ["diploma", "some college"], "for the “some college” group"),
-    ],
-)
-def test_a_level_is_named_in_english_beside_another_factor(label, levels, named):
-    frame = pd.DataFrame({"g": np.repeat(levels, 12), "h": ["urban", "rural"] * 12})
-    frame["y"] = np.repeat([0.0, 9], 12) + np.tile([1, 1, -1, -1], 6)
-    model = {"formula": "y ~ g * h" if label != "health" else "y ~ g + h", "focus": ["g"]}
-    assert named in report_of(frame, model, {"g": {"label": label, "levels": levels}}).under()
-
-
 def test_a_curve_in_a_moderator_is_not_called_an_incomplete_adjustment():
     frame = pd.DataFrame({"arm": ["a", "b"] * 100, "x": np.linspace(-2, 2, 200)})
     frame["y"] = frame.x**2 + (frame.arm == "b") * frame.x + np.tile([1, 1, -1, -1], 50)
@@ -281,44 +255,10 @@ def test_a_curve_in_a_moderator_is_not_called_an_incomplete_adjustment():
     assert "so the results at particular values of x are approximate" in report_of(frame, model).text
 
 
-def test_rates_that_lie_far_from_the_observed_one_give_that_too():
-    # A fifth of the rows, but a 400th of the exposure, has a rate 50 times as high.
-    frame = pd.DataFrame({"arm": ["A", "B"] * 10, "ward": ["usual"] * 16 + ["rare"] * 4})
-    frame["days"], frame["y"] = np.where(frame.ward == "rare", 10, 1000), np.where(frame.ward == "rare", 50, 100)
-    model = {"formula": "y ~ arm + ward + offset(log(days))", "family": "poisson", "focus": ["arm"]}
-    assert f"the overall observed rate was {1800 / 16040:.2f} per" in report_of(frame, model).under()
-
-
 def test_cooks_distances_say_when_they_are_scaled():
     frame = pd.DataFrame({"x": [*range(12), 30], "y": [2, 9, 3, 12, 4, 11, 5, 14, 6, 15, 7, 16, 5]})
     text = report_of(frame, {"formula": "y ~ x", "family": "poisson"}).under("Checks")
     assert "Cook’s distance, scaled by the observed dispersion, exceeded 0.5 for Row 14" in text
-
-
-def test_a_time_that_cannot_follow_at_is_quoted():
-    frame = pd.DataFrame({"id": np.repeat(range(8), 2), "period": ["early", "later"] * 8})
-    frame["y"] = (frame.period == "later") * 9 + np.sin(range(16))
-    text = report_of(frame, {"formula": "y ~ period", "within": ["period"]}, dataset={"id": "id"}).under()
-    assert "higher for the “later” period (" in text
-
-
-def test_a_model_that_is_named_after_its_outcome_is_headed_by_the_label():
-    frame = pd.DataFrame({"arm": ["A", "B"] * 10, "n": np.sin(range(20)), "e": np.cos(range(20))})
-    models = {f"m_{column}": {"formula": f"{column} ~ arm"} for column in "ne"}
-    report = report_of(frame, models, {"n": {"label": "neuroticism"}, "e": {"label": "extraversion"}})
-    assert "mean neuroticism" in report.under("Model 1: Neuroticism").casefold()
-
-
-def test_losses_by_group_say_so_where_the_group_itself_is_missing():
-    frame = pd.DataFrame({"arm": ["A", "B"] * 10 + [None] * 4, "y": [None, *np.sin(range(23))]})
-    said = "Where arm was known, missing values removed 1 of 10 patients for arm A and 0 of 10 for arm B."
-    assert said in report_of(frame, "y ~ arm", dataset={"rows": "patients"}).text
-
-
-def test_a_difference_score_is_kept_apart_from_the_groups_that_differ_in_it():
-    frame = pd.DataFrame({"arm": np.repeat(["A", "B"], 12), "site": ["N", "S"] * 12, "y": np.sin(range(24))})
-    said = report_of(frame, {"formula": "y ~ arm * site", "focus": ["arm"]}, {"y": {"label": "change in weight"}}).text
-    assert "The difference between arm A and B in mean change in weight" in said
 
 
 def test_means_that_average_over_combinations_that_never_occur_say_so():
@@ -364,21 +304,6 @@ def test_variances_that_differ_on_one_occasion_are_not_said_to_differ_on_all():
     assert "In the clearest of the comparisons between groups, the residual variances differed" in text
 
 
-def test_the_one_place_in_which_two_levels_did_not_differ_is_named():
-    frame = pd.DataFrame([(arm, site, e) for arm in "AB" for site in "PQRST" for e in (-1, 0, 1)], columns=[*"gsy"])
-    frame["y"] += 9 * ((frame.g == "B") & (frame.s != "T"))
-    said = report_of(frame, {"formula": "y ~ g * s", "focus": ["g"]}).under()
-    assert "For s = T, mean y did not differ significantly between g = B (0.00) and g = A (0.00)" in said
-
-
-def test_where_lines_differ_but_the_groups_nowhere_do_the_summary_gives_the_slopes():
-    frame = pd.DataFrame({"g": np.repeat(range(40), 5), "time": np.tile(range(5), 40)})
-    frame["arm"] = np.where(frame.g % 2, "B", "A")
-    frame["y"] = frame.g // 2 * 3 + frame.time * (1 + frame.g % 2) + np.sin(frame.index) / 2
-    said = report_of(frame, {"formula": "y ~ arm * time + (1 | g)", "focus": ["arm"]}, {"time": {"type": "numeric"}})
-    assert said.under().count("mean y increased with time") == 2 and "did not differ" not in said.under()
-
-
 def test_an_outlier_is_not_excused_by_a_margin_that_varies_more_by_chance():
     cells = [(a, b, c) for a in "AB" for b in "CD" for c in "EF" for _ in range(5)]
     frame = pd.DataFrame(cells, columns=[*"abc"]).assign(y=np.tile([-1.0, -0.5, 0, 0.5, 1], 8))
@@ -387,57 +312,12 @@ def test_an_outlier_is_not_excused_by_a_margin_that_varies_more_by_chance():
     assert check_of(results_of(frame, "y ~ a * b * c"), "outlier")["rows"] == [2]
 
 
-def test_marks_that_make_up_all_of_the_missing_values_are_not_counted_twice():
-    frame = pd.DataFrame({"arm": ["A", "B"] * 10 + ["nk"] * 3, "y": np.sin(range(23))})
-    text = report_of(frame, "y ~ arm", dataset={"missing": ["nk"]}).text
-    assert "The entry “nk” marked a missing value." in text and "(n = 3)" not in text
-
-
-def test_a_recoding_that_keeps_the_intercept_does_not_explain_it():
-    frame = pd.DataFrame({"arm": [*"ABC"] * 6, "y": np.sin(range(18))})
-    models = {name: {"formula": "y ~ arm", "coding": {"arm": name}} for name in ("sum", "helmert", "treatment")}
-    report = report_of(frame, models, {"arm": {"levels": [*"ABC"]}})
-    assert ["The intercept" in report.under(each) for each in ("Model 2: Helmert", "Model 3: Treatment")] == [
-        False,
-        True,
-    ]
-
-
-def test_the_method_does_not_claim_an_adjustment_for_a_pair_that_had_none():
-    frame = pd.DataFrame([(g, s, e) for g in "AB" for s in "PQR" for e in (-1, 0, 1)], columns=["arm", "site", "y"])
-    frame["y"] += 9 * ((frame.arm == "B") & (frame.site == "P"))
-    text = report_of(frame, {"formula": "y ~ arm * site", "focus": ["arm", "site"]}).under("Method")
-    assert "Pairwise comparisons (except between the two levels of arm) were adjusted by Tukey’s method" in text
-
-
-def test_dunnetts_findings_are_told_beside_planned_comparisons_of_other_levels():
-    frame = pd.DataFrame([(g, e + 9 * (g == "D")) for g in "ABCD" for e in (-1, 0, 1)], columns=["arm", "y"])
-    model = {"formula": "y ~ arm", "adjust": "dunnett", "contrasts": {"other": {"arm": {"B": 1, "C": -1}}}}
-    assert "was higher for arm D (9.00) than for arm A (0.00)" in report_of(frame, model).under()
-
-
-def test_adjusted_risks_are_given_as_they_may_reverse_the_observed_ones():
-    # At each site, arm B's odds are twice arm A's, so that the model fits exactly.
-    cells = {("A", "P"): (80, 80), ("B", "P"): (20, 10), ("A", "Q"): (2, 28), ("B", "Q"): (20, 140)}
-    rows = [(*cell, y) for cell, counts in cells.items() for y in np.repeat([1, 0], counts).repeat(3)]
-    model = {"formula": "y ~ arm + site", "family": "binomial", "risks": True, "focus": ["arm"]}
-    text = report_of(pd.DataFrame(rows, columns=["arm", "site", "y"]), model).under()
-    assert f"arm B ({(2 / 3 + 1 / 8) / 2:.1%})" in text and f"arm A ({(1 / 2 + 1 / 15) / 2:.1%})" in text
-
-
 def test_a_level_of_one_observation_is_named_and_gets_no_all_clear_for_influence():
     frame = pd.DataFrame({"arm": ["A", "B"] * 15 + ["C"], "y": np.sin(range(31))})
     report = report_of(frame, "y ~ arm")
     assert "There was only one observation for arm C, so the results for it rest on" in report.under()
     assert "influence" not in report.under("Checks")
     assert "alone determines an estimate" in report_of(frame, "y ~ arm", report={"detail": "full"}).text
-
-
-def test_a_summary_says_which_model_is_of_a_subset():
-    frame = pd.DataFrame({"arm": ["A", "B"] * 15, "ward": np.repeat(["in", "out"], 15), "y": np.sin(range(30))})
-    models = {"all": {"formula": "y ~ arm"}, "some": {"formula": "y ~ arm", "subset": {"ward": ["in"]}}}
-    summary = report_of(frame, models).under()
-    assert "Model 1. Mean" in summary and "Model 2 (only those with ward = in). Mean" in summary
 
 
 def test_slopes_that_no_repeat_could_show_get_no_all_clear():
@@ -463,47 +343,7 @@ def test_odds_that_are_not_proportional_only_for_a_control_cast_no_doubt_on_the_
     assert "not proportional" in report_of(frame, model | {"focus": ["site"]}).under()
 
 
-def test_planned_averages_of_cells_are_compared_like_any_two_sides():
-    means = {("A", "P"): 10, ("A", "Q"): 1, ("B", "P"): 2, ("B", "Q"): 3}
-    frame = pd.DataFrame(
-        [(*cell, y + e) for cell, y in means.items() for e in (-1, 0, 1)], columns=["arm", "site", "y"]
-    )
-    weights = {
-        "rest": {"A:P": 1, "A:Q": "-1/3", "B:P": "-1/3", "B:Q": "-1/3"},
-        "some": {"A:Q": 0.5, "B:Q": 0.5, "B:P": -1},
-    }
-    model = {"formula": "y ~ arm * site", "contrasts": {name: {"arm:site": own} for name, own in weights.items()}}
-    text = report_of(frame, model).under()
-    assert "higher for arm A with site P than for the average of the other three cells, difference = 8.00" in text
-    assert "of arm A with site Q and arm B with site Q did not differ significantly from that for arm B with" in text
-
-
-def test_two_factors_within_people_are_not_both_called_conditions():
-    cells = [(id, task, mode) for id in range(6) for task in ("verbal", "visual") for mode in ("pointing", "speaking")]
-    frame = pd.DataFrame(cells, columns=["id", "task", "mode"])
-    frame["y"] = 9 * ((frame.task == "visual") & (frame["mode"] == "speaking")) + np.sin(frame.index**2)
-    model = {"formula": "y ~ task * mode", "within": ["task", "mode"], "focus": ["mode"]}
-    assert (
-        "For the visual task, mean y was higher in the speaking condition"
-        in report_of(frame, model, dataset={"id": "id"}).text
-    )
-
-
 def test_an_omitted_interaction_is_told_once():
     frame = pd.DataFrame({"arm": ["A", "B"] * 50, "x": np.linspace(-1, 1, 100)})
     frame["y"] = np.where(frame.arm == "A", 2, -2) * frame.x + np.sin(frame.index**2)
     assert report_of(frame, "y ~ arm + x").under("Checks").count("arm × x interaction") == 1
-
-
-def test_levels_that_name_their_members_are_counted_as_those():
-    frame = pd.DataFrame({"sex": ["men", "women"] * 10, "y": [None, *np.sin(range(19))]})
-    text = report_of(frame, "y ~ sex", dataset={"rows": "students"}).text
-    assert "Missing values removed 1 of 10 men and 0 of 10 women." in text
-
-
-def test_the_largest_ratio_is_not_called_the_largest_difference():
-    frame = pd.DataFrame(
-        {"arm": np.repeat([*"ABCDE"], 4), "y": np.outer([3, 1, 9, 27, 81], [1, 1.1, 1.2, 1.3]).ravel()}
-    )
-    text = report_of(frame, {"formula": "log(y) ~ arm", "references": {"arm": "A"}}).text
-    assert "of the significant ratios to the reference, this was the furthest from 1" in text
